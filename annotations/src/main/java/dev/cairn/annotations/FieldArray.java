@@ -1,0 +1,38 @@
+package dev.cairn.annotations;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a primitive array, flat or nested, or an NIO buffer, as this piece's part of one HDF5 dataset. The last axis
+ * runs fastest. In a class with no {@link Decomposition} the array must be the same on all holders; it is stored once
+ * and loaded at its stored length.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.FIELD)
+public @interface FieldArray {
+    /** The name of the dataset. Defaults to the name of the field. */
+    String name() default "";
+
+    /** The {@link Decomposition} field that places this array. Needed only if the class has several. */
+    String on() default "";
+
+    /** Adds an axis of this length, such as 3 for a velocity. The default adds none. */
+    int components() default 0;
+
+    /** Makes the component axis the first one, in memory and in the file, and not the last. */
+    boolean componentsFirst() default false;
+
+    /** Allows cells that no piece owns. Other HDF5 readers see zero there; a load that asks for one throws. */
+    boolean sparse() default false;
+
+    /** The physical units, stored as the {@code units} attribute of the dataset. */
+    String units() default "";
+
+    /** Names that this member had in older checkpoints, tried in order where the present name is missing. */
+    String[] formerly() default {};
+}

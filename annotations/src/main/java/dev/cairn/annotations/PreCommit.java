@@ -1,0 +1,16 @@
+package dev.cairn.annotations;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a method without parameters that runs at each commit, before any member is read. Those of a superclass run
+ * first. If it throws, the commit fails on all ranks.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface PreCommit {}

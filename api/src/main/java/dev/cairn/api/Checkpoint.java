@@ -1,0 +1,27 @@
+package dev.cairn.api;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** A published checkpoint: one HDF5 file that never changes. All calls are local. */
+public interface Checkpoint {
+    /** The number in the file's name, from 1. */
+    long sequence();
+
+    /** The file. */
+    Path path();
+
+    /** When it was committed, by the clock of rank 0. */
+    Instant committedAt();
+
+    /** The number of ranks that wrote it. */
+    int rankCount();
+
+    /** The tags of its transaction, from all ranks. */
+    Map<String, String> tags();
+
+    /** The sequence of the checkpoint that its session had last committed or loaded, if any. */
+    OptionalLong parent();
+}

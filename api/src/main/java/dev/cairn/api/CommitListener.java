@@ -1,0 +1,14 @@
+package dev.cairn.api;
+
+/**
+ * Hears of commits, on every rank, on the committing thread. Listeners run in the order of Jakarta's
+ * {@code @Priority}, lowest first, and those without one last. What a listener throws is only a warning.
+ */
+@FunctionalInterface
+public interface CommitListener {
+    /** Runs once the checkpoint is durable, before {@link Session#commit()} returns. */
+    void committed(int rank, CommitReport report);
+
+    /** Runs before {@link Session#commit()} throws. */
+    default void commitFailed(int rank, CairnException failure) {}
+}

@@ -1,0 +1,108 @@
+package dev.cairn.api;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * One rank's view of a run: the objects that it manages, and the transaction that it is in.
+ *
+ * <pre>{@code
+ * try (Session session = cairn.openSession(world)) {
+ *     session.persist(heat);
+ *     if (session.load().isEmpty()) initialise(heat);
+ *     session.begin();
+ *     advance(heat, 100);
+ *     session.commit();
+ * }
+ * }</pre>
+ *
+ * <p>A <em>local</em> call may be made by any rank, any number of times, or never. A <em>collective</em> call is made by
+ * every rank, in the same order. If one fails anywhere it throws on all ranks, and the session stays usable; only a
+ * timeout or a failure of messaging breaks it for good. A session is for one thread at a time.
+ */
+public interface Session extends AutoCloseable {
+    /**
+     * Manages a {@code @Checkpointed} object from now on: it is in every commit, and {@link #load()} fills it. Local.
+     *
+     * @throws MappingException if its class or its id cannot be mapped
+     */
+    void persist(Object state);
+
+    /** Stops managing an object, if it was managed. Local. */
+    void remove(Object state);
+
+    /** Labels the checkpoint of this transaction. Ranks that give one key must give the same value. Local. */
+    void tag(String key, String value);
+
+    /**
+     * Adds a piece of the array at {@code path} to this transaction. It is copied now, so the array may be reused at
+     * once. Local.
+     *
+     * @param array a primitive array, flat or nested, or an NIO buffer
+     */
+    void write(String path, Region region, Object array);
+
+    /**
+     * Adds a piece of the array at {@code path} to this transaction, with no copy. The commit calls the supplier once,
+     * on the committing thread, in the order of these calls, and does not touch its array after it has called the
+     * next, so all suppliers may return one scratch buffer. A flat array or buffer may be longer than the region. Local.
+     */
+    <A> void writeLazily(String path, Region region, Class<A> type, Supplier<A> array);
+
+    /** The checkpoint that this session last loaded from. Local. */
+    Optional<Checkpoint> restoredFrom();
+
+    /**
+     * Starts a transaction. Every rank calls it, but it waits for nobody.
+     *
+     * @throws TransactionException if one is open
+     */
+    void begin();
+
+    /**
+     * Drops the writes, tags, persists and removes of the transaction, and changes no object. It waits for nobody;
+     * ranks that commit this transaction get a {@link TransactionException}. With no open transaction it does nothing.
+     */
+    void rollback();
+
+    /**
+     * Writes the managed objects and the writes of this transaction to a new checkpoint, and ends the transaction.
+     * Collective. When it returns, the file is whole, durable and final.
+     *
+     * @throws OutcomeUnknownException if the checkpoint may or may not exist
+     * @throws CairnException for any other failure: there is no new checkpoint, and the transaction is rolled back
+     */
+    CommitReport commit();
+
+    /**
+     * Fills the managed objects from the newest checkpoint. Collective.
+     *
+     * <p>The first load of a restart checks the whole file, and falls back to the checkpoint before it if it is
+     * damaged. Further loads read the same checkpoint, and fill only objects not yet filled. A commit ends the restart.
+     * If a load throws, arrays that it had begun to fill are not as they were.
+     *
+     * @return the checkpoint, or empty if the directory has none
+     * @throws DamagedCheckpointException if there are checkpoints and all are damaged
+     * @throws SchemaException if the checkpoint does not fit the objects
+     */
+    Optional<Checkpoint> load();
+
+    /**
+     * Ends any restart, and begins one from this checkpoint: fills all managed objects, with no fallback. Collective.
+     */
+    void load(Checkpoint checkpoint);
+
+    /**
+     * Creates and manages this rank's share of the stored pieces of a class, from the checkpoint that {@link #load()}
+     * would read. On the same number of ranks each gets back what it wrote; on another, the pieces are dealt in runs
+     * of even weight that keep neighbours together. Collective.
+     *
+     * @return the objects; none if the directory has no checkpoint
+     */
+    <T> List<T> load(Class<T> type);
+
+    /** Ends the session, and drops an open transaction. Ranks that go on to a collective call get an error. Local. */
+    @Override
+    void close();
+}

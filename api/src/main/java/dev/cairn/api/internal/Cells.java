@@ -1,0 +1,48 @@
+package dev.cairn.api.internal;
+
+import dev.cairn.api.MappingException;
+import java.nio.Buffer;
+
+/** A user's array seen as one row-major run of elements, whatever holds them. Indices into a slab count elements. */
+public sealed interface Cells permits ArrayCells, BufferCells, NestedCells {
+    /**
+     * Wraps a primitive array of any depth, or an NIO buffer from 0 to its limit, with no copy.
+     *
+     * @param member names the array in an error
+     */
+    static Cells of(Object array, String member) {
+        ElementType type = typeOf(array.getClass(), member);
+        if (array instanceof Buffer buffer) {
+            return new BufferCells(type, buffer);
+        }
+        return array instanceof Object[] nested ? NestedCells.of(type, nested, member) : new ArrayCells(type, array);
+    }
+
+    /** The element type of a class that {@link #of} takes. */
+    static ElementType typeOf(Class<?> arrayType, String member) {
+        ElementType type = ElementType.of(arrayType);
+        if (type == null || arrayType.isPrimitive()) {
+            throw new MappingException(
+                    member + " is a " + arrayType.getTypeName() + "; use a primitive array or an NIO buffer");
+        }
+        return type;
+    }
+
+    ElementType type();
+
+    long length();
+
+    /** The lengths of the nested levels; one length for a flat array or a buffer. */
+    long[] dimensions();
+
+    boolean isReadOnly();
+
+    /** One element, as {@link ElementType#widen} defines its bits. */
+    long bits(long index);
+
+    void setBits(long index, long bits);
+
+    void copyTo(long index, Slab slab, int slabIndex, int count);
+
+    void copyFrom(long index, Slab slab, int slabIndex, int count);
+}

@@ -1,0 +1,17 @@
+package dev.cairn.api.internal;
+
+import dev.cairn.api.Region;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+
+/**
+ * What a checkpoint remembers of one object, beside its cells. In a stored one, each {@code Rows} has its place.
+ *
+ * @param group the path, such as {@code /heat} or {@code /zone/7}
+ * @param regions by the name of the decomposition, sorted
+ * @param values the per-piece values, by name
+ * @param nullArrays the names of the arrays that were null
+ */
+public record PieceRecord(
+        String group, SortedMap<String, Region> regions, Map<String, Value> values, Set<String> nullArrays) {}

@@ -1,0 +1,21 @@
+package dev.cairn.api.internal;
+
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a checkpoint holds for one group. A group that it lacks is one with no pieces and nothing in it.
+ *
+ * @param arrays by name
+ * @param nullArrays the names of the arrays that were null in some piece
+ * @param perPiece the names of the per-piece values
+ * @param rowTotals the rows of all pieces, by the name of each {@code Rows} decomposition
+ */
+public record StoredGroup(
+        String path,
+        long pieceCount,
+        Map<String, Value> attributes,
+        Map<String, ArrayDescription> arrays,
+        Set<String> nullArrays,
+        Set<String> perPiece,
+        Map<String, Long> rowTotals) {}

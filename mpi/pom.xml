@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.cairn</groupId>
+    <artifactId>cairn-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>cairn-mpi</artifactId>
+  <description>Ranks: three engines behind one transport, and the collectives over it.</description>
+
+  <properties>
+    <module.name>dev.cairn.mpi</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.cairn</groupId>
+      <artifactId>cairn-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cairn</groupId>
+      <artifactId>cairn-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
