@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.cairn.testkit</module.name>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
