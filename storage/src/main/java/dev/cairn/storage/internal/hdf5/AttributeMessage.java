@@ -1,0 +1,63 @@
+package dev.cairn.storage.internal.hdf5;
+
+import dev.cairn.api.LimitException;
+import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.Value;
+import java.util.List;
+
+/** A version 3 attribute message that is known to fit its fields. */
+final class AttributeMessage {
+    private static final int VERSION = 3;
+    private static final int UTF8 = 1;
+    private static final int MAX_DATATYPE_BYTES = 0xffff;
+
+    private final byte[] name;
+    private final ValueForm form;
+    private final byte[] datatype;
+    private final boolean isNull;
+
+    private AttributeMessage(byte[] name, ValueForm form, byte[] datatype, boolean isNull) {
+        this.name = name;
+        this.form = form;
+        this.datatype = datatype;
+        this.isNull = isNull;
+    }
+
+    static AttributeMessage of(String name, Value value) {
+        byte[] nameBytes = NamedMessages.encodeName(name);
+        for (ValueForm.Irregular irregular : ValueForm.Irregular.values()) {
+            ValueForm form = ValueForm.ofAttribute(value, irregular);
+            Output datatype = new Output(0, 48);
+            (form.type() instanceof Datatype.Grid grid ? grid.element() : form.type()).encode(datatype);
+            if (datatype.size() <= MAX_DATATYPE_BYTES) {
+                return new AttributeMessage(nameBytes, form, datatype.toArray(), value instanceof Value.Null);
+            }
+        }
+        throw new LimitException("The attribute " + Names.quote(name) + " has so many members, or items of so many"
+                + " different lengths, that its HDF5 datatype passes 64 KiB; flatten it, or store it as arrays");
+    }
+
+    void addTo(NamedMessages messages, GlobalHeap strings) {
+        Output out = messages.start(name);
+        out.u8(VERSION).u8(0).u16(name.length + 1).u16(datatype.length);
+        int dataspaceSize = out.skip(2);
+        out.u8(UTF8).bytes(name).u8(0).bytes(datatype);
+        int dataspace = out.size();
+        if (isNull) {
+            Dataspace.encodeNull(out);
+        } else {
+            Dataspace.encode(shape(), out);
+        }
+        out.set(dataspaceSize, out.size() - dataspace, 2);
+        form.encode(out, strings);
+    }
+
+    private long[] shape() {
+        List<Integer> axes = form.type() instanceof Datatype.Grid grid ? grid.shape() : List.of();
+        long[] shape = new long[axes.size()];
+        for (int axis = 0; axis < shape.length; axis++) {
+            shape[axis] = axes.get(axis);
+        }
+        return shape;
+    }
+}

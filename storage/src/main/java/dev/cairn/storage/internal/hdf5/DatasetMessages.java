@@ -1,0 +1,49 @@
+package dev.cairn.storage.internal.hdf5;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The header messages that make an object a dataset. A filter pipeline would be one more of them.
+ *
+ * @param chunk null if the dataset is contiguous
+ * @param address of the cells, or of the root of the chunk tree
+ */
+record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, long address) {
+    private static final int DATASPACE = 0x01;
+    private static final int DATATYPE = 0x03;
+    private static final int FILL_VALUE = 0x05;
+    private static final int LAYOUT = 0x08;
+
+    private static final int FILL_VERSION = 3;
+    private static final int ALLOCATE_LATE = 2;
+    private static final int ALLOCATE_BY_CHUNK = 3;
+    /** With no value set, cells that were never stored read as 0. */
+    private static final int FILL_IF_SET = 2 << 2;
+
+    private static final int LAYOUT_VERSION = 3;
+    private static final int CONTIGUOUS = 1;
+    private static final int CHUNKED = 2;
+
+    void addTo(ObjectHeader header) {
+        Dataspace.encode(shape, header.message(DATASPACE));
+        type.encode(header.message(DATATYPE));
+        header.message(FILL_VALUE)
+                .u8(FILL_VERSION)
+                .u8(FILL_IF_SET | (chunk == null ? ALLOCATE_LATE : ALLOCATE_BY_CHUNK));
+        Output layout = header.message(LAYOUT).u8(LAYOUT_VERSION);
+        if (chunk == null) {
+            long bytes = type.size();
+            for (long length : shape) {
+                bytes = Math.multiplyExact(bytes, length);
+            }
+            layout.u8(CONTIGUOUS).u64(bytes == 0 ? Output.UNDEFINED : address).u64(bytes);
+        } else {
+            // The bytes of an element count as a last axis.
+            layout.u8(CHUNKED).u8(chunk.length + 1).u64(address);
+            for (long length : chunk) {
+                layout.u32(Math.toIntExact(length));
+            }
+            layout.u32(type.size());
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.cairn.storage.internal.hdf5;
+
+/** The body of a version 2 dataspace message. */
+final class Dataspace {
+    private static final int VERSION = 2;
+    private static final int HAS_MAXIMUM = 1;
+    private static final int SCALAR = 0;
+    private static final int SIMPLE = 1;
+    private static final int NULL = 2;
+
+    private Dataspace() {}
+
+    /** Appends a shape that cannot grow. One of no axes is a scalar. */
+    static void encode(long[] shape, Output out) {
+        boolean scalar = shape.length == 0;
+        out.u8(VERSION).u8(shape.length).u8(scalar ? 0 : HAS_MAXIMUM).u8(scalar ? SCALAR : SIMPLE);
+        for (long length : shape) {
+            out.u64(length);
+        }
+        for (long maximum : shape) {
+            out.u64(maximum);
+        }
+    }
+
+    static void encodeNull(Output out) {
+        out.u8(VERSION).u8(0).u8(0).u8(NULL);
+    }
+}

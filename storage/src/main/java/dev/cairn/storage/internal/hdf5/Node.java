@@ -1,0 +1,47 @@
+package dev.cairn.storage.internal.hdf5;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A group or a dataset of an {@link ObjectTree}. */
+final class Node {
+    private final byte[] name;
+    private final @Nullable DatasetMessages dataset;
+    private final List<Node> children = new ArrayList<>();
+    private @Nullable Map<String, AttributeMessage> attributes;
+
+    Node(byte[] name, @Nullable DatasetMessages dataset) {
+        this.name = name;
+        this.dataset = dataset;
+    }
+
+    byte[] name() {
+        return name;
+    }
+
+    /** Null for a group. */
+    @Nullable
+    DatasetMessages dataset() {
+        return dataset;
+    }
+
+    List<Node> children() {
+        return children;
+    }
+
+    Collection<AttributeMessage> attributes() {
+        return attributes == null ? List.of() : attributes.values();
+    }
+
+    /** Returns false if the name is taken. */
+    boolean addAttribute(String attributeName, AttributeMessage message) {
+        if (attributes == null) {
+            attributes = new LinkedHashMap<>(4);
+        }
+        return attributes.putIfAbsent(attributeName, message) == null;
+    }
+}

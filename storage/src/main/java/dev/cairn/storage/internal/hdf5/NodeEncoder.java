@@ -1,0 +1,60 @@
+package dev.cairn.storage.internal.hdf5;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Appends objects to a file, each after all that it points to, so that every address is known when it is needed. */
+final class NodeEncoder {
+    private static final int GROUP_INFO = 0x0a;
+    private static final int LINK_VERSION = 1;
+    private static final int LINK_HAS_CHARSET = 0x10;
+    private static final int UTF8 = 1;
+
+    private final Output file;
+    private final GlobalHeap strings;
+    private final NamedMessages links = new NamedMessages(NamedMessages.Kind.LINKS);
+    private final NamedMessages attributes = new NamedMessages(NamedMessages.Kind.ATTRIBUTES);
+
+    NodeEncoder(Output file) {
+        this.file = file;
+        this.strings = new GlobalHeap(file);
+    }
+
+    /** Appends an object and all below it, and returns the address of its header. */
+    long encode(Node node) {
+        List<Node> children = node.children();
+        long[] addresses = new long[children.size()];
+        for (int i = 0; i < addresses.length; i++) {
+            addresses[i] = encode(children.get(i));
+        }
+        for (int i = 0; i < addresses.length; i++) {
+            addHardLink(children.get(i).name(), addresses[i]);
+        }
+        for (AttributeMessage attribute : node.attributes()) {
+            attribute.addTo(attributes, strings);
+        }
+        links.spill(file);
+        attributes.spill(file);
+        return header(node.dataset());
+    }
+
+    private void addHardLink(byte[] name, long address) {
+        int lengthBytes = Output.widthOf(name.length);
+        Output link = links.start(name).u8(LINK_VERSION).u8(LINK_HAS_CHARSET | (lengthBytes - 1));
+        link.u8(UTF8).number(name.length, lengthBytes).bytes(name).u64(address);
+    }
+
+    private long header(@Nullable DatasetMessages dataset) {
+        ObjectHeader header = new ObjectHeader(file);
+        if (dataset == null) {
+            header.message(GROUP_INFO).u8(0).u8(0); // version, and no flags: all defaults
+            links.moveTo(header);
+        } else {
+            dataset.addTo(header);
+        }
+        if (attributes.count() > 0) {
+            attributes.moveTo(header);
+        }
+        return header.end();
+    }
+}

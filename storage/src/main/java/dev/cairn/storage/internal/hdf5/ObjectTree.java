@@ -1,0 +1,107 @@
+package dev.cairn.storage.internal.hdf5;
+
+import dev.cairn.api.LimitException;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.Value;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All groups, dataset headers and attributes of a file, encoded as one run of bytes. The same calls give the same bytes.
+ *
+ * <p>Paths start with a slash, and their groups are implied. {@link ValueForm} says what a value becomes. Two objects at
+ * one path, an object below a dataset and two attributes of one name are the caller's mistakes, and throw an
+ * {@link IllegalArgumentException}.
+ */
+public final class ObjectTree {
+    public record Column(String name, ElementType type) {}
+
+    /** The bytes are in a little-endian heap buffer, from position 0 to its limit. */
+    public record Encoded(ByteBuffer bytes, long rootAddress) {}
+
+    private static final int TYPICAL_OBJECT_BYTES = 192;
+
+    private final Node root = new Node(new byte[0], null);
+    private final Map<String, Node> nodes = new HashMap<>();
+
+    public ObjectTree() {
+        nodes.put("/", root);
+    }
+
+    /** Throws a {@link LimitException} if this attribute cannot be encoded. */
+    public static void check(String name, Value value) {
+        AttributeMessage.of(name, value);
+    }
+
+    public void group(String path) {
+        groupAt(path);
+    }
+
+    /** Adds an attribute to a dataset that was added before, or else to a group. */
+    public void attribute(String path, String name, Value value) {
+        AttributeMessage message = AttributeMessage.of(name, value);
+        Node node = nodes.get(path);
+        if (!(node == null ? add(path, null) : node).addAttribute(name, message)) {
+            throw new IllegalArgumentException(Names.quote(path) + " already has the attribute " + Names.quote(name));
+        }
+    }
+
+    /** Adds an array whose cells lie in row-major order at an address, which is -1 if it has no storage. */
+    public void contiguous(String path, ElementType type, long[] shape, long address) {
+        add(path, new DatasetMessages(new Datatype.Primitive(type), shape.clone(), null, address));
+    }
+
+    /** Adds an array with the root of its {@link ChunkTree}, or -1 if it has no chunk. Absent chunks read as 0. */
+    public void chunked(String path, ElementType type, long[] shape, long[] chunk, long treeAddress) {
+        ChunkTree.checkChunk(shape, chunk, type.bytes());
+        add(path, new DatasetMessages(new Datatype.Primitive(type), shape.clone(), chunk.clone(), treeAddress));
+    }
+
+    /** Adds a contiguous one-dimensional array of packed rows. */
+    public void table(String path, List<Column> columns, long rows, long address) {
+        List<String> names = new ArrayList<>();
+        List<Datatype> types = new ArrayList<>();
+        for (Column column : columns) {
+            names.add(column.name());
+            types.add(new Datatype.Primitive(column.type()));
+        }
+        add(path, new DatasetMessages(new Datatype.Compound(names, types), new long[] {rows}, null, address));
+    }
+
+    /** Encodes everything for the place in the file that starts at {@code baseAddress}. */
+    public Encoded encode(long baseAddress) {
+        Output file = new Output(baseAddress, TYPICAL_OBJECT_BYTES * Math.min(nodes.size(), 1 << 20));
+        long rootAddress = new NodeEncoder(file).encode(root);
+        return new Encoded(file.toBuffer(), rootAddress);
+    }
+
+    private Node groupAt(String path) {
+        Node node = nodes.get(path);
+        if (node == null) {
+            return add(path, null);
+        }
+        if (node.dataset() != null) {
+            throw new IllegalArgumentException(Names.quote(path) + " is a dataset, and cannot also be a group");
+        }
+        return node;
+    }
+
+    private Node add(String path, @Nullable DatasetMessages dataset) {
+        if (!path.startsWith("/") || path.startsWith("//")) {
+            throw new IllegalArgumentException("The path " + Names.quote(path) + " must start with one slash");
+        }
+        int slash = path.lastIndexOf('/');
+        Node node = new Node(NamedMessages.encodeName(path.substring(slash + 1)), dataset);
+        Node parent = slash == 0 ? root : groupAt(path.substring(0, slash));
+        if (nodes.putIfAbsent(path, node) != null) {
+            throw new IllegalArgumentException("There is already an object at " + Names.quote(path));
+        }
+        parent.children().add(node);
+        return node;
+    }
+}
