@@ -41,7 +41,7 @@ record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, lon
             // The bytes of an element count as a last axis.
             layout.u8(CHUNKED).u8(chunk.length + 1).u64(address);
             for (long length : chunk) {
-                layout.u32(Math.toIntExact(length));
+                layout.u32(length);
             }
             layout.u32(type.size());
         }
