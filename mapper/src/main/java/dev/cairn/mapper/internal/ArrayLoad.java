@@ -1,0 +1,159 @@
+package dev.cairn.mapper.internal;
+
+import dev.cairn.api.Block;
+import dev.cairn.api.LayoutException;
+import dev.cairn.api.Limits;
+import dev.cairn.api.MappingException;
+import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.PieceRecord;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which arrays a load fills: the ones that an object has, or new ones. */
+final class ArrayLoad {
+    private ArrayLoad() {}
+
+    static void plan(Load load, Map<String, Region> regions) {
+        for (ArrayMember array : load.mapping.arrays()) {
+            plan(load, array, regions.get(array.on()));
+        }
+        load.leaveOut("array", load.group.arrays().keySet(), load.mapping.arrays(), array -> storedName(load, array));
+    }
+
+    static @Nullable String storedName(Load load, ArrayMember array) {
+        return array.member()
+                .storedName(name -> load.group.arrays().containsKey(name)
+                        || load.group.nullArrays().contains(name));
+    }
+
+    /** The stored shape without the member's component axis, which must be there. */
+    static long[] cellShape(Load load, ArrayMember array, ArrayDescription stored) {
+        ArrayTraits traits = array.traits();
+        long[] shape = stored.shape();
+        // Three cells of three components have one shape in either order.
+        boolean transposed =
+                stored.traits().components() > 0 && stored.traits().componentsFirst() != traits.componentsFirst();
+        if (traits.components() > 0
+                && (transposed
+                        || shape.length < 2
+                        || shape[array.componentAxis(shape.length)] != traits.components())) {
+            throw load.adapter(array.member())
+                    .refuse("is declared as " + traits + ", but stored as " + stored.traits() + ", of shape "
+                            + Arrays.toString(shape) + "; declare its components as they were stored");
+        }
+        return array.withoutComponents(shape);
+    }
+
+    private static void plan(Load load, ArrayMember array, @Nullable Region region) {
+        Member member = array.member();
+        String found = storedName(load, array);
+        if (found == null) {
+            load.missing(member);
+            return;
+        }
+        Adapter adapter = load.adapter(member);
+        load.find(member, found::equals);
+        ArrayDescription stored = load.group.arrays().get(found);
+        PieceRecord piece = load.match.piece();
+        if (stored == null || (piece != null && piece.nullArrays().contains(found))) {
+            load.checkNullable(member);
+            load.assign(member, null);
+            return;
+        }
+        if (region == null && !array.traits().replicated()) {
+            String problem = "is on " + Names.quote(array.on()) + ", which is null or not stored";
+            if (!member.nullable()) {
+                throw adapter.refuse(problem + "; set that first, or mark the array @Nullable");
+            }
+            adapter.note(problem + ", and was left at its default");
+            return;
+        }
+        adapter.widen(stored.traits().type(), array.traits().type());
+        String units = stored.traits().units();
+        if (!units.isEmpty() && !units.equals(array.traits().units())) {
+            adapter.note("is stored in " + Names.quote(units) + ", not "
+                    + Names.quote(array.traits().units()) + ", and was not converted");
+        }
+        long[] cellShape = cellShape(load, array, stored);
+        Region target = region == null ? whole(adapter, array, cellShape) : region;
+        load.targets.add(new ArrayPiece(stored.path(), array.traits(), array.on(), target, cells(load, array, target)));
+    }
+
+    private static Block whole(Adapter adapter, ArrayMember array, long[] cellShape) {
+        long[] shape = array.traits().withComponents(cellShape);
+        if (cellShape.length > Limits.AXES || (array.depth() > 1 && array.depth() != shape.length)) {
+            throw adapter.refuse("is nested " + array.depth() + " deep, but stored with the shape "
+                    + Arrays.toString(shape) + "; declare it as it was stored");
+        }
+        return ArrayMember.whole(cellShape);
+    }
+
+    private static Cells cells(Load load, ArrayMember array, Region region) {
+        Member member = array.member();
+        String label = member.label(load.group.path());
+        Object present = load.present(member);
+        long[] shape = array.traits().withComponents(ArrayMember.arrayShape(region));
+        if (present != null) {
+            Cells cells = region instanceof Rows || array.traits().replicated()
+                    ? reusable(array, present, region, shape)
+                    : inPlace(present, label);
+            if (cells != null) {
+                return cells;
+            }
+        }
+        if (!load.canAssign()) {
+            if (present == null && !array.traits().replicated() && ArrayMember.isEmpty(region)) {
+                return array.noCells();
+            }
+            throw load.cannotAssign(member);
+        }
+        Object allocated = Allocator.allocate(array, shape, present, label);
+        load.assign(member, allocated);
+        return Cells.of(allocated, label);
+    }
+
+    private static Cells inPlace(Object present, String label) {
+        Cells cells = Cells.of(present, label);
+        if (cells.isReadOnly()) {
+            throw new MappingException(
+                    label + " is a read-only buffer, which a load cannot fill; give it a writable one");
+        }
+        return cells;
+    }
+
+    private static @Nullable Cells reusable(ArrayMember array, Object present, Region region, long[] shape) {
+        Cells cells;
+        try {
+            cells = Cells.of(present, array.member().label());
+        } catch (LayoutException notRectangular) {
+            return null;
+        }
+        long needed = Allocator.length(shape);
+        boolean fits;
+        if (region instanceof Rows) {
+            fits = cells.length() >= needed
+                    && (array.depth() == 1
+                            ? !array.traits().componentsFirst() || cells.length() % array.perCell() == 0
+                            : cells.length() == 0 || cells.dimensions()[array.componentAxis(2)] == array.perCell());
+        } else {
+            fits = array.depth() == 1 ? cells.length() == needed : Arrays.equals(cells.dimensions(), visible(shape));
+        }
+        return fits && !cells.isReadOnly() ? cells : null;
+    }
+
+    /** A nested array does not show its lengths below an empty level. */
+    private static long[] visible(long[] shape) {
+        long[] visible = new long[shape.length];
+        for (int axis = 0; axis < shape.length && shape[axis] > 0; axis++) {
+            visible[axis] = shape[axis];
+        }
+        return visible;
+    }
+}

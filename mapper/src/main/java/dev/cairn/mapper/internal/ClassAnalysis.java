@@ -1,0 +1,247 @@
+package dev.cairn.mapper.internal;
+
+import dev.cairn.annotations.Attribute;
+import dev.cairn.annotations.Checkpointed;
+import dev.cairn.annotations.Decomposition;
+import dev.cairn.annotations.FieldArray;
+import dev.cairn.annotations.Finite;
+import dev.cairn.annotations.Id;
+import dev.cairn.annotations.PerPiece;
+import dev.cairn.api.Block;
+import dev.cairn.api.IndexMap;
+import dev.cairn.api.Limits;
+import dev.cairn.api.MappingException;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Names;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the annotations of one class, and finds all of their mistakes. */
+final class ClassAnalysis {
+    /** A mapped field has exactly one of these. */
+    static final List<Class<? extends Annotation>> ROLES =
+            List.of(Id.class, Decomposition.class, FieldArray.class, Attribute.class, PerPiece.class);
+
+    private final Class<?> type;
+    private final Mistakes mistakes;
+    private final String path;
+    private final List<Field> fields;
+    private final String classGroup;
+
+    private ClassAnalysis(Class<?> type, Mistakes mistakes) {
+        Checkpointed checkpointed = type.getAnnotation(Checkpointed.class);
+        if (checkpointed == null) {
+            throw new MappingException(
+                    type.getTypeName() + " has no @Checkpointed; add it, with the name of its group");
+        }
+        this.type = type;
+        this.mistakes = mistakes;
+        mistakes.check(() -> Names.segment(checkpointed.value(), "In " + Reflection.nameOf(type) + ", the group name"));
+        if (type.isInterface() || type.isEnum()) {
+            mistakes.add(Reflection.nameOf(type) + " cannot be @Checkpointed; use a class or a record");
+        }
+        path = "/" + checkpointed.value();
+        fields = Reflection.hierarchy(type).stream()
+                .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
+                .filter(ClassAnalysis::isMapped)
+                .toList();
+        classGroup = with(Id.class).findAny().isPresent() ? path + ClassMapping.ANY_ID : path;
+    }
+
+    static ClassMapping map(Class<?> type) {
+        Mistakes mistakes = new Mistakes();
+        ClassMapping mapping = map(type, mistakes);
+        mistakes.throwIfAny();
+        return mapping;
+    }
+
+    /** The result is of use only if no mistake was added. */
+    static ClassMapping map(Class<?> type, Mistakes mistakes) {
+        return new ClassAnalysis(type, mistakes).analyse();
+    }
+
+    static boolean isMapped(Field field) {
+        return field.isAnnotationPresent(Finite.class) || ROLES.stream().anyMatch(field::isAnnotationPresent);
+    }
+
+    private ClassMapping analyse() {
+        fields.forEach(this::checkField);
+        List<Member> regions = with(Decomposition.class)
+                .map(this::region)
+                .sorted(Comparator.comparing(Member::name))
+                .toList();
+        checkNames(regions);
+        ClassMapping mapping = new ClassMapping(
+                type,
+                path,
+                id(),
+                regions,
+                with(FieldArray.class).flatMap(field -> array(field, regions)).toList(),
+                with(Attribute.class).flatMap(this::attribute).toList(),
+                with(PerPiece.class).flatMap(this::perPiece).toList(),
+                new Lifecycle(type, mistakes),
+                Constraints.areDeclared(type));
+        checkNames(mapping.storedMembers().toList());
+        if (mapping.constrained()) {
+            Constraints.checkDeclarations(type, mistakes);
+        }
+        return mapping;
+    }
+
+    private Stream<Field> with(Class<? extends Annotation> role) {
+        return fields.stream().filter(field -> field.isAnnotationPresent(role));
+    }
+
+    private void checkField(Field field) {
+        String name = Reflection.nameOf(field);
+        List<String> roles = ROLES.stream()
+                .filter(field::isAnnotationPresent)
+                .map(role -> "@" + role.getSimpleName())
+                .toList();
+        if (roles.isEmpty()) {
+            mistakes.add(name + " is @Finite, but not stored; add @FieldArray, @Attribute or @PerPiece");
+        } else if (roles.size() > 1) {
+            mistakes.add(name + " has " + String.join(" and ", roles) + "; keep one");
+        }
+        if (Modifier.isStatic(field.getModifiers())) {
+            mistakes.add(name + " is static, but a piece is an object; make it an instance field");
+        }
+        Reflection.open(field, mistakes);
+    }
+
+    private void checkNames(List<Member> members) {
+        Map<String, Member> owners = new HashMap<>();
+        for (Member member : members) {
+            for (String name : member.names()) {
+                mistakes.check(() -> Names.segment(name, "In " + Reflection.nameOf(member.field()) + ", the name"));
+                Member other = owners.putIfAbsent(name, member);
+                if (other != null && !other.field().equals(member.field())) {
+                    mistakes.add(other.label() + " and " + member.label() + " both have the stored name "
+                            + Names.quote(name) + "; rename one");
+                }
+            }
+        }
+    }
+
+    private void checkFinite(Member member, boolean floating) {
+        if (member.finite() && !floating) {
+            mistakes.add(member.label() + " is @Finite, but holds no float or double; remove the annotation");
+        }
+    }
+
+    private @Nullable Member id() {
+        List<Member> ids = with(Id.class)
+                .map(field -> Member.unstored(field, new String[0], classGroup))
+                .toList();
+        for (Member id : ids) {
+            checkFinite(id, false);
+            if (id.type() != String.class && id.type() != int.class && id.type() != long.class) {
+                mistakes.add(
+                        id.label() + " is a " + id.type().getTypeName() + "; an @Id is a String, an int or a long");
+            }
+        }
+        if (ids.size() > 1) {
+            mistakes.add(ids.get(0).label() + " and " + ids.get(1).label() + " are both an @Id; keep one");
+        }
+        return ids.isEmpty() ? null : ids.get(0);
+    }
+
+    private Member region(Field field) {
+        Member member =
+                Member.unstored(field, field.getAnnotation(Decomposition.class).formerly(), classGroup);
+        checkFinite(member, false);
+        if (member.type() != Block.class && member.type() != IndexMap.class && member.type() != Rows.class) {
+            mistakes.add(member.label() + " is a " + member.type().getTypeName()
+                    + "; a @Decomposition is a Block, an IndexMap or a Rows");
+        }
+        return member;
+    }
+
+    private Stream<ArrayMember> array(Field field, List<Member> regions) {
+        FieldArray options = field.getAnnotation(FieldArray.class);
+        Member member = Member.of(field, options.name(), options.formerly(), classGroup);
+        Member region = decomposition(member, options.on(), regions);
+        mistakes.check(() -> Names.text(options.units(), Limits.NAME_BYTES, "In " + member.label() + ", the unit"));
+        if (options.components() < 0 || (options.componentsFirst() && options.components() == 0)) {
+            mistakes.add(member.label() + " needs components = 1 or more, not " + options.components());
+        }
+        if (options.sparse() && regions.isEmpty()) {
+            mistakes.add(member.label() + " is sparse, but its class has no @Decomposition; add one");
+        }
+        mistakes.check(() -> Cells.typeOf(member.type(), member.label()));
+        ElementType element = ElementType.of(member.type());
+        if (element == null) {
+            return Stream.empty();
+        }
+        checkFinite(member, element.isFloating());
+        int depth = 0;
+        for (Class<?> level = member.type(); level.isArray(); level = level.getComponentType()) {
+            depth++;
+        }
+        int axes =
+                (region == null || region.type() == Block.class ? Limits.AXES : 1) + (options.components() > 0 ? 1 : 0);
+        if (depth > axes) {
+            mistakes.add(member.label() + " is nested " + depth + " deep, but has at most " + axes
+                    + (axes == 1 ? " axis" : " axes") + "; flatten it, or give the last axis as components");
+        }
+        ArrayTraits traits = new ArrayTraits(
+                element,
+                options.components(),
+                options.componentsFirst(),
+                options.sparse(),
+                member.finite(),
+                regions.isEmpty(),
+                options.units());
+        return Stream.of(new ArrayMember(member, traits, region == null ? "" : region.name(), Math.max(1, depth)));
+    }
+
+    private @Nullable Member decomposition(Member array, String on, List<Member> regions) {
+        List<Member> candidates = regions.stream()
+                .filter(region -> on.isEmpty() || region.name().equals(on))
+                .toList();
+        List<String> names = regions.stream().map(Member::name).toList();
+        if (candidates.isEmpty() && !on.isEmpty()) {
+            mistakes.add(array.label() + " is on " + Names.quote(on) + ", which is no @Decomposition; "
+                    + (names.isEmpty() ? "add it" : "choose one of " + names));
+        } else if (candidates.size() > 1 && on.isEmpty()) {
+            mistakes.add(array.label() + " could be on any of " + names + "; choose one with on = \"...\"");
+        }
+        return candidates.size() == 1 ? candidates.get(0) : null;
+    }
+
+    private Stream<ValueMember> attribute(Field field) {
+        Attribute options = field.getAnnotation(Attribute.class);
+        return value(Member.of(field, options.name(), options.formerly(), classGroup));
+    }
+
+    private Stream<ValueMember> perPiece(Field field) {
+        PerPiece options = field.getAnnotation(PerPiece.class);
+        return value(Member.of(field, options.name(), options.formerly(), classGroup));
+    }
+
+    private Stream<ValueMember> value(Member member) {
+        mistakes.check(() -> {
+            if (!Modifier.isStatic(member.field().getModifiers()) && ConstantFields.isConstant(member.field())) {
+                mistakes.add(member.label() + " is a compile-time constant, which a load cannot change;"
+                        + " remove its final modifier, or assign it in the constructor");
+            }
+        });
+        ValueTypes types = new ValueTypes(member.label(), mistakes);
+        ValueType valueType = types.of(member.field());
+        if (valueType == null) {
+            return Stream.empty();
+        }
+        checkFinite(member, types.sawFloating());
+        return Stream.of(new ValueMember(member, valueType));
+    }
+}

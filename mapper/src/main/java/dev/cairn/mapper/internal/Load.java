@@ -1,0 +1,125 @@
+package dev.cairn.mapper.internal;
+
+import dev.cairn.api.MappingException;
+import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.api.internal.Value;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What the load of one object draws on, and what it has decided so far. */
+final class Load {
+    final ClassMapping mapping;
+    final StoredGroup group;
+    final Match match;
+
+    /** Null if the object is to be created. */
+    final @Nullable Object state;
+
+    /** The new regions and arrays. A member that is in neither map keeps its value. */
+    final Map<Field, @Nullable Object> objects = new HashMap<>();
+
+    /** The new small values, adapted but not yet built, as that runs the constructors of records. */
+    final Map<Field, Value> values = new HashMap<>();
+
+    final List<ArrayPiece> targets = new ArrayList<>();
+    final Set<String> notes = new LinkedHashSet<>();
+
+    Load(ClassMapping mapping, @Nullable Object state, StoredGroup group, Match match) {
+        this.mapping = mapping;
+        this.state = state;
+        this.group = group;
+        this.match = match;
+    }
+
+    Adapter adapter(Member member) {
+        return new Adapter(member, group.path(), "", notes);
+    }
+
+    /** Whether members can be assigned: not those of a record that exists. */
+    boolean canAssign() {
+        return state == null || !mapping.type().isRecord();
+    }
+
+    @Nullable
+    Object present(Member member) {
+        return state == null ? null : member.get(state);
+    }
+
+    /** Plans to set a region or an array. */
+    void assign(Member member, @Nullable Object value) {
+        if (canAssign()) {
+            objects.put(member.field(), value);
+        } else if (!Objects.equals(value, present(member))) {
+            throw cannotAssign(member);
+        }
+    }
+
+    MappingException cannotAssign(Member member) {
+        return new MappingException(member.label(group.path())
+                + " differs from what is stored, but a record cannot change; create it with load("
+                + Reflection.nameOf(mapping.type()) + ".class), or make it a class");
+    }
+
+    /** The name under which a member is stored, if it is. */
+    @Nullable
+    String find(Member member, Predicate<String> stored) {
+        String name = member.storedName(stored);
+        if (name != null && !name.equals(member.name())) {
+            adapter(member).note("was loaded from its former name " + Names.quote(name));
+        }
+        return name;
+    }
+
+    /** Deals with a member that the checkpoint lacks. */
+    void missing(Member member) {
+        if (member.nullable()) {
+            adapter(member).note("is not in the checkpoint, and was left at its default");
+            return;
+        }
+        boolean noGroup = group.pieceCount() == 0
+                && group.arrays().isEmpty()
+                && group.attributes().isEmpty();
+        throw adapter(member)
+                .refuse(
+                        noGroup
+                                ? "is not in the checkpoint, which has no group " + group.path()
+                                        + "; check the name and the id, or persist a new object after the load"
+                                : "is not in the checkpoint; mark a new member @Nullable, or give its old name as formerly");
+    }
+
+    void checkNullable(Member member) {
+        if (!member.nullable()) {
+            throw adapter(member).refuse("is stored as null; mark it @Nullable");
+        }
+    }
+
+    /** Notes the stored names that no member takes. */
+    <M> void leaveOut(String kind, Set<String> stored, List<M> members, Function<M, @Nullable String> taken) {
+        if (stored.isEmpty()) {
+            return;
+        }
+        Set<String> left = new TreeSet<>(stored);
+        for (M member : members) {
+            String name = taken.apply(member);
+            if (name != null) {
+                left.remove(name);
+            }
+        }
+        for (String name : left) {
+            notes.add("The stored " + kind + " " + mapping.classGroup() + "/" + name + " has no member in "
+                    + Reflection.nameOf(mapping.type()) + ", and was left out.");
+        }
+    }
+}

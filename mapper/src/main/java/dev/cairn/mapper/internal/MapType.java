@@ -1,0 +1,41 @@
+package dev.cairn.mapper.internal;
+
+import dev.cairn.api.internal.Value;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A map with string keys. */
+record MapType(ValueType item) implements ValueType {
+    @Override
+    public Value encode(Object value, Encoder encoder) {
+        return encoder.nested(() -> {
+            Map<String, Value> entries = new LinkedHashMap<>();
+            ((Map<?, ?>) value)
+                    .forEach((key, each) -> entries.put(encoder.text((String) key), encoder.encode(item, each)));
+            return new Value.Dictionary(entries);
+        });
+    }
+
+    @Override
+    public Value adapt(Value stored, Adapter adapter) {
+        if (!(stored instanceof Value.Dictionary dictionary)) {
+            throw adapter.mismatch(stored, this);
+        }
+        Map<String, Value> entries = new LinkedHashMap<>();
+        dictionary.entries().forEach((key, each) -> entries.put(key, adapter.adapt(item, each)));
+        return new Value.Dictionary(entries);
+    }
+
+    @Override
+    public Object decode(Value value) {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        ((Value.Dictionary) value).entries().forEach((key, each) -> map.put(key, item.decodeOrNull(each)));
+        return map;
+    }
+
+    @Override
+    public String toString() {
+        return "a map of " + item;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.cairn.mapper.internal;
+
+import dev.cairn.annotations.Finite;
+import dev.cairn.api.MappingException;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mapped field.
+ *
+ * @param names the stored name, then the former ones
+ * @param classGroup the group of its class, which is {@code /name/<id>}, literally, for one with ids
+ * @param label names it in a text that holds for all objects of the class
+ */
+record Member(Field field, List<String> names, boolean nullable, boolean finite, String classGroup, String label) {
+    static Member of(Field field, String name, String[] formerly, String classGroup) {
+        List<String> names = Stream.concat(Stream.of(name.isEmpty() ? field.getName() : name), Stream.of(formerly))
+                .toList();
+        return new Member(
+                field,
+                names,
+                Reflection.isNullable(field),
+                field.isAnnotationPresent(Finite.class),
+                classGroup,
+                Reflection.nameOf(field) + " (" + classGroup + "/" + names.get(0) + ")");
+    }
+
+    /** A field that has no name of its own in the file. */
+    static Member unstored(Field field, String[] formerly, String classGroup) {
+        Member member = of(field, "", formerly, classGroup);
+        return new Member(
+                field,
+                member.names,
+                member.nullable,
+                member.finite,
+                classGroup,
+                Reflection.nameOf(field) + " (" + classGroup + ")");
+    }
+
+    String name() {
+        return names.get(0);
+    }
+
+    Class<?> type() {
+        return field.getType();
+    }
+
+    /** Names this member of an object in the given group. */
+    String label(String group) {
+        if (group.equals(classGroup)) {
+            return label;
+        }
+        int start = label.indexOf('(') + 1;
+        return label.substring(0, start) + group + label.substring(start + classGroup.length());
+    }
+
+    /** The first of its names that a checkpoint has. */
+    @Nullable
+    String storedName(Predicate<String> stored) {
+        for (String name : names) {
+            if (stored.test(name)) {
+                return name;
+            }
+        }
+        return null;
+    }
+
+    @Nullable
+    Object get(Object state) {
+        return Reflection.get(field, state);
+    }
+
+    MappingException isNull(String group) {
+        return new MappingException(label(group) + " is null; give it a value, or mark it @Nullable");
+    }
+}

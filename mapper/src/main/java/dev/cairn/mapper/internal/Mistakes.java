@@ -1,0 +1,33 @@
+package dev.cairn.mapper.internal;
+
+import dev.cairn.api.LimitException;
+import dev.cairn.api.MappingException;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Gathers mapping mistakes, so that one report has them all. One that several classes inherit counts once. */
+final class Mistakes {
+    private final Set<String> found = new LinkedHashSet<>();
+
+    void add(String mistake) {
+        found.add(mistake);
+    }
+
+    /** Runs a check that throws its mistake. */
+    void check(Runnable check) {
+        try {
+            check.run();
+        } catch (MappingException | LimitException e) {
+            add(String.valueOf(e.getMessage()));
+        }
+    }
+
+    void throwIfAny() {
+        if (!found.isEmpty()) {
+            throw new MappingException(
+                    found.size() == 1
+                            ? found.iterator().next()
+                            : found.size() + " mapping mistakes:\n  - " + String.join("\n  - ", found));
+        }
+    }
+}

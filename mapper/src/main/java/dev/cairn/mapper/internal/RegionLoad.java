@@ -1,0 +1,154 @@
+package dev.cairn.mapper.internal;
+
+import dev.cairn.api.Block;
+import dev.cairn.api.LimitException;
+import dev.cairn.api.MappingException;
+import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.PieceRecord;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which regions a load reads. */
+final class RegionLoad {
+    private final Load load;
+    private boolean hasBlock;
+    private boolean hasCells;
+
+    private RegionLoad(Load load) {
+        this.load = load;
+    }
+
+    /** The regions by name, without those for which there is nothing to read. */
+    static Map<String, Region> plan(Load load) {
+        return new RegionLoad(load).plan();
+    }
+
+    /** A {@code Block} or an {@code IndexMap}, which the application chooses before a load. */
+    static @Nullable Region chosen(Member member, Object state, String group) {
+        Region region = (Region) member.get(state);
+        if (region == null && !member.nullable()) {
+            throw new MappingException(member.label(group) + " is null, but says which cells to load; set it first,"
+                    + " or create the objects with load(" + Reflection.nameOf(state.getClass()) + ".class)");
+        }
+        return region;
+    }
+
+    private Map<String, Region> plan() {
+        Map<String, Region> regions = new HashMap<>();
+        Object state = load.state;
+        for (Member member : load.mapping.regions()) {
+            if (member.type() != Rows.class) {
+                Region region = state == null ? ofPiece(member) : chosen(member, state, load.group.path());
+                hasBlock |= member.type() == Block.class;
+                hasCells |= region instanceof Block block && !block.isEmpty();
+                if (region != null) {
+                    regions.put(member.name(), region);
+                }
+            }
+        }
+        for (Member member : load.mapping.regions()) {
+            Region rows = member.type() == Rows.class ? rows(member) : null;
+            if (rows != null) {
+                regions.put(member.name(), rows);
+            }
+        }
+        return regions;
+    }
+
+    private @Nullable Region rows(Member member) {
+        String name = member.storedName(load.group.rowTotals()::containsKey);
+        // Cells that were stored on another kind of region belong to no piece's rows, but can be shared out.
+        boolean shareable = name == null && !hasBlock && load.state != null;
+        if (load.match.piece() != null && !shareable) {
+            return ofPiece(member);
+        }
+        Long total = storedLength(member);
+        if (total == null && name != null) {
+            total = load.group.rowTotals().get(load.find(member, name::equals));
+        }
+        if (total == null) {
+            absent(member);
+            return null;
+        }
+        if (hasCells) {
+            throw load.adapter(member)
+                    .refuse("belongs to one piece, but no stored piece has this object's blocks; restart with the same"
+                            + " blocks, or create the objects with load(" + Reflection.nameOf(load.mapping.type())
+                            + ".class)");
+        }
+        Rows rows = hasBlock ? Rows.of(0, 0, total) : share(member, total);
+        load.assign(member, rows);
+        return rows;
+    }
+
+    private @Nullable Region ofPiece(Member member) {
+        Map<String, Region> stored = Objects.requireNonNull(load.match.piece()).regions();
+        String name = load.find(member, stored::containsKey);
+        Region region = name == null ? null : stored.get(name);
+        if (region == null) {
+            absent(member);
+            return null;
+        }
+        if (!member.type().isInstance(region)) {
+            throw load.adapter(member)
+                    .refuse("is stored as " + region + ", which is no "
+                            + member.type().getSimpleName() + "; declare it as it was stored");
+        }
+        load.assign(member, region);
+        return region;
+    }
+
+    /** A null region leaves no trace of its own, but its arrays were null with it, or other pieces had rows. */
+    private void absent(Member member) {
+        PieceRecord piece = load.match.piece();
+        Set<String> nullArrays = piece == null ? load.group.nullArrays() : piece.nullArrays();
+        boolean wasNull = member.storedName(load.group.rowTotals()::containsKey) != null
+                || arraysOn(member).anyMatch(array -> array.member().storedName(nullArrays::contains) != null);
+        if (wasNull && member.nullable()) {
+            load.assign(member, null);
+        } else {
+            load.missing(member);
+        }
+    }
+
+    private @Nullable Long storedLength(Member rows) {
+        Map<String, ArrayDescription> stored = load.group.arrays();
+        for (ArrayMember array : arraysOn(rows).toList()) {
+            String name = ArrayLoad.storedName(load, array);
+            ArrayDescription description = name == null ? null : stored.get(name);
+            if (description != null) {
+                long[] shape = ArrayLoad.cellShape(load, array, description);
+                if (shape.length != 1) {
+                    throw load.adapter(array.member())
+                            .refuse("is stored with the shape " + Arrays.toString(description.shape())
+                                    + ", which is not one of rows; check its components and its decomposition");
+                }
+                return shape[0];
+            }
+        }
+        return null;
+    }
+
+    private Stream<ArrayMember> arraysOn(Member region) {
+        return load.mapping.arrays().stream().filter(array -> array.on().equals(region.name()));
+    }
+
+    private Rows share(Member member, long total) {
+        long holder = load.match.holder();
+        long each = total / load.match.holders();
+        long longer = total % load.match.holders();
+        long count = each + (holder < longer ? 1 : 0);
+        if (count > Integer.MAX_VALUE) {
+            throw new LimitException(member.label(load.group.path()) + " would get " + count
+                    + " rows, more than one piece holds; restart with more ranks or more pieces");
+        }
+        return Rows.of((int) count, holder * each + Math.min(holder, longer), total);
+    }
+}
