@@ -8,7 +8,7 @@ final class BTree2 {
     }
 
     /** jHDF estimates the widths of the counts in a node. At this size it is right up to 2.9 million records. */
-    private static final int NODE_BYTES = 1024;
+    private static final long NODE_BYTES = 1024;
 
     private static final int NODE_OVERHEAD_BYTES = 10;
     private static final int SPLIT_PERCENT = 100;
