@@ -1,0 +1,107 @@
+package dev.cairn.mpi;
+
+import dev.cairn.api.CairnException;
+import dev.cairn.api.RankFailureException;
+import dev.cairn.api.TransactionException;
+import dev.cairn.mpi.internal.Endpoint;
+import dev.cairn.mpi.internal.Transport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** One run of a task on threads. */
+final class ThreadRanks {
+    private static final Duration GRACE = Duration.ofSeconds(5);
+    private static final Duration AFTER_INTERRUPT = Duration.ofSeconds(1);
+    private static final int MAX_SUPPRESSED = 3;
+
+    private final List<Thread> threads = new ArrayList<>();
+
+    /** Earliest first. */
+    private final Queue<Throwable> failures = new ConcurrentLinkedQueue<>();
+
+    private final CountDownLatch running;
+    private final CountDownLatch endOrTrouble = new CountDownLatch(1);
+
+    ThreadRanks(List<Transport> transports, RankTask task) {
+        running = new CountDownLatch(transports.size());
+        for (Transport transport : transports) {
+            Thread thread = new Thread(() -> runRank(transport, task), "cairn-rank-" + transport.rank());
+            thread.setDaemon(true);
+            threads.add(thread);
+        }
+    }
+
+    void run() {
+        List<Throwable> seen;
+        try {
+            threads.forEach(Thread::start);
+            endOrTrouble.await();
+            boolean allEnded = awaitEnd(GRACE);
+            // What the interrupts cause is no root cause.
+            seen = new ArrayList<>(failures);
+            if (!allEnded) {
+                seen.add(stuck());
+                threads.forEach(Thread::interrupt);
+                awaitEnd(AFTER_INTERRUPT);
+            }
+        } catch (InterruptedException e) {
+            threads.forEach(Thread::interrupt);
+            Thread.currentThread().interrupt();
+            throw new CairnException("Interrupted while the ranks ran; they have been interrupted too.", e);
+        } catch (OutOfMemoryError tooManyThreads) {
+            threads.forEach(Thread::interrupt);
+            throw tooManyThreads;
+        }
+        if (!seen.isEmpty()) {
+            throw Failures.unchecked(rootCause(seen));
+        }
+    }
+
+    private void runRank(Transport transport, RankTask task) {
+        boolean clean = false;
+        try {
+            Endpoint endpoint = new Endpoint(transport);
+            Throwable failure = Failures.of(task, endpoint.world());
+            if (failure != null) {
+                failures.add(failure);
+                endOrTrouble.countDown();
+            }
+            clean = endpoint.leave(failure);
+        } catch (RuntimeException | Error e) {
+            failures.add(e);
+        } finally {
+            running.countDown();
+            if (!clean || running.getCount() == 0) {
+                endOrTrouble.countDown();
+            }
+        }
+    }
+
+    private boolean awaitEnd(Duration limit) throws InterruptedException {
+        return running.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    private static RankFailureException stuck() {
+        return new RankFailureException("Some ranks were still running " + GRACE.toSeconds()
+                + " s after another had failed or given up, and have been interrupted.");
+    }
+
+    /** One rank's failure makes others throw these two types, so any other type is the likelier cause. */
+    private static Throwable rootCause(List<Throwable> failures) {
+        Throwable root = failures.stream()
+                .filter(e -> !(e instanceof RankFailureException || e instanceof TransactionException))
+                .findFirst()
+                .orElse(failures.get(0));
+        failures.stream()
+                .distinct()
+                .filter(other -> !other.equals(root))
+                .limit(MAX_SUPPRESSED)
+                .forEach(root::addSuppressed);
+        return root;
+    }
+}

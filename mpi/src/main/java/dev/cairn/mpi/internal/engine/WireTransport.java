@@ -1,0 +1,161 @@
+package dev.cairn.mpi.internal.engine;
+
+import dev.cairn.api.RankFailureException;
+import dev.cairn.mpi.internal.Transport;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transport over native MPI or MPJ Express.
+ *
+ * <p>Native MPI moves messages only during its calls, and may report a send as complete while it still waits for a
+ * connection. So a courier thread keeps calling it until a while after the last letter has left.
+ */
+public final class WireTransport implements Transport {
+    private static final long COURIER_PAUSE_NANOS = 5_000_000;
+    private static final int COURIER_ROUNDS = 400;
+
+    private record Unloading(int tag, Arrival arrival, Wire.Request request) {}
+
+    private final Wire wire;
+    private final Letters letters;
+    private final List<Unloading> unloading = new ArrayList<>();
+
+    /** Keeps buffers alive while the library may read them, even if the caller drops its shipment. */
+    private final Set<Cargo> shipping = new HashSet<>();
+
+    private boolean courierRuns;
+    private int courierRoundsLeft;
+    private @Nullable RankFailureException ended;
+
+    WireTransport(Wire wire) {
+        this.wire = wire;
+        this.letters = new Letters(wire);
+    }
+
+    @Override
+    public int rank() {
+        return wire.rank();
+    }
+
+    @Override
+    public int size() {
+        return wire.size();
+    }
+
+    @Override
+    public synchronized void post(int to, byte[] letter) {
+        checkOpen();
+        letters.post(to, letter);
+        courierRoundsLeft = COURIER_ROUNDS;
+        if (!courierRuns && wire.progress() == Wire.Progress.ANY_THREAD) {
+            Thread courier = new Thread(this::carry, "cairn-courier");
+            courier.setDaemon(true);
+            courier.start();
+            courierRuns = true;
+        }
+    }
+
+    @Override
+    public synchronized @Nullable Letter collect() {
+        checkOpen();
+        return letters.collect();
+    }
+
+    @Override
+    public synchronized boolean isFlushed() {
+        checkOpen();
+        return letters.retireSent() || wire.progress() == Wire.Progress.AUTOMATIC;
+    }
+
+    @Override
+    public synchronized Shipment ship(int to, int tag, ByteBuffer direct) {
+        checkOpen();
+        Cargo cargo = new Cargo(wire.send(to, tag, direct, true));
+        shipping.add(cargo);
+        return cargo;
+    }
+
+    @Override
+    public synchronized @Nullable Arrival unload(int tag, ByteBuffer direct) {
+        checkOpen();
+        int index = 0;
+        while (index < unloading.size() && unloading.get(index).tag() != tag) {
+            index++;
+        }
+        if (index == unloading.size()) {
+            Arrival next = wire.probe(tag);
+            if (next == null) {
+                return null;
+            }
+            unloading.add(new Unloading(tag, next, wire.receive(next.from(), tag, Bulk.room(direct, next))));
+        }
+        return unloading.get(index).request().test() ? unloading.remove(index).arrival() : null;
+    }
+
+    @Override
+    public void idle(long nanos) {
+        LockSupport.parkNanos(nanos);
+    }
+
+    /** Makes no further call to the library, from any thread. Local. */
+    public synchronized void abandon() {
+        ended = new RankFailureException("These ranks have ended. Use a communicator only inside its task.");
+    }
+
+    /** Frees the private communicator, once all ranks have left. Collective. */
+    public synchronized void close() {
+        abandon();
+        wire.free();
+    }
+
+    private void checkOpen() {
+        if (ended != null) {
+            throw new RankFailureException(String.valueOf(ended.getMessage()), ended);
+        }
+    }
+
+    private void carry() {
+        do {
+            LockSupport.parkNanos(COURIER_PAUSE_NANOS);
+        } while (courierRound());
+    }
+
+    private synchronized boolean courierRound() {
+        if (ended == null) {
+            try {
+                wire.probe(Letters.TAG);
+                courierRoundsLeft = letters.retireSent() ? courierRoundsLeft - 1 : COURIER_ROUNDS;
+            } catch (RankFailureException e) {
+                ended = e;
+            }
+        }
+        courierRuns = ended == null && courierRoundsLeft > 0;
+        return courierRuns;
+    }
+
+    private final class Cargo implements Shipment {
+        private final Wire.Request request;
+        private boolean done;
+
+        Cargo(Wire.Request request) {
+            this.request = request;
+        }
+
+        @Override
+        public boolean isDone() {
+            synchronized (WireTransport.this) {
+                if (!done) {
+                    checkOpen();
+                    done = request.test() && shipping.remove(this);
+                }
+                return done;
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.cairn.mpi.internal.engine.launch;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** The launcher's children. They end when one of them fails, and when the launcher is told to stop. */
+final class Processes implements AutoCloseable {
+    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private record Ending(String name, int exitCode) {}
+
+    private final List<Process> started = new CopyOnWriteArrayList<>();
+    private final BlockingQueue<Ending> endings = new LinkedBlockingQueue<>();
+
+    Processes() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Adding to the queue cannot fail.
+    synchronized Process start(String name, ProcessBuilder builder) throws IOException {
+        Process process = builder.inheritIO().start();
+        started.add(process);
+        process.onExit().thenRun(() -> endings.add(new Ending(name, process.exitValue())));
+        return process;
+    }
+
+    /** Returns 0 when all have succeeded, or the exit code of the first that fails. */
+    int await() throws InterruptedException {
+        for (int left = started.size(); left > 0; left--) {
+            Ending ending = endings.take();
+            if (ending.exitCode() != 0) {
+                System.err.println(ending.name() + " exited with " + ending.exitCode() + ".");
+                // The rank that ends first is not always the one with the root cause to print.
+                awaitAll();
+                return ending.exitCode();
+            }
+        }
+        return 0;
+    }
+
+    @Override
+    public synchronized void close() {
+        List<ProcessHandle> descendants = started.stream()
+                .filter(Process::isAlive)
+                .flatMap(Process::descendants)
+                .toList();
+        started.forEach(Process::destroy);
+        awaitAll();
+        started.forEach(Process::destroyForcibly);
+        descendants.forEach(ProcessHandle::destroyForcibly);
+        awaitAll();
+    }
+
+    private void awaitAll() {
+        long deadline = System.nanoTime() + GRACE_NANOS;
+        try {
+            for (Process process : started) {
+                process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
