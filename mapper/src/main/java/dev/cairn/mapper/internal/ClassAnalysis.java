@@ -74,6 +74,11 @@ final class ClassAnalysis {
         return field.isAnnotationPresent(Finite.class) || ROLES.stream().anyMatch(field::isAnnotationPresent);
     }
 
+    static String notCheckpointed(Class<?> type) {
+        return type.getName() + " has mapping annotations, but neither it nor a subclass is @Checkpointed; add that"
+                + (type.isRecord() ? ", or, if it is a value, move them to the member that holds it" : "");
+    }
+
     private ClassMapping analyse() {
         fields.forEach(this::checkField);
         List<Member> regions = with(Decomposition.class)

@@ -20,6 +20,7 @@ import java.lang.reflect.AnnotatedType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.hibernate.validator.HibernateValidator;
 
@@ -107,8 +108,25 @@ final class Constraints {
                 cause = cause.getCause();
             }
             throw new CallbackException(
-                    "A getter or a validator of " + subject + " threw " + cause + " (" + e.getMessage() + ")", cause);
+                    culprit(mapping.type(), cause) + " threw " + cause + " while " + subject + " was validated", cause);
         }
+    }
+
+    /** The validator does not say which getter failed, but the stack does. */
+    private static String culprit(Class<?> type, Throwable thrown) {
+        String culprit = "A constraint's validator";
+        Set<Class<?>> owners = Reflection.hierarchy(type);
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            if (frame.getClassName().equals(Constraints.class.getName())) {
+                break;
+            }
+            for (Class<?> owner : owners) {
+                if (owner.getName().equals(frame.getClassName())) {
+                    culprit = Reflection.nameOf(owner) + "." + frame.getMethodName() + "()";
+                }
+            }
+        }
+        return culprit;
     }
 
     private static boolean isMisdeclared(ValidationException e) {

@@ -53,8 +53,7 @@ final class PackageScan {
         }
         for (Class<?> type : others) {
             if (!isExtended(type, checkpointed)) {
-                mistakes.add(type.getName() + " has mapping annotations, but neither it nor a subclass is"
-                        + " @Checkpointed; add that, with the name of its group");
+                mistakes.add(ClassAnalysis.notCheckpointed(type));
             }
         }
         checkGroupNames(checkpointed, mistakes);

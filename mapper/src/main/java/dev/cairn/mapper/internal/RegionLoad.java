@@ -63,7 +63,7 @@ final class RegionLoad {
     }
 
     private @Nullable Region rows(Member member) {
-        String name = member.storedName(load.group.rowTotals()::containsKey);
+        String name = load.find(member, load.group.rowTotals()::containsKey);
         // Cells that were stored on another kind of region belong to no piece's rows, but can be shared out.
         boolean shareable = name == null && !hasBlock && load.state != null;
         if (load.match.piece() != null && !shareable) {
@@ -71,7 +71,7 @@ final class RegionLoad {
         }
         Long total = storedLength(member);
         if (total == null && name != null) {
-            total = load.group.rowTotals().get(load.find(member, name::equals));
+            total = load.group.rowTotals().get(name);
         }
         if (total == null) {
             absent(member);

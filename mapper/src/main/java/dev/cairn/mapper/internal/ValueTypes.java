@@ -104,13 +104,11 @@ final class ValueTypes {
         RecordType record = new RecordType(constructor);
         records.put(type, record);
         for (Field field : Reflection.componentFields(type)) {
-            String subject = Reflection.nameOf(field) + " in " + label;
             Reflection.open(field, mistakes);
             if (ClassAnalysis.isMapped(field) && !type.isAnnotationPresent(Checkpointed.class)) {
-                mistakes.add(subject + " has a mapping annotation, which does nothing inside a value;"
-                        + " put it on the member that holds the record");
+                mistakes.add(ClassAnalysis.notCheckpointed(type));
             }
-            ValueType component = of(field, subject);
+            ValueType component = of(field, Reflection.nameOf(field) + " in " + label);
             if (component != null) {
                 record.add(field, component);
             }

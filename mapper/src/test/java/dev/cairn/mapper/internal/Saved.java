@@ -1,0 +1,100 @@
+package dev.cairn.mapper.internal;
+
+import dev.cairn.api.Block;
+import dev.cairn.api.IndexMap;
+import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.Piece;
+import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.StoredGroup;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The description of one object, offered back as a checkpoint that holds only this piece. */
+record Saved(Piece piece, StoredGroup group) {
+    static final Mapper MAPPER = new Mapper();
+    static final Match UNMATCHED = new Match(null, 0, 1);
+
+    static Saved of(Object state) {
+        Piece piece = MAPPER.describe(state);
+        PieceRecord record = piece.record();
+        Map<String, ArrayDescription> arrays = new HashMap<>();
+        for (ArrayPiece array : piece.arrays()) {
+            arrays.put(
+                    array.path().substring(record.group().length() + 1),
+                    new ArrayDescription(
+                            array.path(), array.traits(), array.traits().withComponents(shape(array.region()))));
+        }
+        Map<String, Long> totals = new HashMap<>();
+        record.regions().forEach((name, region) -> {
+            if (region instanceof Rows rows) {
+                totals.put(name, rows.total());
+            }
+        });
+        return new Saved(
+                piece,
+                new StoredGroup(
+                        record.group(),
+                        1,
+                        piece.attributes(),
+                        arrays,
+                        record.nullArrays(),
+                        record.values().keySet(),
+                        totals));
+    }
+
+    static Block box(long... shape) {
+        return Block.of(shape, new long[shape.length], shape);
+    }
+
+    private static long[] shape(Region region) {
+        if (region instanceof Block block) {
+            return block.shape();
+        }
+        return new long[] {region instanceof Rows rows ? rows.total() : ((IndexMap) region).total()};
+    }
+
+    Filling fill(Object state) {
+        return fill(state, new Match(piece.record(), 0, 1));
+    }
+
+    Filling fill(Object state, Match match) {
+        return MAPPER.fill(state, group, match);
+    }
+
+    /** Loads into an object, and returns the notes. */
+    List<String> load(Object state) {
+        Filling filling = fill(state);
+        complete(filling);
+        return filling.notes();
+    }
+
+    <T> T create(Class<T> type) {
+        return type.cast(complete(MAPPER.create(type, group, piece.record())));
+    }
+
+    /** Copies the cells in memory order, which is right for targets laid out like their sources. */
+    Object complete(Filling filling) {
+        for (ArrayPiece target : filling.targets()) {
+            Cells source = piece.arrays().stream()
+                    .filter(array -> array.path().equals(target.path()))
+                    .findFirst()
+                    .orElseThrow()
+                    .cells();
+            for (long i = 0; i < Math.min(source.length(), target.cells().length()); i++) {
+                target.cells()
+                        .setBits(
+                                i,
+                                source.type()
+                                        .widen(source.bits(i), target.traits().type()));
+            }
+        }
+        Object state = filling.apply();
+        filling.finish();
+        return state;
+    }
+}
