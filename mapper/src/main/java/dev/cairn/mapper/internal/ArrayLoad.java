@@ -140,7 +140,7 @@ final class ArrayLoad {
         if (region instanceof Rows) {
             fits = cells.length() >= needed
                     && (array.depth() == 1
-                            ? !array.traits().componentsFirst() || cells.length() % array.perCell() == 0
+                            ? cells.length() % array.perCell() == 0
                             : cells.length() == 0 || cells.dimensions()[array.componentAxis(2)] == array.perCell());
         } else {
             fits = array.depth() == 1 ? cells.length() == needed : Arrays.equals(cells.dimensions(), visible(shape));
