@@ -61,6 +61,8 @@ public final class BorrowedRanks {
                 transport.close();
             }
             return allLeft;
+        } catch (RankFailureException lost) {
+            return false;
         } finally {
             transport.abandon();
         }

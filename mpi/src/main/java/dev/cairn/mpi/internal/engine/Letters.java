@@ -72,6 +72,14 @@ final class Letters {
         return whole.poll();
     }
 
+    /** Throws away the letters that have come, and tells whether none is half received. */
+    boolean discard() {
+        while (collect() != null) {
+            whole.clear();
+        }
+        return incoming.isEmpty();
+    }
+
     /** A slow segment holds up the later ones from its sender, and no others. */
     private void finishReceives() {
         delayed.clear();

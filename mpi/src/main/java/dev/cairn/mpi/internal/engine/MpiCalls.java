@@ -60,6 +60,8 @@ final class MpiCalls {
 
     static native int iprobe(int from, int tag, long comm, long flag, long status);
 
+    static native int ibarrier(long comm, long request);
+
     static native int getCount(long status, long type, long count);
 
     static native int test(long request, long flag, long status);

@@ -8,6 +8,10 @@ import dev.cairn.api.RankFailureException;
 import dev.cairn.mpi.internal.Transport.Arrival;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Messages on a duplicate of a native communicator. Direct buffers go to MPI as they are; polls allocate nothing. */
@@ -20,6 +24,7 @@ final class MpiWire implements Wire {
 
     private final ByteBuffer scratch = ByteBuffer.allocateDirect(128).order(ByteOrder.nativeOrder());
     private final long base = address(scratch);
+    private final BitSet addressees = new BitSet();
     private final MpiAbi abi;
     private final @Nullable Thread onlyCaller;
     private final long comm;
@@ -57,6 +62,7 @@ final class MpiWire implements Wire {
     @Override
     public Request send(int to, int tag, ByteBuffer bytes, boolean synchronous) {
         checkThread();
+        addressees.set(to);
         long memory = nativeMemory(bytes);
         int count = bytes.remaining();
         if (!bytes.isDirect()) {
@@ -86,6 +92,11 @@ final class MpiWire implements Wire {
         long memory = nativeMemory(room);
         check(MpiCalls.irecv(memory, room.remaining(), abi.byteType(), from, tag, comm, base + HANDLE), "MPI_Irecv");
         return new InFlight(handle(), room, memory, true);
+    }
+
+    @Override
+    public Request drain() {
+        return new Drain();
     }
 
     @Override
@@ -132,6 +143,39 @@ final class MpiWire implements Wire {
 
     private static ByteBuffer view(long memory, int length) {
         return new Pointer(memory).getByteBuffer(0, length);
+    }
+
+    /**
+     * MPICH aborts on a letter that nobody has received, or hands it to the next communicator. Letters keep their
+     * order, so once a last, synchronous one is taken all are. A barrier before it keeps that letter from ranks that
+     * still read theirs, and one after it tells when all have been taken.
+     */
+    private final class Drain implements Request {
+        private final ByteBuffer nothing = scratch.slice(0, 0);
+        private final List<Request> pending = new ArrayList<>();
+        private final Iterator<Runnable> steps = List.<Runnable>of(this::barrier, this::sendLastLetters, this::barrier)
+                .iterator();
+
+        @Override
+        public boolean test() {
+            pending.removeIf(Request::test);
+            while (pending.isEmpty() && steps.hasNext()) {
+                steps.next().run();
+            }
+            return pending.isEmpty();
+        }
+
+        private void barrier() {
+            checkThread();
+            check(MpiCalls.ibarrier(comm, base + HANDLE), "MPI_Ibarrier");
+            pending.add(new InFlight(handle(), nothing, base, false));
+        }
+
+        private void sendLastLetters() {
+            for (int to : addressees.stream().toArray()) {
+                pending.add(send(to, Letters.TAG, nothing, true));
+            }
+        }
     }
 
     private final class InFlight implements Request {

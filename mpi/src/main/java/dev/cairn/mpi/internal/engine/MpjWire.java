@@ -114,6 +114,12 @@ final class MpjWire implements Wire {
     }
 
     @Override
+    public Request drain() {
+        // No later communicator has these tags.
+        return () -> true;
+    }
+
+    @Override
     public void free() {
         // A clone holds nothing in MPJ Express.
         staging = new byte[0];

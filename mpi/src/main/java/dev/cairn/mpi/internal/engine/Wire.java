@@ -41,6 +41,12 @@ interface Wire {
     /** Asks for a message that a probe has found, into room of just its length. */
     Request receive(int from, int tag, ByteBuffer room);
 
+    /**
+     * Completes when no letter is left that would trouble {@link #free}. Meanwhile the caller receives letters, some of
+     * them empty and meaningless, and sends none. Collective.
+     */
+    Request drain();
+
     /** Frees the communicator. Collective. */
     void free();
 }

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class WireTransport implements Transport {
     private static final long COURIER_PAUSE_NANOS = 5_000_000;
     private static final int COURIER_ROUNDS = 400;
+    private static final long CLOSE_PAUSE_NANOS = 50_000;
+    private static final long CLOSE_NANOS = 30_000_000_000L;
 
     private record Unloading(int tag, Arrival arrival, Wire.Request request) {}
 
@@ -108,10 +110,28 @@ public final class WireTransport implements Transport {
         ended = new RankFailureException("These ranks have ended. Use a communicator only inside its task.");
     }
 
-    /** Frees the private communicator, once all ranks have left. Collective. */
+    /**
+     * Drops unread letters and frees the private communicator, once all ranks have left. Collective.
+     *
+     * @throws RankFailureException if another rank does not do the same within half a minute
+     */
     public synchronized void close() {
-        abandon();
-        wire.free();
+        checkOpen();
+        long deadline = System.nanoTime() + CLOSE_NANOS;
+        try {
+            Wire.Request drain = wire.drain();
+            boolean drained = false;
+            while (!(letters.discard() && drained && isFlushed())) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new RankFailureException("Not all ranks came to close the communicator. Abort the job.");
+                }
+                drained = drained || drain.test();
+                idle(CLOSE_PAUSE_NANOS);
+            }
+            wire.free();
+        } finally {
+            abandon();
+        }
     }
 
     private void checkOpen() {

@@ -32,6 +32,12 @@ public final class ContractMain {
     }
 
     private static void on(StartedEngine engine, Application application, Path folder) {
+        // Letters that nobody reads must not upset the closing, or turn up on the next communicator.
+        WireTransport earlier = engine.openWorld();
+        earlier.post((earlier.rank() + 1) % earlier.size(), new byte[1]);
+        earlier.post((earlier.rank() + 1) % earlier.size(), new byte[3 << 20]);
+        earlier.close();
+
         WireTransport transport = engine.openWorld();
         new TransportContract(transport, application, folder).run();
         transport.close();

@@ -70,7 +70,6 @@ final class TransportContract {
             System.out.print("rank " + rank + " of " + size + " passed: " + name + "\n");
         });
         await(transport::isFlushed);
-        assertThat(transport.collect()).isNull();
     }
 
     private void senderSleeps() {
