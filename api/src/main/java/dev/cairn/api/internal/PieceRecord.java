@@ -1,6 +1,7 @@
 package dev.cairn.api.internal;
 
 import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -14,4 +15,13 @@ import java.util.SortedMap;
  * @param nullArrays the names of the arrays that were null
  */
 public record PieceRecord(
-        String group, SortedMap<String, Region> regions, Map<String, Value> values, Set<String> nullArrays) {}
+        String group, SortedMap<String, Region> regions, Map<String, Value> values, Set<String> nullArrays) {
+    public boolean hasRows() {
+        for (Region region : regions.values()) {
+            if (region instanceof Rows) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

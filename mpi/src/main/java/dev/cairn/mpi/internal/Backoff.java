@@ -1,0 +1,26 @@
+package dev.cairn.mpi.internal;
+
+/** Paces one wait: it spins while an answer is likely, then sleeps ever longer, so that waiting ranks free their cores. */
+final class Backoff {
+    private static final long SPIN_NANOS = 2_000_000;
+    private static final long MAX_NAP_NANOS = 20_000_000;
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    private final Transport transport;
+    private final long start = System.nanoTime();
+
+    Backoff(Transport transport) {
+        this.transport = transport;
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding lets a rank that shares this core run.
+    void pause() {
+        long waited = System.nanoTime() - start;
+        if (waited < SPIN_NANOS && transport.size() <= 4 * CORES) {
+            Thread.yield();
+        } else {
+            // A nap of a sixteenth of the wait so far adds at most that share to it.
+            transport.idle(Math.min(MAX_NAP_NANOS, 1 + waited / 16));
+        }
+    }
+}

@@ -1,0 +1,295 @@
+package dev.cairn.mpi.internal;
+
+import dev.cairn.api.Communicator;
+import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.Encoder;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A private line between the ranks of a group. Every letter carries the channel's context and its epoch, which a session
+ * advances with each collective call, so no letter is taken for one of another session or call. Every wait ends: with
+ * what it waits for, or with a {@link RankFailureException} that names a rank and breaks the channel on all ranks.
+ *
+ * <p>A channel is for one thread at a time.
+ */
+public final class Channel {
+    public static final int ANY = -1;
+
+    /** Letters with this topic or a lower one belong to no epoch. Users of a channel may take the first ten. */
+    public static final int FIRST_LASTING_TOPIC = -100;
+
+    private static final int BREAK = FIRST_LASTING_TOPIC - 20;
+    private static final long FIRST_QUERY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long MAX_QUERY_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long MAX_WARNING_NANOS = TimeUnit.MINUTES.toNanos(5);
+
+    private final Endpoint endpoint;
+    private final Group group;
+    private final long context;
+    private final Mailbox mailbox;
+    private final Watch watch = new Watch(this);
+    private final Traffic traffic = new Traffic();
+    private final Freight freight;
+    private final Consumer<String> warnings;
+    private Duration timeout;
+    private long epoch;
+    private String activity = "a message";
+    private Runnable guard = () -> {};
+    private @Nullable String brokenBy;
+
+    Channel(Endpoint endpoint, Group group, long context, int bulkTag, Duration timeout, Consumer<String> warnings) {
+        this.endpoint = endpoint;
+        this.group = group;
+        this.context = context;
+        this.timeout = timeout;
+        this.warnings = warnings;
+        mailbox = endpoint.mailbox(context);
+        freight = new Freight(this, group, context, bulkTag);
+    }
+
+    /** Opens a new channel. Every rank calls this in the same order, but it waits for nobody. */
+    public static Channel open(Communicator ranks, Duration timeout, Consumer<String> warnings) {
+        if (ranks instanceof GroupCommunicator communicator) {
+            return communicator.openChannel(timeout, warnings);
+        }
+        throw new IllegalArgumentException(
+                ranks.getClass().getName() + " is not one of Cairn's communicators; get one from Ranks");
+    }
+
+    public int rank() {
+        return group.rank();
+    }
+
+    public int size() {
+        return group.size();
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    public Freight freight() {
+        return freight;
+    }
+
+    long epoch() {
+        return epoch;
+    }
+
+    /** Names what the ranks are doing, for errors, and sets how long a rank may be silent in it. */
+    void expect(String activity, Duration timeout) {
+        this.activity = activity;
+        this.timeout = timeout;
+    }
+
+    /** Starts the next epoch, and drops the letters of earlier ones. */
+    public void advance(String activity) {
+        this.activity = activity;
+        synchronized (endpoint) {
+            mailbox.forgetBefore(++epoch);
+        }
+    }
+
+    /** Sets a check that runs in every wait and {@link #tick}, and may throw to end it. */
+    public void guard(Runnable check) {
+        guard = check;
+    }
+
+    /** Sends a letter, and waits for nobody. */
+    public void send(int to, int topic, Encoder body) {
+        send(to, topic, body.view());
+    }
+
+    public void send(int to, int topic, ByteBuffer body) {
+        traffic.sent();
+        try {
+            endpoint.post(group.worldRank(to), context, epochOf(topic), topic, rank(), body);
+        } catch (RankFailureException e) {
+            throw breakOff(e);
+        }
+    }
+
+    /** A letter that has already been sorted, by a wait or a {@link #tick}, from one rank or from {@link #ANY}. */
+    public @Nullable Message take(int from, int topic) {
+        Message message;
+        synchronized (endpoint) {
+            message = mailbox.take(epochOf(topic), topic, from);
+        }
+        if (message != null) {
+            traffic.received(message.body().remaining());
+        }
+        return message;
+    }
+
+    public Message receive(int from, int topic) {
+        group.worldRank(from);
+        return await(() -> take(from, topic), () -> only(from));
+    }
+
+    public static BitSet only(int rank) {
+        BitSet ranks = new BitSet();
+        ranks.set(rank);
+        return ranks;
+    }
+
+    /** Lets messages flow during long local work, and tells those who wait that this rank is working. */
+    public void tick() {
+        sort();
+        throwIfBroken();
+        guard.run();
+        watch.serve(BitSet::new, System.nanoTime(), 0);
+    }
+
+    /** Polls until there is a result. {@code awaited} gives the ranks that it may come from. */
+    public <T> T await(Supplier<@Nullable T> poll, Supplier<BitSet> awaited) {
+        long start = System.nanoTime();
+        long limit = TimeUnit.NANOSECONDS.convert(timeout);
+        long interval = Math.min(MAX_QUERY_INTERVAL_NANOS, limit / 20);
+        long nextQuery = endpoint.hasSeenFailure() ? 0 : Math.min(FIRST_QUERY_NANOS, interval);
+        boolean warned = false;
+        Backoff backoff = new Backoff(endpoint.transport());
+        long waited = 0;
+        try {
+            while (true) {
+                sort();
+                // Read before the poll: whatever a rank sent before it ended has then been sorted.
+                String end = endpoint.anyEnded() ? endOfAny(awaited.get()) : null;
+                T result = poll.get();
+                if (result != null) {
+                    return result;
+                }
+                throwIfBroken();
+                guard.run();
+                if (end != null) {
+                    throw breakOff(end);
+                }
+                if (Thread.currentThread().isInterrupted()) {
+                    throw breakOff("The thread of rank " + rank() + " was interrupted in " + activity);
+                }
+                watch.serve(awaited, start, 4 * interval);
+                if (waited >= nextQuery) {
+                    BitSet ranks = awaited.get();
+                    warned = judge(ranks, System.nanoTime() - watch.activeAt(ranks, start), limit, interval, warned);
+                    watch.ask(ranks);
+                    nextQuery = waited + interval;
+                }
+                backoff.pause();
+                waited = System.nanoTime() - start;
+            }
+        } finally {
+            traffic.waited(waited);
+        }
+    }
+
+    /** Throws at the timeout and warns before it. Returns whether this wait has had its warning. */
+    private boolean judge(BitSet awaited, long silence, long limit, long interval, boolean warned) {
+        BitSet blamed = watch.blamed(awaited, 4 * interval);
+        String matter = "In " + activity + ", " + Watch.name(blamed) + " did not answer for "
+                + String.format(Locale.ROOT, "%.1f s", silence / 1e9);
+        if (silence >= limit) {
+            throw breakOff(
+                    matter
+                            + ", which is past the timeout. Check that it is alive and makes the same calls as the others, or raise the timeout");
+        }
+        if (!warned && silence >= Math.min(MAX_WARNING_NANOS, limit / 2) && blamed.intersects(awaited)) {
+            warnings.accept(matter + "; rank " + rank() + " is still waiting");
+            return true;
+        }
+        return warned;
+    }
+
+    private @Nullable String endOfAny(BitSet ranks) {
+        for (int rank = ranks.nextSetBit(0); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
+            String reason = endpoint.endOf(group.worldRank(rank));
+            if (reason != null) {
+                return "In " + activity + ", rank " + rank + " is awaited but has ended: " + reason;
+            }
+        }
+        return null;
+    }
+
+    /** Waits until the letters sent will arrive without this rank, which may now go off and compute. */
+    public void flush() {
+        await(() -> call(Transport::isFlushed) ? this : null, BitSet::new);
+    }
+
+    private void sort() {
+        try {
+            endpoint.pump();
+        } catch (RankFailureException e) {
+            throw breakOff(e);
+        }
+    }
+
+    /** Calls the transport under its lock; its failure breaks this channel. */
+    <T extends @Nullable Object> T call(Function<Transport, T> action) {
+        try {
+            synchronized (endpoint) {
+                return action.apply(endpoint.transport());
+            }
+        } catch (RankFailureException e) {
+            throw breakOff(e);
+        }
+    }
+
+    public boolean isBroken() {
+        return brokenBy != null;
+    }
+
+    private void throwIfBroken() {
+        Message notice = take(ANY, BREAK);
+        if (notice != null) {
+            throw breakOff(notice.decoder().text());
+        }
+        if (brokenBy != null) {
+            throw new RankFailureException(brokenBy);
+        }
+    }
+
+    private RankFailureException breakOff(RankFailureException cause) {
+        RankFailureException failure =
+                breakOff("Messaging failed on rank " + rank() + " in " + activity + ": " + cause.getMessage());
+        failure.addSuppressed(cause);
+        return failure;
+    }
+
+    /** Breaks the channel for good, and tells the others: through rank 0, and directly those who wait for this rank. */
+    public RankFailureException breakOff(String reason) {
+        if (brokenBy == null) {
+            brokenBy = reason;
+            endpoint.noteBreak(freight.isBusy());
+            BitSet listeners = watch.enquirers();
+            listeners.set(0, rank() == 0 ? size() : 1);
+            listeners.clear(rank());
+            listeners.stream().forEach(rank -> notify(rank, BREAK, new Encoder().text(reason)));
+        }
+        return new RankFailureException(brokenBy);
+    }
+
+    /** Sends a letter to a rank that may be lost. */
+    public boolean notify(int to, int topic, Encoder body) {
+        try {
+            endpoint.post(group.worldRank(to), context, epochOf(topic), topic, rank(), body.view());
+            return true;
+        } catch (RankFailureException e) {
+            return false;
+        }
+    }
+
+    /** Drops this channel's letters from now on. Local. */
+    public void close() {
+        endpoint.close(context);
+    }
+
+    private long epochOf(int topic) {
+        return topic <= FIRST_LASTING_TOPIC ? Long.MAX_VALUE : epoch;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.cairn.mpi.internal;
+
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+
+/**
+ * Collective operations over a channel. In each, a rank talks to about log2(ranks) others, so none sends a message
+ * between every pair. Every rank calls them in the same order.
+ */
+public final class Collectives {
+    private static final int TOPIC = -1;
+
+    private final Channel channel;
+    private final int rank;
+    private final int size;
+
+    public Collectives(Channel channel) {
+        this.channel = channel;
+        rank = channel.rank();
+        size = channel.size();
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Gives every rank what {@code source} makes on rank 0, the only rank that calls it. */
+    public Decoder broadcast(Supplier<Encoder> source) {
+        return broadcast(TOPIC, source);
+    }
+
+    /** The same under a topic of its own, which keeps it apart from collectives that were abandoned. */
+    public Decoder broadcast(int topic, Supplier<Encoder> source) {
+        ByteBuffer body = rank == 0
+                ? source.get().view()
+                : channel.receive(rank & (rank - 1), topic).body();
+        for (int step = rank == 0 ? Integer.highestOneBit(size) : Integer.lowestOneBit(rank) / 2; step > 0; step /= 2) {
+            if (rank + step < size) {
+                channel.send(rank + step, topic, body);
+            }
+        }
+        return new Decoder(body);
+    }
+
+    /**
+     * Merges every rank's state into that of rank 0. Each rank absorbs the states of a run of the ranks just above it,
+     * in rank order, and then passes its own on.
+     */
+    public void reduce(Consumer<Decoder> absorb, Consumer<Encoder> passOn) {
+        for (int step = 1; step < size; step *= 2) {
+            if ((rank & step) != 0) {
+                Encoder out = new Encoder();
+                passOn.accept(out);
+                channel.send(rank - step, TOPIC, out);
+                return;
+            }
+            if (rank + step < size) {
+                absorb.accept(channel.receive(rank + step, TOPIC).decoder());
+            }
+        }
+    }
+
+    /** Every rank's part, in rank order, on rank 0. What the others get has no meaning. */
+    public List<ByteBuffer> gather(Encoder mine) {
+        List<ByteBuffer> parts = new ArrayList<>(List.of(mine.view()));
+        reduce(in -> parts.addAll(in.list(Decoder::view)), out -> out.list(parts, Encoder::bytes));
+        return parts;
+    }
+
+    /** Every rank's part, in rank order. */
+    public List<Decoder> allGather(Encoder mine) {
+        List<ByteBuffer> parts = gather(mine);
+        return broadcast(() -> new Encoder().list(parts, Encoder::bytes)).list(in -> new Decoder(in.view()));
+    }
+
+    /** Whether any rank says yes. No rank returns before all have called. */
+    public boolean any(boolean mine) {
+        boolean[] any = {mine};
+        reduce(in -> any[0] |= in.flag(), out -> out.flag(any[0]));
+        return broadcast(() -> new Encoder().flag(any[0])).flag();
+    }
+
+    /** For each key of any rank, the sum over the ranks below this one, and over all. */
+    public record Sums(Map<String, Long> below, Map<String, Long> total) {}
+
+    public Sums sums(Map<String, Long> mine) {
+        Map<String, Long> upToHere = new HashMap<>(mine);
+        Map<String, Long> below = new HashMap<>();
+        for (int step = 1; step < size; step *= 2) {
+            if (rank + step < size) {
+                channel.send(rank + step, TOPIC, new Encoder().map(upToHere, Encoder::number));
+            }
+            if (rank >= step) {
+                channel.receive(rank - step, TOPIC)
+                        .decoder()
+                        .map(Decoder::number)
+                        .forEach((key, sum) -> {
+                            upToHere.merge(key, sum, Math::addExact);
+                            below.merge(key, sum, Math::addExact);
+                        });
+            }
+        }
+        if (rank == size - 1) {
+            channel.send(0, TOPIC, new Encoder().map(upToHere, Encoder::number));
+        }
+        return new Sums(
+                below,
+                broadcast(() -> new Encoder()
+                                .map(channel.receive(size - 1, TOPIC).decoder().map(Decoder::number), Encoder::number))
+                        .map(Decoder::number));
+    }
+
+    private record Parcel(int from, int to, ByteBuffer body) {}
+
+    /**
+     * Delivers each rank's mail, when no rank knows who writes to it. A parcel hops by the powers of two that make up
+     * the distance to its rank.
+     *
+     * @return what was written to this rank, in the order of the senders
+     */
+    public List<Message> route(Mail mail) {
+        List<Parcel> held = new ArrayList<>();
+        mail.drain((to, body) -> held.add(new Parcel(rank, to, body.view())));
+        for (int step = 1; step < size; step *= 2) {
+            Encoder out = new Encoder();
+            List<Parcel> staying = new ArrayList<>();
+            for (Parcel parcel : held) {
+                if ((Math.floorMod(parcel.to() - rank, size) & step) == 0) {
+                    staying.add(parcel);
+                } else {
+                    out.number(parcel.from()).number(parcel.to()).bytes(parcel.body());
+                }
+            }
+            held.clear();
+            held.addAll(staying);
+            channel.send((rank + step) % size, TOPIC, out);
+            Decoder in =
+                    channel.receive(Math.floorMod(rank - step, size), TOPIC).decoder();
+            while (in.hasMore()) {
+                held.add(new Parcel(in.integer(), in.integer(), in.view()));
+            }
+        }
+        held.sort(Comparator.comparingInt(Parcel::from));
+        return held.stream()
+                .map(parcel -> new Message(parcel.from(), parcel.body()))
+                .toList();
+    }
+
+    /** Routes mail that is a run of records, and calls {@code reader} for each record, with its sender. */
+    public void route(Mail mail, ObjIntConsumer<Decoder> reader) {
+        for (Message message : route(mail)) {
+            for (Decoder in = message.decoder(); in.hasMore(); ) {
+                reader.accept(in, message.from());
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+package dev.cairn.mpi.internal;
+
+import dev.cairn.api.Communicator;
+import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.mpi.internal.engine.ThreadTransport;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's end of a transport. It sorts letters to the channels that share it, so that communicators and sessions
+ * need nothing from the engine, and no blocking call, to be created. Thread-safe.
+ */
+public final class Endpoint {
+    /** Context, epoch, topic and the sender's rank in its group. */
+    private static final int HEADER_BYTES = 24;
+
+    /** The context of the letters about ranks that end. */
+    private static final long OWN = 0;
+
+    private static final long WORLD = 1;
+    private static final int ENDED = 0;
+    private static final int LEAVING = 1;
+    private static final int ALL_LEFT = 2;
+    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private final Transport transport;
+    private final Communicator world;
+    private final Map<Long, Mailbox> mailboxes = new HashMap<>();
+    private final Set<Long> closedContexts = new HashSet<>();
+    private final Map<Integer, String> ended = new HashMap<>();
+    /** The ranks that have ever asked after this one, and must hear when it ends. */
+    private final BitSet enquirers = new BitSet();
+
+    private final BitSet leaving = new BitSet();
+    private boolean allLeft;
+    private boolean failureSeen;
+    private boolean brokenChannel;
+    private boolean bulkAbandoned;
+
+    public Endpoint(Transport transport) {
+        this.transport = transport;
+        world = new GroupCommunicator(this, new Group(transport.rank(), transport.size(), rank -> rank), WORLD);
+    }
+
+    /** A communicator of one rank. */
+    public static Communicator solo() {
+        return new Endpoint(ThreadTransport.create(1).get(0)).world();
+    }
+
+    public Communicator world() {
+        return world;
+    }
+
+    /**
+     * Ends this rank's part, and waits for the others to end theirs: without limit if all is well, else briefly.
+     *
+     * @return whether all ranks have left and nothing is in flight, so that the engine can be finalised
+     */
+    public boolean leave(@Nullable Throwable failure) {
+        String reason = failure == null ? "its task returned" : "its task threw " + failure;
+        Encoder notice = new Encoder().flag(failure != null).text(reason);
+        BitSet told = new BitSet();
+        try {
+            synchronized (this) {
+                pump();
+                if (failure != null && !failureSeen) {
+                    enquirers.set(0, transport.size());
+                }
+                failureSeen |= failure != null;
+                post(0, OWN, 0, LEAVING, transport.rank(), ByteBuffer.allocate(0));
+            }
+            Backoff backoff = new Backoff(transport);
+            long calmUntil = System.nanoTime();
+            while (!stepOut(notice, told)) {
+                if (Thread.currentThread().isInterrupted()) {
+                    return false;
+                }
+                if (!isTroubled()) {
+                    calmUntil = System.nanoTime();
+                } else if (System.nanoTime() - calmUntil > GRACE_NANOS) {
+                    return false;
+                }
+                backoff.pause();
+            }
+            return !hasAbandonedBulk();
+        } catch (RankFailureException e) {
+            return false;
+        }
+    }
+
+    private synchronized boolean stepOut(Encoder notice, BitSet told) {
+        pump();
+        for (int rank = enquirers.nextSetBit(0); rank >= 0 && !allLeft; rank = enquirers.nextSetBit(rank + 1)) {
+            if (!told.get(rank)) {
+                told.set(rank);
+                post(rank, OWN, 0, ENDED, transport.rank(), notice.view());
+            }
+        }
+        if (leaving.cardinality() == transport.size()) {
+            leaving.clear();
+            for (int rank = 0; rank < transport.size(); rank++) {
+                post(rank, OWN, 0, ALL_LEFT, 0, ByteBuffer.allocate(0));
+            }
+        }
+        return allLeft && transport.isFlushed();
+    }
+
+    private synchronized boolean isTroubled() {
+        return failureSeen || brokenChannel;
+    }
+
+    private synchronized boolean hasAbandonedBulk() {
+        return bulkAbandoned;
+    }
+
+    /** Notes that a rank may be lost, and whether bulk messages were left under way. */
+    synchronized void noteBreak(boolean bulkInFlight) {
+        brokenChannel = true;
+        bulkAbandoned |= bulkInFlight;
+    }
+
+    synchronized boolean hasSeenFailure() {
+        return failureSeen;
+    }
+
+    /** Why a rank has ended, if it is known to have. */
+    synchronized @Nullable String endOf(int worldRank) {
+        return ended.get(worldRank);
+    }
+
+    synchronized boolean anyEnded() {
+        return !ended.isEmpty();
+    }
+
+    synchronized void post(int to, long context, long epoch, int topic, int from, ByteBuffer body) {
+        ByteBuffer letter = ByteBuffer.allocate(HEADER_BYTES + body.remaining());
+        letter.putLong(context).putLong(epoch).putInt(topic).putInt(from).put(body.duplicate());
+        transport.post(to, letter.array());
+    }
+
+    /** Sorts the letters that have arrived. */
+    synchronized void pump() {
+        for (Transport.Letter letter = transport.collect(); letter != null; letter = transport.collect()) {
+            ByteBuffer bytes = ByteBuffer.wrap(letter.bytes());
+            long context = bytes.getLong();
+            long epoch = bytes.getLong();
+            int topic = bytes.getInt();
+            Message message = new Message(bytes.getInt(), bytes);
+            if (context == OWN) {
+                hear(topic, message);
+                continue;
+            }
+            if (topic == Watch.QUERY) {
+                enquirers.set(letter.from());
+            }
+            if (!closedContexts.contains(context)) {
+                mailbox(context).add(epoch, topic, message);
+            }
+        }
+    }
+
+    private void hear(int topic, Message message) {
+        switch (topic) {
+            case ENDED -> {
+                Decoder notice = message.decoder();
+                failureSeen |= notice.flag();
+                ended.put(message.from(), notice.text());
+            }
+            case LEAVING -> leaving.set(message.from());
+            default -> allLeft = true;
+        }
+    }
+
+    /** Guarded by this endpoint's lock. */
+    synchronized Mailbox mailbox(long context) {
+        return mailboxes.computeIfAbsent(context, key -> new Mailbox());
+    }
+
+    synchronized void close(long context) {
+        closedContexts.add(context);
+        mailboxes.remove(context);
+    }
+
+    /** Guarded by this endpoint's lock, except for {@link Transport#idle}. */
+    Transport transport() {
+        return transport;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.cairn.mpi.internal;
+
+import java.util.function.IntUnaryOperator;
+
+/**
+ * Some of an endpoint's ranks.
+ *
+ * @param toWorld gives the endpoint's number for a rank of the group
+ */
+record Group(int rank, int size, IntUnaryOperator toWorld) {
+    int worldRank(int member) {
+        if (member < 0 || member >= size) {
+            throw new IllegalArgumentException(
+                    "Rank " + rank + " names rank " + member + ", but the ranks are 0 to " + (size - 1));
+        }
+        return toWorld.applyAsInt(member);
+    }
+}

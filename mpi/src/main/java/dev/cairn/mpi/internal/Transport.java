@@ -1,0 +1,64 @@
+package dev.cairn.mpi.internal;
+
+import dev.cairn.api.RankFailureException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that an engine provides: messages between the ranks of its own private communicator. No call but {@link #idle}
+ * waits for another rank, so that every wait above it can have a deadline. A rank may send to itself. A failure of the
+ * engine is a {@link RankFailureException}.
+ *
+ * <p>One thread at a time calls a transport; only {@link #idle} may run beside other calls.
+ */
+public interface Transport {
+    /** The largest bulk message: a chunk and a little more. */
+    int MAX_BULK_BYTES = (4 << 20) + (64 << 10);
+
+    /** Bulk tags run from 1 to this, which every MPI allows. */
+    int MAX_TAG = 32_767;
+
+    record Letter(int from, byte[] bytes) {}
+
+    record Arrival(int from, int length) {}
+
+    /** A bulk message on its way out. */
+    interface Shipment {
+        /** Makes progress, and tells whether the receiver has taken the message, so that the buffer is free again. */
+        boolean isDone();
+    }
+
+    int rank();
+
+    int size();
+
+    /**
+     * Sends a letter of any length. Letters from one rank to another arrive in order. Nobody modifies the array
+     * afterwards. A short letter is delivered even if this rank makes no further call.
+     */
+    void post(int to, byte[] letter);
+
+    /** Makes progress on letters in both directions, and returns the next one that has arrived whole, if any. */
+    @Nullable
+    Letter collect();
+
+    /** Makes progress, and tells whether every posted letter will arrive with no further call by this rank. */
+    boolean isFlushed();
+
+    /**
+     * Starts sending the remaining bytes of a direct buffer. It is not done until the receiver has asked for it, which
+     * bounds the memory on both sides. The transport keeps the buffer alive until then.
+     */
+    Shipment ship(int to, int tag, ByteBuffer direct);
+
+    /**
+     * Receives the next bulk message with this tag, from any rank, into the start of a direct buffer that is large
+     * enough. Returns null until one has arrived whole; the caller passes the same buffer until then, and the
+     * transport keeps it alive. The buffer's position and limit are not used.
+     */
+    @Nullable
+    Arrival unload(int tag, ByteBuffer direct);
+
+    /** Sleeps for at most this long; less if the engine can tell that a message has come or a shipment is done. */
+    void idle(long nanos);
+}
