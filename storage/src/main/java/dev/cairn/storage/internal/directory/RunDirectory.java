@@ -1,0 +1,215 @@
+package dev.cairn.storage.internal.directory;
+
+import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.api.FormatTooNewException;
+import dev.cairn.api.OutcomeUnknownException;
+import dev.cairn.api.StorageException;
+import dev.cairn.api.io.Storage;
+import dev.cairn.storage.internal.format.CheckpointFile;
+import dev.cairn.storage.internal.format.Header;
+import dev.cairn.storage.internal.format.Identity;
+import dev.cairn.storage.internal.io.Io;
+import dev.cairn.storage.internal.io.OpenFile;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * A session's dealings with its directory, all on rank 0. It takes no lock. Two jobs exclude each other because each
+ * creates its hidden file <em>before</em> it lists and removes those of others: of two attempts that overlap, at least one
+ * sees the other's file, hidden or published.
+ */
+public final class RunDirectory {
+    /** Older ancestors are forgotten, and so never deleted. */
+    private static final int MAX_ANCESTORS = 4096;
+
+    private final Storage storage;
+    private final Path directory;
+    private final Retention retention;
+    private final Consumer<String> warnings;
+    /** Directories with a new subdirectory that a power loss could still take back. */
+    private final Set<Path> unsynced = new LinkedHashSet<>();
+
+    private long highestSeen;
+    private List<Identity> ancestors = List.of();
+
+    public RunDirectory(Storage storage, Path directory, Retention retention, Consumer<String> warnings) {
+        this.storage = storage;
+        this.directory = directory;
+        this.retention = retention;
+        this.warnings = warnings;
+    }
+
+    public Listing list() {
+        return Listing.of(storage, directory);
+    }
+
+    /** Accepts the checkpoints in a listing as the past; any later one is another job's. */
+    public void accept(Listing listing) {
+        highestSeen = listing.highest();
+    }
+
+    /** Makes a checkpoint the parent of the next. */
+    public void descendFrom(Identity parent, List<Identity> itsAncestors) {
+        ancestors = Stream.concat(Stream.of(parent), itsAncestors.stream())
+                .limit(MAX_ANCESTORS)
+                .toList();
+    }
+
+    /** The ancestors of the next checkpoint, newest first. */
+    public List<Identity> ancestors() {
+        return ancestors;
+    }
+
+    /** Creates the hidden file of a new attempt, and clears away what earlier ones left. */
+    public Attempt begin() {
+        UUID id = UUID.randomUUID();
+        Path hidden = directory.resolve(Listing.hiddenName(id, ""));
+        // Closing hands the id to the file server, where other hosts will look for it.
+        try (OpenFile file = create(hidden)) {
+            Listing listing = list();
+            if (listing.highest() > highestSeen) {
+                throw Attempt.conflict(directory.resolve(Listing.nameOf(listing.highest()))
+                        + " appeared during this session, so another job writes there");
+            }
+            listing.hidden().stream()
+                    .map(directory::resolve)
+                    .filter(leftover -> !leftover.equals(hidden))
+                    .forEach(this::remove);
+            file.write(Header.draft(id), 0);
+            // The parent stays on record even if it is gone.
+            ancestors = Stream.concat(
+                            ancestors.stream().limit(1),
+                            ancestors.stream()
+                                    .skip(1)
+                                    .filter(each -> listing.sequences().contains(each.sequence())))
+                    .toList();
+            return new Attempt(storage, directory, new Identity(listing.highest() + 1, id));
+        } catch (RuntimeException e) {
+            remove(hidden);
+            throw e;
+        }
+    }
+
+    private OpenFile create(Path hidden) {
+        try {
+            return OpenFile.create(storage, hidden);
+        } catch (StorageException e) {
+            if (Io.isAbsent(e)) {
+                createDirectory(directory.toAbsolutePath());
+            } else {
+                // The quota may be too full of leftovers even for an empty file.
+                List<String> leftovers = list().hidden();
+                if (leftovers.isEmpty()) {
+                    throw e;
+                }
+                leftovers.forEach(name -> remove(directory.resolve(name)));
+            }
+            return OpenFile.create(storage, hidden);
+        }
+    }
+
+    private void createDirectory(Path path) {
+        Path parent = Objects.requireNonNullElse(path.getParent(), path);
+        try {
+            try {
+                storage.createDirectory(path);
+            } catch (NoSuchFileException e) {
+                if (parent.equals(path)) {
+                    throw e;
+                }
+                createDirectory(parent);
+                storage.createDirectory(path);
+            }
+        } catch (FileAlreadyExistsException e) {
+            // Another run made it a moment ago, and may not have synced it yet.
+        } catch (IOException e) {
+            throw Io.failure("create the directory", path, e);
+        } finally {
+            unsynced.add(parent);
+        }
+    }
+
+    /** Publishes a finished and synced attempt, and makes that durable. */
+    public void publish(Attempt attempt) {
+        for (Path parent : List.copyOf(unsynced)) {
+            Io.run("sync the directory", parent, () -> storage.syncDirectory(parent));
+            unsynced.remove(parent);
+        }
+        try {
+            attempt.publish();
+        } catch (OutcomeUnknownException e) {
+            advanceTo(attempt);
+            throw e;
+        }
+        advanceTo(attempt);
+        remove(attempt.hidden());
+        try {
+            storage.syncDirectory(directory);
+        } catch (IOException | RuntimeException e) {
+            throw new OutcomeUnknownException(
+                    attempt.published() + " is whole, but its directory could not be synced (" + e
+                            + "), so a power loss could take it back. Nothing was deleted; commit again, or restart",
+                    e);
+        }
+    }
+
+    private void advanceTo(Attempt attempt) {
+        highestSeen = attempt.identity().sequence();
+        descendFrom(attempt.identity(), ancestors);
+    }
+
+    /** Applies retention. Only for after a {@link #publish} that returned. */
+    public void prune() {
+        if (retention.keepLast() == 0) {
+            return;
+        }
+        Identity newest = ancestors.get(0);
+        List<Identity> older = ancestors.subList(1, ancestors.size());
+        try {
+            List<Identity> left = new ArrayList<>(older);
+            for (Identity expired : retention.expired(older, list(), this::isIntact)) {
+                if (remove(directory.resolve(Listing.nameOf(expired.sequence())))) {
+                    left.remove(expired);
+                }
+            }
+            descendFrom(newest, left);
+        } catch (RuntimeException e) {
+            warnings.accept("Old checkpoints stay for now: " + e.getMessage());
+        }
+    }
+
+    private boolean isIntact(Identity ancestor) {
+        try (CheckpointFile file =
+                CheckpointFile.open(storage, directory.resolve(Listing.nameOf(ancestor.sequence())))) {
+            return file.id().equals(ancestor.id());
+        } catch (DamagedCheckpointException | FormatTooNewException e) {
+            return false;
+        } catch (StorageException e) {
+            if (Io.isAbsent(e)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** Removes a file that Cairn made. A failure only warns. */
+    public boolean remove(Path file) {
+        try {
+            storage.delete(file);
+            return true;
+        } catch (IOException | RuntimeException e) {
+            warnings.accept("Cannot remove " + file + " (" + e + "); the next commit will try again");
+            return false;
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.cairn.storage.internal.format;
+
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.Value;
+import dev.cairn.storage.internal.hdf5.ChunkTree;
+import dev.cairn.storage.internal.hdf5.ObjectTree;
+import dev.cairn.storage.internal.io.OpenFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Makes a file whose chunks and shards are written into a whole HDF5 file: one write at its end, one at its start. */
+public final class FileFinisher {
+    private static final String OWN = "/" + Names.RESERVED;
+    private static final long NOWHERE = -1;
+
+    private final Indexes indexes;
+    private final List<Shard> shards = new ArrayList<>();
+    private final List<Run> runs = new ArrayList<>();
+    private final ObjectTree objects = new ObjectTree();
+
+    /** Takes what {@link ShardWriter#write} returned on each rank, in rank order. */
+    public FileFinisher(Indexes indexes, List<ByteBuffer> receipts) {
+        this.indexes = indexes;
+        for (ByteBuffer receipt : receipts) {
+            Decoder in = new Decoder(receipt);
+            shards.add(Shard.decode(in));
+            runs.addAll(in.list(Run::decode));
+        }
+    }
+
+    /** Refuses an attribute that HDF5 cannot hold. */
+    public static void checkAttribute(String name, Value value) {
+        ObjectTree.check(name, value);
+    }
+
+    public void finish(OpenFile file, UUID id, Summary summary, Map<String, GroupEntry> groups, long address) {
+        ByteBuffer summaryBytes = summary.encode(new Encoder()).view();
+        ByteBuffer catalogBytes =
+                Catalog.encode(indexes.arrays(), groups, shards).view();
+        Section summarySection = Section.of(address, summaryBytes);
+        Section catalogSection = Section.of(summarySection.end(), catalogBytes);
+
+        summary.tags().forEach((key, value) -> objects.attribute("/", key, new Value.Text(value)));
+        groups.forEach((path, group) -> {
+            objects.group(path);
+            group.attributes().forEach((name, value) -> objects.attribute(path, name, value));
+        });
+        List<ByteBuffer> tail = new ArrayList<>(List.of(summaryBytes, catalogBytes));
+        long objectsAddress = addArrays(catalogSection.end(), tail);
+        addOwnTables(summary, summarySection, catalogSection);
+        ObjectTree.Encoded encoded = objects.encode(objectsAddress);
+        tail.add(encoded.bytes());
+
+        ByteBuffer all = ByteBuffer.allocate(
+                Math.toIntExact(objectsAddress - address + encoded.bytes().remaining()));
+        tail.forEach(all::put);
+        int structuresAt = (int) (catalogSection.end() - address);
+        Section structures = Section.of(catalogSection.end(), all.slice(structuresAt, all.capacity() - structuresAt));
+        file.write(all.flip(), address);
+        file.write(
+                new Header(id, structures.end(), summarySection, catalogSection, structures)
+                        .encode(encoded.rootAddress()),
+                0);
+    }
+
+    /** Adds the datasets, and appends the tops of their indexes. Returns the address after those. */
+    private long addArrays(long address, List<ByteBuffer> tail) {
+        long next = address;
+        for (int array = 0, from = 0, to = 0; array < indexes.arrays().size(); array++, from = to) {
+            while (to < runs.size() && runs.get(to).array() == array) {
+                to++;
+            }
+            StoredArray stored = indexes.arrays().get(array);
+            ArrayDescription description = stored.description();
+            ChunkTree tree = indexes.treeOf(array);
+            if (tree == null) {
+                objects.contiguous(
+                        description.path(),
+                        description.traits().type(),
+                        description.shape(),
+                        from == to ? NOWHERE : runs.get(from).address());
+            } else {
+                long root = NOWHERE;
+                if (from < to) {
+                    ByteBuffer top = ByteBuffer.allocate(Math.toIntExact(tree.topBytes(to - from)))
+                            .order(ByteOrder.LITTLE_ENDIAN);
+                    root = tree.encodeTop(
+                            runs.subList(from, to).stream().map(Run::part).toList(),
+                            runs.get(to - 1).lastChunk(),
+                            next,
+                            top);
+                    tail.add(top.flip());
+                    next += top.remaining();
+                }
+                objects.chunked(
+                        description.path(), description.traits().type(), description.shape(), stored.chunk(), root);
+            }
+            if (!description.traits().units().isEmpty()) {
+                objects.attribute(
+                        description.path(),
+                        "units",
+                        new Value.Text(description.traits().units()));
+            }
+        }
+        return next;
+    }
+
+    private void addOwnTables(Summary summary, Section summarySection, Section catalogSection) {
+        objects.attribute(OWN, "format_version", new Value.Scalar(ElementType.INT, Header.VERSION));
+        objects.attribute(OWN, "sequence", new Value.Scalar(ElementType.LONG, summary.sequence()));
+        objects.attribute(
+                OWN, "committed_at", new Value.Text(summary.committedAt().toString()));
+        objects.attribute(OWN, "rank_count", new Value.Scalar(ElementType.INT, summary.rankCount()));
+        objects.contiguous(OWN + "/header", ElementType.BYTE, new long[] {Header.END - Header.START}, Header.START);
+        addBytes(OWN + "/summary", summarySection);
+        addBytes(OWN + "/catalog", catalogSection);
+        for (int rank = 0; rank < shards.size(); rank++) {
+            Section chunks = shards.get(rank).chunks();
+            if (chunks.length() > 0) {
+                objects.table(
+                        OWN + "/chunks/" + rank,
+                        ChunkTable.COLUMNS,
+                        chunks.length() / ChunkTable.ROW_BYTES,
+                        chunks.address());
+            }
+            addBytes(OWN + "/pieces/" + rank, shards.get(rank).pieces());
+        }
+    }
+
+    private void addBytes(String path, Section section) {
+        if (section.length() > 0) {
+            objects.contiguous(path, ElementType.BYTE, new long[] {section.length()}, section.address());
+        }
+    }
+}

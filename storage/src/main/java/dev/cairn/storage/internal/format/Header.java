@@ -1,0 +1,82 @@
+package dev.cairn.storage.internal.format;
+
+import dev.cairn.api.FormatTooNewException;
+import dev.cairn.storage.internal.hdf5.Superblock;
+import dev.cairn.storage.internal.io.OpenFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * The start of the file, after the HDF5 superblock. Its size, magic, version and checksum stay where they are in every
+ * format version, so that a newer file is never taken for a damaged one.
+ *
+ * @param structures the HDF5 groups, datasets and attributes, and the top levels of the chunk indexes
+ */
+public record Header(UUID id, long fileLength, Section summary, Section catalog, Section structures) {
+    public static final int VERSION = 1;
+
+    /** The bytes before the first chunk. */
+    public static final int END = 192;
+
+    static final int START = 64;
+    private static final long MAGIC = ByteBuffer.wrap("CAIRN\r\n\032".getBytes(StandardCharsets.US_ASCII))
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .getLong();
+    private static final int VERSION_AT = START + 8;
+    private static final int CHECKSUM_AT = START + 12;
+    private static final int ID_AT = START + 16;
+
+    /** The start of a file that is still being written: its id, and nothing that a reader would accept. */
+    public static ByteBuffer draft(UUID id) {
+        return ByteBuffer.allocate(END)
+                .putLong(ID_AT, id.getMostSignificantBits())
+                .putLong(ID_AT + 8, id.getLeastSignificantBits())
+                .order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Whether a file, finished or not, has this id. */
+    public static boolean hasId(OpenFile file, UUID id) {
+        ByteBuffer bytes = ByteBuffer.allocate(END);
+        return file.read(bytes, 0) && id.equals(idIn(bytes));
+    }
+
+    private static UUID idIn(ByteBuffer bytes) {
+        ByteBuffer bigEndian = bytes.duplicate();
+        return new UUID(bigEndian.getLong(ID_AT), bigEndian.getLong(ID_AT + 8));
+    }
+
+    ByteBuffer encode(long rootAddress) {
+        ByteBuffer bytes = draft(id).put(Superblock.encode(rootAddress, fileLength));
+        bytes.putLong(START, MAGIC)
+                .putInt(VERSION_AT, VERSION)
+                .position(ID_AT + 16)
+                .putLong(fileLength);
+        for (Section section : List.of(summary, catalog, structures)) {
+            bytes.putLong(section.address()).putInt(section.length()).putInt(section.checksum());
+        }
+        return bytes.putInt(CHECKSUM_AT, Section.checksum(bytes.clear()));
+    }
+
+    static Header read(OpenFile file) {
+        ByteBuffer bytes = ByteBuffer.allocate(END).order(ByteOrder.LITTLE_ENDIAN);
+        if (!file.read(bytes, 0) || bytes.getLong(START) != MAGIC) {
+            throw CheckpointFile.damage(file.path(), "it does not begin as a Cairn checkpoint does");
+        }
+        int stored = bytes.getInt(CHECKSUM_AT);
+        CheckpointFile.check(file.path(), () -> "its header", stored, bytes.putInt(CHECKSUM_AT, 0));
+        int version = bytes.getInt(VERSION_AT);
+        if (version != VERSION) {
+            throw new FormatTooNewException(file.path() + " has format version " + Integer.toUnsignedString(version)
+                    + ", and this release of Cairn reads up to version " + VERSION + ". Use a newer release");
+        }
+        bytes.position(ID_AT + 16);
+        return new Header(idIn(bytes), bytes.getLong(), section(bytes), section(bytes), section(bytes));
+    }
+
+    private static Section section(ByteBuffer bytes) {
+        return new Section(bytes.getLong(), bytes.getInt(), bytes.getInt());
+    }
+}

@@ -1,0 +1,23 @@
+package dev.cairn.storage.internal.format;
+
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+
+/**
+ * The metadata that one rank wrote. The chunk tables of all shards, in order, are one table sorted by array and chunk.
+ *
+ * @param firstArray with {@code firstChunk}, the key of the first row of the chunk table, if it has one
+ * @param index this rank's nodes of the HDF5 chunk indexes
+ */
+public record Shard(Section chunks, int firstArray, long firstChunk, Section index, Section pieces) {
+    public void encode(Encoder out) {
+        chunks.encode(out);
+        out.number(firstArray).number(firstChunk);
+        index.encode(out);
+        pieces.encode(out);
+    }
+
+    public static Shard decode(Decoder in) {
+        return new Shard(Section.decode(in), in.integer(), in.number(), Section.decode(in), Section.decode(in));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.cairn.storage.internal.format;
+
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.storage.internal.hdf5.ChunkTree;
+import dev.cairn.storage.internal.io.OpenFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one rank's {@link Shard}, in one extent. Each rank shares its {@link #outline}; from all of them it knows its
+ * own address, and the index nodes of its neighbours that its own must point to.
+ */
+public final class ShardWriter {
+    private final Indexes indexes;
+    private final List<ChunkRecord> chunks;
+    private final ByteBuffer pieces;
+    /** Addresses of index parts count from the start of the extent. */
+    private final List<Run> runs = new ArrayList<>();
+
+    private final int tableBytes;
+    private final int indexEnd;
+    private long end;
+
+    /** Takes the chunks that this rank is the directory of, and the records of its own pieces. */
+    public ShardWriter(Indexes indexes, List<ChunkRecord> chunks, ByteBuffer pieces) {
+        this.indexes = indexes;
+        this.chunks = new ArrayList<>(chunks);
+        this.pieces = pieces;
+        this.chunks.sort((a, b) -> ChunkTable.compare(a.array(), a.chunk(), b.array(), b.chunk()));
+        tableBytes = Math.multiplyExact(chunks.size(), ChunkTable.ROW_BYTES);
+        long offset = tableBytes;
+        for (int from = 0, to = 0; from < chunks.size(); from = to) {
+            ChunkRecord first = this.chunks.get(from);
+            while (to < chunks.size() && this.chunks.get(to).array() == first.array()) {
+                to++;
+            }
+            ChunkTree tree = indexes.treeOf(first.array());
+            runs.add(new Run(
+                    first.array(),
+                    first.chunk(),
+                    this.chunks.get(to - 1).chunk(),
+                    to - from,
+                    tree == null ? first.address() : offset));
+            offset += tree == null ? 0 : tree.partBytes(to - from);
+        }
+        indexEnd = Math.toIntExact(offset);
+    }
+
+    /** This shard's size, and the only two runs whose arrays may go on in other shards. */
+    public Encoder outline() {
+        List<Run> edges = runs.isEmpty() ? List.of() : List.of(runs.get(0), runs.get(runs.size() - 1));
+        return new Encoder().number((long) indexEnd + pieces.remaining()).list(edges, Run::encode);
+    }
+
+    /**
+     * Writes the shard.
+     *
+     * @param outlines those of all ranks
+     * @param start where the shards begin, aligned
+     * @return the receipt for {@link FileFinisher}
+     */
+    public Encoder write(OpenFile file, List<Decoder> outlines, int rank, long start, Alignment alignment) {
+        long address = start;
+        Run before = null;
+        Run after = null;
+        end = start;
+        for (int other = 0; other < outlines.size(); other++) {
+            long bytes = outlines.get(other).number();
+            List<Run> edges = outlines.get(other).list(Run::decode);
+            if (other == rank) {
+                address = end;
+            } else if (!edges.isEmpty() && other < rank) {
+                before = edges.get(1).movedBy(end);
+            } else if (!edges.isEmpty() && after == null) {
+                after = edges.get(0).movedBy(end);
+            }
+            end = alignment.up(Math.addExact(end, bytes));
+        }
+        ByteBuffer out = ByteBuffer.allocate(indexEnd).order(ByteOrder.LITTLE_ENDIAN);
+        chunks.forEach(chunk -> ChunkTable.append(out, chunk));
+        List<Run> placed = encodeIndexes(address, before, after, out);
+        file.write(out.flip(), address);
+        file.write(pieces, address + indexEnd);
+
+        Encoder receipt = new Encoder();
+        new Shard(
+                        Section.of(address, out.slice(0, tableBytes)),
+                        runs.isEmpty() ? 0 : runs.get(0).array(),
+                        runs.isEmpty() ? 0 : runs.get(0).firstChunk(),
+                        Section.of(address + tableBytes, out.slice(tableBytes, indexEnd - tableBytes)),
+                        Section.of(address + indexEnd, pieces))
+                .encode(receipt);
+        return receipt.list(placed, Run::encode);
+    }
+
+    /** After {@link #write}: the aligned end of the shards of all ranks. */
+    public long end() {
+        return end;
+    }
+
+    private List<Run> encodeIndexes(long address, @Nullable Run before, @Nullable Run after, ByteBuffer out) {
+        long[] numbers = chunks.stream().mapToLong(ChunkRecord::chunk).toArray();
+        long[] addresses = chunks.stream().mapToLong(ChunkRecord::address).toArray();
+        int[] sizes = new int[chunks.size()];
+        List<Run> placed = new ArrayList<>();
+        int from = 0;
+        for (Run run : runs) {
+            ChunkTree tree = indexes.treeOf(run.array());
+            if (tree == null) {
+                placed.add(run);
+            } else {
+                placed.add(run.movedBy(address));
+                Arrays.fill(
+                        sizes,
+                        from,
+                        from + run.count(),
+                        indexes.arrays().get(run.array()).chunkBytes());
+                tree.encodePart(
+                        run.movedBy(address).part(),
+                        numbers,
+                        addresses,
+                        sizes,
+                        from,
+                        partBeside(run, before),
+                        partBeside(run, after),
+                        out);
+            }
+            from += run.count();
+        }
+        return placed;
+    }
+
+    private static ChunkTree.@Nullable Part partBeside(Run run, @Nullable Run neighbour) {
+        return neighbour != null && neighbour.array() == run.array() ? neighbour.part() : null;
+    }
+}

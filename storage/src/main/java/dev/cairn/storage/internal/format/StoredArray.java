@@ -1,0 +1,62 @@
+package dev.cairn.storage.internal.format;
+
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Encoder;
+import java.util.Arrays;
+
+/** An array and the shape of its chunks. */
+public record StoredArray(ArrayDescription description, long[] chunk) {
+    /** Whether HDF5 sees one plain run of cells, with no index. */
+    boolean isContiguous() {
+        return isEmpty() || (!description.traits().sparse() && Arrays.equals(chunk, description.shape()));
+    }
+
+    boolean isEmpty() {
+        for (long length : description.shape()) {
+            if (length == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    int chunkBytes() {
+        long bytes = description.traits().type().bytes();
+        for (long length : chunk) {
+            bytes *= length;
+        }
+        return Math.toIntExact(bytes);
+    }
+
+    public void encode(Encoder out) {
+        encode(out, description);
+        out.numbers(chunk);
+    }
+
+    public static StoredArray decode(Decoder in) {
+        return new StoredArray(decodeDescription(in), in.numbers());
+    }
+
+    public static void encode(Encoder out, ArrayDescription description) {
+        ArrayTraits traits = description.traits();
+        out.text(description.path())
+                .number(traits.type().code())
+                .number(traits.components())
+                .flag(traits.componentsFirst())
+                .flag(traits.sparse())
+                .flag(traits.finite())
+                .flag(traits.replicated())
+                .text(traits.units())
+                .numbers(description.shape());
+    }
+
+    public static ArrayDescription decodeDescription(Decoder in) {
+        String path = in.text();
+        ArrayTraits traits = new ArrayTraits(
+                ElementType.ofCode(in.integer()), in.integer(), in.flag(), in.flag(), in.flag(), in.flag(), in.text());
+        return new ArrayDescription(path, traits, in.numbers());
+    }
+}

@@ -1,0 +1,65 @@
+package dev.cairn.storage.internal.io;
+
+import dev.cairn.api.CairnException;
+import dev.cairn.api.StorageException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Turns the failures of a file system into errors that name the operation, the file and a remedy. */
+public final class Io {
+    public interface Call<T> {
+        T call() throws IOException;
+    }
+
+    public interface Action {
+        void run() throws IOException;
+    }
+
+    private Io() {}
+
+    public static <T> T get(String verb, Path path, Call<T> call) {
+        try {
+            return call.call();
+        } catch (IOException e) {
+            throw failure(verb, path, e);
+        }
+    }
+
+    public static void run(String verb, Path path, Action action) {
+        try {
+            action.run();
+        } catch (IOException e) {
+            throw failure(verb, path, e);
+        }
+    }
+
+    public static StorageException failure(String verb, Path path, IOException cause) {
+        return new StorageException(
+                "Cannot " + verb + " " + path + " (" + reason(cause)
+                        + "). Check the path, the free space, the quota and the permissions, then try again",
+                cause);
+    }
+
+    public static String reason(IOException cause) {
+        String detail = cause instanceof FileSystemException e ? e.getReason() : cause.getMessage();
+        return detail == null ? cause.getClass().getSimpleName() : detail;
+    }
+
+    /** Whether a failure only says that the file is not there. */
+    public static boolean isAbsent(CairnException failure) {
+        return failure.getCause() instanceof NoSuchFileException;
+    }
+
+    public static String host() {
+        try {
+            return InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            // The message begins with the name that did not resolve.
+            return String.valueOf(e.getMessage()).split(":", -1)[0];
+        }
+    }
+}
