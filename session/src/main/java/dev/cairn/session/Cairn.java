@@ -1,0 +1,180 @@
+package dev.cairn.session;
+
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.CommitListener;
+import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.api.FormatTooNewException;
+import dev.cairn.api.MappingException;
+import dev.cairn.api.RestartListener;
+import dev.cairn.api.SessionFactory;
+import dev.cairn.api.StorageException;
+import dev.cairn.api.WarningListener;
+import dev.cairn.api.io.StorageLayer;
+import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.session.internal.restart.LocalReader;
+import dev.cairn.storage.internal.directory.Retention;
+import dev.cairn.storage.internal.format.Alignment;
+import dev.cairn.storage.internal.io.LocalStorage;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entry point.
+ *
+ * <pre>{@code
+ * SessionFactory cairn = Cairn.builder().directory(Path.of("out")).keepLast(3).build();
+ * }</pre>
+ */
+public final class Cairn {
+    private Cairn() {}
+
+    /** Starts the settings of a {@link SessionFactory}. Local. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * Opens one checkpoint for reading. Local.
+     *
+     * @throws StorageException if the file cannot be opened
+     * @throws DamagedCheckpointException if it is damaged, or is not a checkpoint
+     * @throws FormatTooNewException if a later release wrote it
+     */
+    public static CheckpointReader open(Path file) {
+        return new LocalReader(new LocalStorage(), file);
+    }
+
+    /** Opens one checkpoint for reading through an I/O layer, and is otherwise {@link #open(Path)}. Local. */
+    public static CheckpointReader open(Path file, StorageLayer layer) {
+        return new LocalReader(layer.wrap(new LocalStorage(), 0), file);
+    }
+
+    /** The settings of a {@link SessionFactory}, which must be the same on all ranks. All calls are local. */
+    public static final class Builder {
+        private static final long MAX_ALIGNMENT = 1L << 32;
+
+        private final List<String> packages = new ArrayList<>();
+        private final List<StorageLayer> layers = new ArrayList<>();
+        private final List<CommitListener> commitListeners = new ArrayList<>();
+        private final List<RestartListener> restartListeners = new ArrayList<>();
+        private final List<WarningListener> warningListeners = new ArrayList<>();
+        private @Nullable Path directory;
+        private int keepLast;
+        private int keepEvery;
+        private Duration timeout = Duration.ofHours(1);
+        private long alignment = 4096;
+
+        private Builder() {}
+
+        /** Where the checkpoints are. All ranks must see the same directory; the first commit creates it. Required. */
+        public Builder directory(Path directory) {
+            this.directory = Objects.requireNonNull(directory, "directory");
+            return this;
+        }
+
+        /** Keeps the newest {@code count} checkpoints of a run, and deletes its older ones. By default all are kept. */
+        public Builder keepLast(int count) {
+            require(count >= 1, "keepLast must be 1 or more, not " + count + "; leave it out to keep all");
+            keepLast = count;
+            return this;
+        }
+
+        /** Exempts from {@link #keepLast} each checkpoint whose sequence is a multiple of {@code n}. */
+        public Builder keepEvery(int n) {
+            require(n >= 1, "keepEvery must be 1 or more, not " + n);
+            keepEvery = n;
+            return this;
+        }
+
+        /**
+         * How long a collective call waits for a rank that is absent or silent; one hour by default. Make it longer than
+         * any rank can run ahead of another: an idle host rank waits in each commit for as long as the others compute.
+         */
+        public Builder timeout(Duration timeout) {
+            require(!timeout.isNegative() && !timeout.isZero(), "The timeout must be positive, not " + timeout);
+            this.timeout = timeout;
+            return this;
+        }
+
+        /**
+         * The size of the blocks of the file that each have one writer; 4 KiB by default. Make it the page size of the
+         * NFS clients, or the stripe size on Lustre.
+         */
+        public Builder alignment(long bytes) {
+            require(
+                    bytes >= 8 && bytes % 8 == 0 && bytes <= MAX_ALIGNMENT,
+                    "The alignment must be a multiple of 8 bytes, up to 4 GiB, not " + bytes);
+            alignment = bytes;
+            return this;
+        }
+
+        /** Makes {@link #build()} check the mapping of every annotated class in these packages and those below them. */
+        public Builder scan(String... packages) {
+            this.packages.addAll(List.of(packages));
+            return this;
+        }
+
+        /** Adds an I/O layer, on top of those added before. */
+        public Builder layer(StorageLayer layer) {
+            layers.add(Objects.requireNonNull(layer, "layer"));
+            return this;
+        }
+
+        /** Adds a listener for commits. */
+        public Builder onCommit(CommitListener listener) {
+            commitListeners.add(Objects.requireNonNull(listener, "listener"));
+            return this;
+        }
+
+        /** Adds a listener for loads. */
+        public Builder onRestart(RestartListener listener) {
+            restartListeners.add(Objects.requireNonNull(listener, "listener"));
+            return this;
+        }
+
+        /** Adds a listener for warnings. */
+        public Builder onWarning(WarningListener listener) {
+            warningListeners.add(Objects.requireNonNull(listener, "listener"));
+            return this;
+        }
+
+        /**
+         * Makes the factory. It touches no file.
+         *
+         * @throws MappingException with every mistake that {@link #scan} finds
+         */
+        public SessionFactory build() {
+            if (directory == null) {
+                throw new IllegalStateException(
+                        "Cairn needs a directory for its checkpoints; call directory(Path) before build()");
+            }
+            Mapper mapper = new Mapper();
+            if (!packages.isEmpty()) {
+                mapper.scan(packages.toArray(String[]::new));
+            }
+            Listeners listeners = new Listeners(
+                    Mapper.byPriority(commitListeners),
+                    Mapper.byPriority(restartListeners),
+                    Mapper.byPriority(warningListeners));
+            return new Factory(
+                    directory,
+                    new Settings(
+                            new Retention(keepLast, keepEvery),
+                            timeout,
+                            new Alignment(alignment),
+                            List.copyOf(layers),
+                            listeners,
+                            mapper));
+        }
+
+        private static void require(boolean condition, String message) {
+            if (!condition) {
+                throw new IllegalArgumentException(message);
+            }
+        }
+    }
+}

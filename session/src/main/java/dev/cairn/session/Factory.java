@@ -1,0 +1,91 @@
+package dev.cairn.session;
+
+import dev.cairn.api.Checkpoint;
+import dev.cairn.api.Communicator;
+import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.api.FormatTooNewException;
+import dev.cairn.api.MappingException;
+import dev.cairn.api.Session;
+import dev.cairn.api.SessionFactory;
+import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.Names;
+import dev.cairn.api.io.Storage;
+import dev.cairn.mpi.internal.Endpoint;
+import dev.cairn.session.internal.report.CheckpointInfo;
+import dev.cairn.storage.internal.directory.Listing;
+import dev.cairn.storage.internal.directory.Pins;
+import dev.cairn.storage.internal.format.CheckpointFile;
+import dev.cairn.storage.internal.format.Identity;
+import dev.cairn.storage.internal.io.Io;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The sessions and the checkpoints of one directory. */
+record Factory(Path directory, Settings settings) implements SessionFactory {
+    private static final int MAX_FILE_NAME_BYTES = 255;
+
+    @Override
+    public Session openSession() {
+        return openSession(Endpoint.solo());
+    }
+
+    @Override
+    public Session openSession(Communicator ranks) {
+        return RankSession.open(ranks, directory, settings);
+    }
+
+    @Override
+    public List<Checkpoint> checkpoints() {
+        Storage storage = settings.storage(0);
+        List<Checkpoint> checkpoints = new ArrayList<>();
+        for (long sequence : Listing.of(storage, directory).sequences()) {
+            try (CheckpointFile file = CheckpointFile.open(storage, directory.resolve(Listing.nameOf(sequence)))) {
+                checkpoints.add(CheckpointInfo.of(file.path(), file.id(), file.summary()));
+            } catch (DamagedCheckpointException | FormatTooNewException e) {
+                settings.listeners().warn(0, e.getMessage() + ". It is left out of the list");
+            } catch (StorageException e) {
+                // A writer may have pruned it since the listing.
+                if (!Io.isAbsent(e)) {
+                    throw e;
+                }
+            }
+        }
+        return List.copyOf(checkpoints);
+    }
+
+    @Override
+    public SessionFactory forRun(String name) {
+        Names.text(Names.segment(name, "The run name"), MAX_FILE_NAME_BYTES, "The run name");
+        String refusal = "The run name " + Names.quote(name)
+                + " cannot name a directory of its own here; choose a plain file name";
+        try {
+            Path child = directory.resolve(name);
+            if (!String.valueOf(child.getFileName()).equals(name) || Listing.isReserved(name)) {
+                throw new MappingException(refusal);
+            }
+            return new Factory(child, settings);
+        } catch (InvalidPathException e) {
+            throw new MappingException(refusal + ", or run the JVM in a UTF-8 locale", e);
+        }
+    }
+
+    @Override
+    public void pin(Checkpoint checkpoint) {
+        new Pins(settings.storage(0), directory).pin(identityOf(checkpoint));
+    }
+
+    @Override
+    public void unpin(Checkpoint checkpoint) {
+        new Pins(settings.storage(0), directory).unpin(identityOf(checkpoint));
+    }
+
+    private static Identity identityOf(Checkpoint checkpoint) {
+        if (checkpoint instanceof CheckpointInfo info) {
+            return info.identity();
+        }
+        throw new IllegalArgumentException("Give a checkpoint that came from Cairn, not a "
+                + checkpoint.getClass().getName());
+    }
+}

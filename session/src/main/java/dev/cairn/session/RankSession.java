@@ -1,0 +1,270 @@
+package dev.cairn.session;
+
+import dev.cairn.api.CairnException;
+import dev.cairn.api.Checkpoint;
+import dev.cairn.api.CommitReport;
+import dev.cairn.api.Communicator;
+import dev.cairn.api.Region;
+import dev.cairn.api.Session;
+import dev.cairn.api.TransactionException;
+import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.mpi.internal.Channel;
+import dev.cairn.session.internal.agreement.Agreement;
+import dev.cairn.session.internal.agreement.Gate;
+import dev.cairn.session.internal.commit.Committer;
+import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.report.Report;
+import dev.cairn.session.internal.restart.Loader;
+import dev.cairn.session.internal.transaction.Contents;
+import dev.cairn.session.internal.transaction.ManagedObjects;
+import dev.cairn.session.internal.transaction.Transaction;
+import dev.cairn.storage.internal.directory.RunDirectory;
+import dev.cairn.storage.internal.io.CountingStorage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's session: the order of its calls, and the state between them. */
+final class RankSession implements Session {
+    private final Workplace place;
+    private final Mapper mapper;
+    private final Listeners listeners;
+    private final Gate gate;
+    private final Committer committer;
+    private final Loader loader;
+    private final ManagedObjects managed = new ManagedObjects();
+    private @Nullable Transaction transaction;
+    private @Nullable Checkpoint restoredFrom;
+    /** A collective call is under way, so any call now comes from a callback. */
+    private boolean busy;
+    /** The commit has read its contents, so a change now would be lost. */
+    private boolean sealed;
+
+    private boolean closed;
+
+    private RankSession(Workplace place, Settings settings) {
+        this.place = place;
+        mapper = settings.mapper();
+        listeners = settings.listeners();
+        gate = new Gate(place.peers().channel());
+        committer = new Committer(place, settings.alignment());
+        loader = new Loader(place, mapper);
+    }
+
+    static Session open(Communicator ranks, Path directory, Settings settings) {
+        Consumer<String> warnings = message -> settings.listeners().warn(ranks.rank(), message);
+        Channel channel = Channel.open(ranks, settings.timeout(), warnings);
+        CountingStorage storage = new CountingStorage(settings.storage(ranks.rank()));
+        RunDirectory run = new RunDirectory(storage, directory, settings.retention(), warnings);
+        RankSession session =
+                new RankSession(new Workplace(Peers.of(channel, storage), storage, directory, run, warnings), settings);
+        try {
+            // Ranks with different alignments would write over each other.
+            session.collective(
+                    "openSession() with an alignment of " + settings.alignment().bytes(),
+                    () -> Agreement.reach(channel, "openSession()", () -> {
+                        if (ranks.rank() == 0) {
+                            run.accept(run.list());
+                        }
+                    }));
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void persist(Object state) {
+        checkChangeable("persist()");
+        mapper.groupOf(state);
+        managed.add(state);
+    }
+
+    @Override
+    public void remove(Object state) {
+        checkChangeable("remove()");
+        managed.remove(state);
+    }
+
+    @Override
+    public void tag(String key, String value) {
+        transaction("tag()").tag(key, value);
+    }
+
+    @Override
+    public void write(String path, Region region, Object array) {
+        transaction("write()").write(path, region, array);
+    }
+
+    @Override
+    public <A> void writeLazily(String path, Region region, Class<A> type, Supplier<A> array) {
+        transaction("writeLazily()").writeLazily(path, region, type, array);
+    }
+
+    @Override
+    public Optional<Checkpoint> restoredFrom() {
+        return Optional.ofNullable(restoredFrom);
+    }
+
+    @Override
+    public void begin() {
+        checkIdle("begin()");
+        if (transaction != null) {
+            throw misuse("begin()", "inside a transaction; commit or roll back the open one first");
+        }
+        transaction = new Transaction();
+        managed.begin();
+    }
+
+    @Override
+    public void rollback() {
+        if (transaction != null) {
+            checkIdle("rollback()");
+            endTransaction(false);
+            gate.rollback();
+        }
+    }
+
+    private void endTransaction(boolean keep) {
+        transaction = null;
+        sealed = false;
+        managed.end(keep);
+    }
+
+    @Override
+    public CommitReport commit() {
+        checkIdle("commit()");
+        Report report;
+        try {
+            report =
+                    collective("commit()", () -> committer.commit(this::seal, loader.catalog(), loader.loadedGroups()));
+        } catch (CairnException e) {
+            endTransaction(false);
+            listeners.commitFailed(rank(), e);
+            throw e;
+        }
+        endTransaction(true);
+        loader.endRestart();
+        listeners.committed(rank(), report);
+        return report;
+    }
+
+    private Contents seal() {
+        Contents contents = Contents.gather(mapper, managed, transaction("commit()"));
+        sealed = true;
+        return contents;
+    }
+
+    @Override
+    public Optional<Checkpoint> load() {
+        return load("load()", call -> loader.fill(call, managed.list()), objects -> {})
+                .map(loaded -> loaded.report().checkpoint());
+    }
+
+    @Override
+    public void load(Checkpoint checkpoint) {
+        load(
+                "load(" + checkpoint.path().getFileName() + ")",
+                call -> loader.fillFrom(call, checkpoint, managed.list()),
+                objects -> {});
+    }
+
+    @Override
+    public <T> List<T> load(Class<T> type) {
+        return load(
+                        "load(" + type.getName() + ".class)",
+                        call -> loader.create(call, type),
+                        objects -> objects.forEach(managed::add))
+                .map(Loader.Loaded::objects)
+                .orElse(List.of())
+                .stream()
+                .map(type::cast)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private Optional<Loader.Loaded> load(
+            String call, Function<String, Loader.@Nullable Loaded> action, Consumer<List<Object>> adopt) {
+        checkIdle(call);
+        Optional<Loader.Loaded> result;
+        try {
+            result = collective(call, () -> Optional.ofNullable(action.apply(call)));
+        } catch (CairnException e) {
+            listeners.loadFailed(rank(), e);
+            throw e;
+        }
+        result.ifPresent(loaded -> {
+            adopt.accept(loaded.objects());
+            restoredFrom = loaded.report().checkpoint();
+            listeners.restored(rank(), loaded.report());
+        });
+        return result;
+    }
+
+    private <T> T collective(String call, Supplier<T> work) {
+        place.peers().meter().start();
+        try {
+            gate.enter(call);
+        } catch (TransactionException e) {
+            // The ranks that were committing have lost their transaction; this one's must not pair with their next.
+            endTransaction(false);
+            throw e;
+        }
+        busy = true;
+        try {
+            return work.get();
+        } finally {
+            busy = false;
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            checkIdle("close()");
+            closed = true;
+            endTransaction(false);
+            loader.endRestart();
+            gate.close();
+        }
+    }
+
+    private Transaction transaction(String call) {
+        checkChangeable(call);
+        if (transaction == null) {
+            throw misuse(call, "with no transaction; call begin() first");
+        }
+        return transaction;
+    }
+
+    private void checkIdle(String call) {
+        checkChangeable(call);
+        if (busy) {
+            throw misuse(call, "from a callback of a commit or a load; call it after that has returned");
+        }
+    }
+
+    private void checkChangeable(String call) {
+        if (closed) {
+            throw misuse(call, "on a closed session; open a new one");
+        }
+        if (sealed) {
+            throw misuse(call, "from a lazy supplier, when the commit is already planned; call it before commit()");
+        }
+    }
+
+    private TransactionException misuse(String call, String problem) {
+        return new TransactionException("On rank " + rank() + ", " + call + " was called " + problem);
+    }
+
+    private int rank() {
+        return place.peers().rank();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.cairn.session.internal.agreement;
+
+import dev.cairn.mpi.internal.Channel;
+
+/** The topics of a session's letters. */
+public final class Topics {
+    /** The owner of a chunk asks for fragments. */
+    public static final int REQUEST = 0;
+
+    static final int ARRIVED = 1;
+    static final int ADMITTED = 2;
+    static final int ALARM = 3;
+    static final int VOTE = 4;
+    static final int VERDICT = 5;
+    static final int CLOSED = Channel.FIRST_LASTING_TOPIC;
+
+    private Topics() {}
+}

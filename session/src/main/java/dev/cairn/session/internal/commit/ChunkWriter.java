@@ -1,0 +1,221 @@
+package dev.cairn.session.internal.commit;
+
+import dev.cairn.api.Phase;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.mpi.internal.Channel;
+import dev.cairn.mpi.internal.Message;
+import dev.cairn.session.internal.agreement.Topics;
+import dev.cairn.session.internal.exchange.CellCopy;
+import dev.cairn.session.internal.exchange.Courier;
+import dev.cairn.session.internal.exchange.Debts;
+import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.plan.ChunkKey;
+import dev.cairn.session.internal.plan.Holding;
+import dev.cairn.session.internal.plan.Selection;
+import dev.cairn.storage.internal.format.ChunkRecord;
+import dev.cairn.storage.internal.format.Section;
+import dev.cairn.storage.internal.io.OpenFile;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * The second pass on one rank. It puts its chunks together round by round and appends them to its extent. Fragments
+ * travel only when their owner asks, a few rounds ahead, so a fast rank cannot flood a slow one.
+ */
+final class ChunkWriter {
+    private static final int ROUNDS_AHEAD = 4;
+
+    private record Awaited(Round round, Round.Slot slot, Selection selection) {}
+
+    private final CommitPlan plan;
+    private final Sources sources;
+    private final Peers peers;
+    private final OpenFile file;
+    private final Courier courier;
+    private final Debts toSend;
+    private final Debts toReceive;
+    private final Map<Long, Awaited> awaited = new HashMap<>();
+    private final Deque<Message> requests = new ArrayDeque<>();
+    private final List<ChunkRecord> written = new ArrayList<>();
+    private long address;
+
+    ChunkWriter(CommitPlan plan, Sources sources, Peers peers, OpenFile file) {
+        this.plan = plan;
+        this.sources = sources;
+        this.peers = peers;
+        this.file = file;
+        courier = new Courier(
+                peers,
+                plan.holdings().stream()
+                        .flatMapToInt(holding -> holding.shares().stream()
+                                .filter(share -> share.rank() != peers.rank())
+                                .mapToInt(share -> share.selection().cells()
+                                        * plan.gridOf(holding.key()).type().bytes())),
+                this::unpack);
+        toSend = Debts.toHolders(plan.holders(), peers);
+        toReceive = new Debts(peers.size());
+        address = plan.extentStart();
+    }
+
+    /** Collective. Returns where the chunks of this rank went. */
+    List<ChunkRecord> write() {
+        peers.meter().enter(Phase.PACK);
+        Deque<Holding> left = new ArrayDeque<>(writeLazyPieces());
+        List<Round> open = new ArrayList<>();
+        while (!left.isEmpty() || !open.isEmpty() || !toSend.isEmpty() || courier.isSending()) {
+            while (!left.isEmpty() && open.size() < ROUNDS_AHEAD) {
+                open.add(openRound(left));
+            }
+            courier.poll();
+            serveRequests();
+            Round ready = open.stream().filter(Round::isComplete).findFirst().orElse(null);
+            if (ready != null) {
+                open.remove(ready);
+                ready.slots().forEach(slot -> copyOwnShares(ready, slot));
+                append(ready);
+            } else if (!toReceive.isEmpty() || !toSend.isEmpty() || courier.isSending()) {
+                courier.await(this::hasRequest, () -> {
+                    BitSet ranks = (BitSet) toSend.ranks().clone();
+                    ranks.or(toReceive.ranks());
+                    return ranks;
+                });
+            }
+        }
+        return written;
+    }
+
+    /** Writes the chunks that lie within one lazy piece, spools the other lazy fragments, and returns the other chunks. */
+    private Collection<Holding> writeLazyPieces() {
+        Map<Integer, List<Integer>> lazy = sources.lazyFragments();
+        if (lazy.isEmpty()) {
+            return plan.holdings();
+        }
+        Map<ChunkKey, Holding> left = new LinkedHashMap<>();
+        plan.holdings().forEach(holding -> left.put(holding.key(), holding));
+        Round round = new Round(peers.pool());
+        for (Map.Entry<Integer, List<Integer>> piece : lazy.entrySet()) {
+            peers.meter().enter(Phase.PREPARE);
+            sources.borrow(piece.getKey());
+            peers.meter().enter(Phase.PACK);
+            for (int fragment : piece.getValue()) {
+                ChunkKey key = plan.fragments().get(fragment).key();
+                Holding holding = left.get(key);
+                if (holding == null || holding.shares().size() > 1) {
+                    sources.spool(fragment);
+                    continue;
+                }
+                if (!round.hasRoomFor(plan.gridOf(key))) {
+                    append(round);
+                    round = new Round(peers.pool());
+                }
+                Round.Slot slot = round.add(holding, plan.gridOf(key));
+                round.reserve();
+                copyOwnShares(round, slot);
+                left.remove(key);
+            }
+            sources.giveBack();
+            peers.channel().tick();
+        }
+        append(round);
+        return left.values();
+    }
+
+    private Round openRound(Deque<Holding> left) {
+        Round round = new Round(peers.pool());
+        Map<Integer, Encoder> wanted = new HashMap<>();
+        while (!left.isEmpty() && round.hasRoomFor(plan.gridOf(left.element().key()))) {
+            Holding holding = left.remove();
+            Round.Slot slot = round.add(holding, plan.gridOf(holding.key()));
+            for (Holding.Share share : holding.shares()) {
+                if (share.rank() != peers.rank()) {
+                    wanted.computeIfAbsent(share.rank(), rank -> new Encoder()).number(share.fragment());
+                    awaited.put(label(share.rank(), share.fragment()), new Awaited(round, slot, share.selection()));
+                    toReceive.add(share.rank());
+                    round.expect(1);
+                }
+            }
+        }
+        wanted.forEach((rank, fragments) -> peers.channel().send(rank, Topics.REQUEST, fragments));
+        return round;
+    }
+
+    private long label(int rank, int fragment) {
+        return (long) fragment * peers.size() + rank;
+    }
+
+    private boolean hasRequest() {
+        Message request = toSend.isEmpty() ? null : peers.channel().take(Channel.ANY, Topics.REQUEST);
+        if (request != null) {
+            requests.add(request);
+        }
+        return !requests.isEmpty();
+    }
+
+    private void serveRequests() {
+        while (hasRequest()) {
+            Message request = requests.remove();
+            List<Courier.Item> items = new ArrayList<>();
+            for (Decoder in = request.decoder(); in.hasMore(); ) {
+                int fragment = in.integer();
+                items.add(new Courier.Item(
+                        fragment, sources.bytesOf(fragment), (slab, offset) -> sources.pack(fragment, slab, offset)));
+                toSend.settle(request.from());
+            }
+            courier.send(request.from(), items);
+        }
+    }
+
+    private void unpack(int from, int fragment, Slab parcel, int offset) {
+        Awaited target = Objects.requireNonNull(awaited.remove(label(from, fragment)));
+        ElementType type = target.slot().grid().type();
+        Selection selection = target.selection();
+        CellCopy.pack(
+                parcel.as(type),
+                selection.packed(offset / type.bytes()),
+                target.round().slab(),
+                target.slot().placeOf(selection),
+                selection.size(),
+                false);
+        target.round().expect(-1);
+        toReceive.settle(from);
+    }
+
+    private void copyOwnShares(Round round, Round.Slot slot) {
+        for (Holding.Share share : slot.holding().shares()) {
+            if (share.rank() == peers.rank()) {
+                sources.copy(share.fragment(), round.slab(), slot.placeOf(share.selection()));
+            }
+        }
+    }
+
+    private void append(Round round) {
+        for (Round.Slot slot : round.slots()) {
+            ChunkKey key = slot.holding().key();
+            written.add(new ChunkRecord(
+                    key.array(),
+                    key.chunk(),
+                    address + slot.offset(),
+                    slot.grid().storedBytes(),
+                    Section.checksum(round.bytesOf(slot))));
+        }
+        ByteBuffer bytes = round.bytes();
+        peers.meter().enter(Phase.WRITE);
+        file.write(bytes, address);
+        peers.meter().enter(Phase.PACK);
+        address = Math.addExact(address, bytes.remaining());
+        round.release();
+        peers.channel().tick();
+    }
+}

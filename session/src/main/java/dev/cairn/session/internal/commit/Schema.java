@@ -1,0 +1,82 @@
+package dev.cairn.session.internal.commit;
+
+import dev.cairn.api.LayoutException;
+import dev.cairn.api.LimitException;
+import dev.cairn.api.Limits;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.mpi.internal.Collectives;
+import dev.cairn.session.internal.plan.ChunkGrid;
+import dev.cairn.session.internal.plan.ChunkShapes;
+import dev.cairn.session.internal.plan.Directories;
+import dev.cairn.session.internal.plan.Footprint;
+import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.storage.internal.format.StoredArray;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The arrays of all ranks, merged by a reduction. It grows with the arrays, and not with their pieces. */
+final class Schema {
+    /** One array. If it is replicated, the lowest rank that holds it writes it. */
+    record Agreed(StoredArray stored, int firstHolder, Directories.Range range) {}
+
+    private record Entry(ArrayDescription array, int firstHolder, Footprint footprint) {}
+
+    private final Map<String, Entry> entries = new LinkedHashMap<>();
+
+    void add(String path, ArrayTraits traits, Placement piece, int rank) {
+        Footprint footprint = new Footprint(piece.shape().length);
+        footprint.add(piece);
+        merge(new Entry(new ArrayDescription(path, traits, piece.shape()), rank, footprint));
+    }
+
+    private void merge(Entry next) {
+        Entry known = entries.putIfAbsent(next.array().path(), next);
+        if (known == null) {
+            if (entries.size() > Limits.ARRAYS) {
+                throw new LimitException("The commit has more than the limit of " + Limits.ARRAYS
+                        + " arrays. Store patches of one grid as pieces of one array, not under an @Id each");
+            }
+        } else if (!Arrays.equals(known.array().shape(), next.array().shape())) {
+            throw disagreement("shape", known, next, array -> Arrays.toString(array.shape()));
+        } else if (!known.array().traits().equals(next.array().traits())) {
+            throw disagreement("type", known, next, array -> array.traits().toString());
+        } else if (!known.array().traits().replicated()) {
+            known.footprint().merge(next.footprint());
+        }
+    }
+
+    private static LayoutException disagreement(
+            String what, Entry one, Entry other, Function<ArrayDescription, String> detail) {
+        return new LayoutException("Pieces disagree on the " + what + " of "
+                + one.array().path() + ": rank " + one.firstHolder() + " has " + detail.apply(one.array())
+                + " and rank " + other.firstHolder() + " has " + detail.apply(other.array())
+                + ". Declare the same on all pieces, or tell them apart with an @Id");
+    }
+
+    /** Collective. Rank 0 picks the chunks. The arrays are numbered by their place in the result. */
+    List<Agreed> agree(Collectives collectives) {
+        collectives.reduce(
+                in -> in.list(each ->
+                                new Entry(StoredArray.decodeDescription(each), each.integer(), Footprint.decode(each)))
+                        .forEach(this::merge),
+                out -> out.list(entries.values(), (to, entry) -> {
+                    StoredArray.encode(to, entry.array());
+                    entry.footprint().encode(to.number(entry.firstHolder()));
+                }));
+        return collectives
+                .broadcast(() -> new Encoder().list(entries.values(), Schema::decide))
+                .list(in -> new Agreed(StoredArray.decode(in), in.integer(), Directories.Range.decode(in)));
+    }
+
+    private static void decide(Encoder out, Entry entry) {
+        long[] chunk = ChunkShapes.choose(entry.array(), entry.footprint());
+        new StoredArray(entry.array(), chunk).encode(out);
+        Directories.Range.of(new ChunkGrid(entry.array(), chunk), entry.footprint())
+                .encode(out.number(entry.firstHolder()));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.cairn.session.internal.exchange;
+
+import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.session.internal.plan.Strided;
+
+/** Copies a selection between an array and a slab, in the longest runs that both sides allow. */
+public final class CellCopy {
+    private final Cells cells;
+    private final Strided inCells;
+    private final Slab slab;
+    private final Strided inSlab;
+    private final ElementType slabType;
+    private final int[] size;
+    private final boolean toSlab;
+    /** The axes before this one are walked; it and those after it are one run. */
+    private final int runAxis;
+
+    private final int run;
+    private boolean checksFinite;
+    private boolean finite = true;
+
+    private CellCopy(
+            Cells cells, Strided inCells, Slab slab, Strided inSlab, ElementType slabType, int[] size, boolean toSlab) {
+        this.cells = cells;
+        this.inCells = inCells;
+        this.slab = slab;
+        this.inSlab = inSlab;
+        this.slabType = slabType;
+        this.size = size;
+        this.toSlab = toSlab;
+        int axis = size.length;
+        int length = 1;
+        while (axis > 0 && continues(inCells, axis - 1, length) && continues(inSlab, axis - 1, length)) {
+            length *= size[--axis];
+        }
+        runAxis = axis;
+        run = length;
+    }
+
+    private boolean continues(Strided side, int axis, int length) {
+        return axis != side.listAxis() && (size[axis] == 1 || side.strides()[axis] == length);
+    }
+
+    /** Copies into a slab. Returns false if asked to check, and a cell is NaN or infinite. */
+    public static boolean pack(Cells from, Strided inCells, Slab to, Strided inSlab, int[] size, boolean checkFinite) {
+        CellCopy copy = new CellCopy(from, inCells, to, inSlab, from.type(), size, true);
+        copy.checksFinite = checkFinite;
+        copy.walk(0, inCells.base(), (int) inSlab.base());
+        return copy.finite;
+    }
+
+    /** Copies out of a slab, whose type is that of the cells or a narrower one. */
+    public static void unpack(Slab from, Strided inSlab, ElementType slabType, Cells to, Strided inCells, int[] size) {
+        new CellCopy(to, inCells, from, inSlab, slabType, size, false).walk(0, inCells.base(), (int) inSlab.base());
+    }
+
+    private void walk(int axis, long cell, int at) {
+        if (axis == runAxis) {
+            copyRun(cell, at);
+        } else if (axis < runAxis - 1) {
+            for (int i = 0; i < size[axis]; i++) {
+                walk(axis + 1, cell + inCells.step(axis, i), at + (int) inSlab.step(axis, i));
+            }
+        } else if (run == 1) {
+            for (int i = 0; i < size[axis]; i++) {
+                copyCell(cell + inCells.step(axis, i), at + (int) inSlab.step(axis, i));
+            }
+        } else {
+            for (int i = 0; i < size[axis]; i++) {
+                copyRun(cell + inCells.step(axis, i), at + (int) inSlab.step(axis, i));
+            }
+        }
+    }
+
+    private void copyRun(long cell, int at) {
+        if (toSlab) {
+            cells.copyTo(cell, slab, at, run);
+            if (checksFinite) {
+                finite &= slab.isFinite(slabType, at, run);
+            }
+        } else if (slabType == cells.type()) {
+            cells.copyFrom(cell, slab, at, run);
+        } else {
+            for (int i = 0; i < run; i++) {
+                copyCell(cell + i, at + i);
+            }
+        }
+    }
+
+    private void copyCell(long cell, int at) {
+        if (toSlab) {
+            long bits = cells.bits(cell);
+            slab.setBits(slabType, at, bits);
+            if (checksFinite) {
+                finite &= slabType.isFinite(bits);
+            }
+        } else {
+            cells.setBits(cell, slabType.widen(slab.bits(slabType, at), cells.type()));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.cairn.session.internal.plan;
+
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ElementType;
+import java.util.Arrays;
+
+/** An array cut into chunks of one shape, which are numbered in row-major order. */
+public final class ChunkGrid {
+    private final ArrayDescription array;
+    private final long[] chunk;
+    private final long[] cellStrides;
+    private final long[] gridStrides;
+    private final long count;
+    private final int cells;
+
+    public ChunkGrid(ArrayDescription array, long[] chunk) {
+        this.array = array;
+        this.chunk = chunk;
+        long[] counts = new long[chunk.length];
+        Arrays.setAll(counts, axis -> Strided.ceilDiv(array.shape()[axis], chunk[axis]));
+        cellStrides = Strided.stridesOf(chunk);
+        gridStrides = Strided.stridesOf(counts);
+        count = Strided.product(counts);
+        cells = Math.toIntExact(Strided.product(chunk));
+    }
+
+    public ArrayDescription array() {
+        return array;
+    }
+
+    public ElementType type() {
+        return array.traits().type();
+    }
+
+    public long[] chunk() {
+        return chunk;
+    }
+
+    public long count() {
+        return count;
+    }
+
+    public int cellBytes() {
+        return cells * type().bytes();
+    }
+
+    /** The bytes after the cells in a sparse array's chunk, with a bit for each cell that was written. */
+    public int maskBytes() {
+        return array.traits().sparse() ? (cells + 7) / 8 : 0;
+    }
+
+    public int storedBytes() {
+        return cellBytes() + maskBytes();
+    }
+
+    long[] cellStrides() {
+        return cellStrides;
+    }
+
+    long gridStride(int axis) {
+        return gridStrides[axis];
+    }
+
+    /** The chunk that holds a cell. */
+    long chunkOf(long[] cell) {
+        long number = 0;
+        for (int axis = 0; axis < chunk.length; axis++) {
+            number += cell[axis] / chunk[axis] * gridStrides[axis];
+        }
+        return number;
+    }
+
+    /** The global coordinates of a chunk's cell, which is counted in row-major order. */
+    public long[] coordinates(long number, int cell) {
+        long[] coordinates = new long[chunk.length];
+        long rest = number;
+        for (int axis = 0; axis < chunk.length; rest %= gridStrides[axis++]) {
+            coordinates[axis] = rest / gridStrides[axis] * chunk[axis] + cell / cellStrides[axis] % chunk[axis];
+        }
+        return coordinates;
+    }
+
+    /** The cells of a chunk that lie within the array. */
+    Selection inside(long number) {
+        long[] origin = coordinates(number, 0);
+        int[] size = new int[chunk.length];
+        Arrays.setAll(size, axis -> (int) Math.min(chunk[axis], array.shape()[axis] - origin[axis]));
+        return new Selection(new int[chunk.length], size, -1, Strided.NO_ROWS);
+    }
+
+    /** Names a chunk in an error. */
+    public String describe(long number) {
+        return "the chunk of " + array.path() + " with size "
+                + Arrays.toString(inside(number).size()) + " at " + Arrays.toString(coordinates(number, 0));
+    }
+}

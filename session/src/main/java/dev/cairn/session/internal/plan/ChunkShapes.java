@@ -1,0 +1,161 @@
+package dev.cairn.session.internal.plan;
+
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * Picks the shape of an array's chunks. Equal blocks on a grid get chunks that divide them, so that no cell travels.
+ * Otherwise the shape is the one of least estimated cost, where a cost of 1 is the time to write the array.
+ */
+public final class ChunkShapes {
+    public static final int MAX_BYTES = 4 << 20;
+    static final int USUAL_MIN_BYTES = 32 << 10;
+
+    /** A larger chunk does not stay in the cache between its copy, its checksum and its write. */
+    private static final int CACHED_BYTES = 1 << 20;
+
+    /** Below this the index and tables would be a large share of the file, unless there are few chunks. */
+    private static final int GRID_MIN_BYTES = 2 << 10;
+
+    private static final int FEW_CHUNKS = 16_384;
+    private static final double MAX_PADDING = 0.05;
+    private static final double PADDING_COST = 3;
+    private static final double TRAVEL_COST = 0.5;
+
+    /** In a sparse array, a chunk that a piece fills only in part is stored whole. */
+    private static final double SPARSE_TRAVEL_COST = 4;
+
+    /** Chunks that are short on every axis also suit the decomposition of a restart, whatever it is. */
+    private static final double RESTART_COST = 0.08;
+
+    /** The fixed costs of a chunk and of a copied row, as the bytes that could be written in that time. */
+    private static final double CHUNK_COST_BYTES = 8192;
+
+    private static final double ROW_COST_BYTES = 48;
+    private static final int SHORT_ROW_BYTES = 256;
+    private static final int STEPS_PER_DOUBLING = 4;
+
+    /** The lengths for the first few axes. */
+    private record Choice(long[] lengths, long bytes, double cost) {}
+
+    private final long[] shape;
+    private final ArrayTraits traits;
+    private final Footprint footprint;
+    private final long maxCells;
+    /** The axis that sets the length of copied rows. The short uncut axes after it stay whole. */
+    private final int rowAxis;
+
+    private final long cellBytes;
+
+    private ChunkShapes(ArrayDescription array, Footprint footprint) {
+        this.shape = array.shape();
+        this.traits = array.traits();
+        this.footprint = footprint;
+        int axis = shape.length - 1;
+        long bytes = traits.type().bytes();
+        for (; axis > 0 && footprint.grain(axis) == 0 && shape[axis] <= SHORT_ROW_BYTES / bytes; axis--) {
+            bytes *= shape[axis];
+        }
+        rowAxis = axis;
+        cellBytes = bytes;
+        maxCells = MAX_BYTES / bytes;
+    }
+
+    public static long[] choose(ArrayDescription array, Footprint footprint) {
+        long cells = Strided.product(array.shape());
+        if (cells == 0) {
+            return Arrays.stream(array.shape()).map(length -> 1).toArray();
+        }
+        if (footprint.pieces() == 1
+                && footprint.cells() == cells
+                && cells * array.traits().type().bytes() <= CACHED_BYTES) {
+            return array.shape();
+        }
+        ChunkShapes shapes = new ChunkShapes(array, footprint);
+        if (footprint.isGrid()) {
+            Choice aligned = shapes.search(true);
+            long chunks = footprint.cells() * array.traits().type().bytes() / aligned.bytes();
+            if (aligned.bytes() >= GRID_MIN_BYTES || chunks <= FEW_CHUNKS) {
+                return aligned.lengths();
+            }
+        }
+        return shapes.search(false).lengths();
+    }
+
+    /** Goes axis by axis, and keeps the cheapest choice for each size. A length of 1 is always allowed. */
+    private Choice search(boolean alignedOnly) {
+        Collection<Choice> choices = List.of(new Choice(shape, cellBytes, 0));
+        for (int axis = 0; axis <= rowAxis; axis++) {
+            Map<Long, Choice> bySize = new TreeMap<>();
+            for (long length : candidates(axis, alignedOnly)) {
+                double cost = axisCost(axis, length);
+                for (Choice choice : choices) {
+                    long bytes = choice.bytes() * length;
+                    long size = (long) (Math.log((double) bytes) / Math.log(2) * STEPS_PER_DOUBLING + 1e-9);
+                    Choice rival = bySize.get(size);
+                    if (bytes <= MAX_BYTES && (rival == null || choice.cost() + cost < rival.cost())) {
+                        long[] lengths = choice.lengths().clone();
+                        lengths[axis] = length;
+                        bySize.put(size, new Choice(lengths, bytes, choice.cost() + cost));
+                    }
+                }
+            }
+            choices = bySize.values();
+        }
+        return Collections.min(choices, Comparator.comparingDouble(choice -> choice.cost() + sizeCost(choice.bytes())));
+    }
+
+    private Set<Long> candidates(int axis, boolean alignedOnly) {
+        long whole = shape[axis];
+        long grain = footprint.grain(axis);
+        Set<Long> lengths = new TreeSet<>();
+        long period = grain == 0 ? whole : grain;
+        for (long divisor = 1; divisor <= Math.min(maxCells, period / divisor); divisor++) {
+            if (period % divisor == 0) {
+                lengths.add(divisor);
+                lengths.add(period / divisor);
+            }
+        }
+        if (!alignedOnly || grain == 0) {
+            for (long length = Math.min(whole, maxCells); length > 1; length = Math.min(length - 1, length * 7 / 8)) {
+                lengths.add(Strided.ceilDiv(whole, Strided.ceilDiv(whole, length)));
+            }
+        }
+        lengths.removeIf(length -> length > maxCells || padding(axis, length) > MAX_PADDING / (rowAxis + 1));
+        return lengths;
+    }
+
+    private double padding(int axis, long length) {
+        return (double) Math.floorMod(-shape[axis], length) / shape[axis];
+    }
+
+    private double axisCost(int axis, long length) {
+        double extent = footprint.extent(axis);
+        boolean aligned = footprint.grain(axis) % length == 0;
+        double cost = PADDING_COST * padding(axis, length) + RESTART_COST * length / shape[axis];
+        if (!aligned) {
+            // Where a cut crosses a chunk, the smaller side travels: a quarter of the chunk on average.
+            double straddling = length / (4 * extent);
+            cost += traits.sparse() ? SPARSE_TRAVEL_COST * straddling : TRAVEL_COST * Math.min(1, straddling);
+        }
+        if (axis == rowAxis) {
+            cost += ROW_COST_BYTES / cellBytes * (1.0 / length + (aligned ? 0 : 1 / extent));
+        }
+        return cost;
+    }
+
+    private static double sizeCost(long bytes) {
+        return CHUNK_COST_BYTES / bytes
+                + (bytes < USUAL_MIN_BYTES ? 1 : 0)
+                + 0.1 * Math.max(0, (double) bytes / CACHED_BYTES - 1);
+    }
+}

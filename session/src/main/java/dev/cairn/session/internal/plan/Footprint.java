@@ -1,0 +1,124 @@
+package dev.cairn.session.internal.plan;
+
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** What the planner knows of all pieces of an array: a few numbers for each axis, which merge across ranks. */
+public final class Footprint {
+    /** The greatest common divisor of the places where pieces meet; 0 if the axis is not cut. */
+    private final long[] grain;
+
+    private final long[] longest;
+    private final long[] low;
+    private final long[] high;
+    /** The sum of the pieces' cross sections, in cells. */
+    private final long[] sections;
+
+    private long cells;
+    private long pieces;
+
+    public Footprint(int axes) {
+        this(new long[axes], new long[axes], new long[axes], new long[axes], new long[axes]);
+        Arrays.fill(low, Long.MAX_VALUE);
+    }
+
+    private Footprint(long[] grain, long[] longest, long[] low, long[] high, long[] sections) {
+        this.grain = grain;
+        this.longest = longest;
+        this.low = low;
+        this.high = high;
+        this.sections = sections;
+    }
+
+    public void add(Placement piece) {
+        long count = piece.cells();
+        if (count == 0) {
+            return;
+        }
+        cells = Math.addExact(cells, count);
+        pieces++;
+        for (int axis = 0; axis < grain.length; axis++) {
+            boolean listed = piece.map() != null && axis == piece.rowAxis();
+            long length = piece.shape()[axis];
+            long start = piece.offset()[axis];
+            long end = listed ? length : start + piece.size()[axis];
+            long cuts = listed ? 1 : gcd(start, end == length ? 0 : end);
+            merge(axis, cuts, piece.size()[axis], start, end, count / piece.size()[axis]);
+        }
+    }
+
+    public void merge(Footprint other) {
+        cells = Math.addExact(cells, other.cells);
+        pieces += other.pieces;
+        for (int axis = 0; axis < grain.length; axis++) {
+            merge(
+                    axis,
+                    other.grain[axis],
+                    other.longest[axis],
+                    other.low[axis],
+                    other.high[axis],
+                    other.sections[axis]);
+        }
+    }
+
+    private void merge(int axis, long cuts, long extent, long start, long end, long section) {
+        grain[axis] = gcd(grain[axis], cuts);
+        longest[axis] = Math.max(longest[axis], extent);
+        low[axis] = Math.min(low[axis], start);
+        high[axis] = Math.max(high[axis], end);
+        sections[axis] += section;
+    }
+
+    private static long gcd(long a, long b) {
+        return b == 0 ? a : gcd(b, a % b);
+    }
+
+    long cells() {
+        return cells;
+    }
+
+    long pieces() {
+        return pieces;
+    }
+
+    long grain(int axis) {
+        return grain[axis];
+    }
+
+    /** The length of a typical piece along an axis, weighted by its cells. */
+    double extent(int axis) {
+        return sections[axis] == 0 ? 1 : (double) cells / sections[axis];
+    }
+
+    /** Whether the pieces are boxes of one size on a grid. */
+    boolean isGrid() {
+        return IntStream.range(0, grain.length).allMatch(axis -> grain[axis] == 0 || grain[axis] == longest[axis]);
+    }
+
+    long[] firstCell() {
+        return low;
+    }
+
+    long[] lastCell() {
+        return Arrays.stream(high).map(end -> end - 1).toArray();
+    }
+
+    public void encode(Encoder out) {
+        out.numbers(grain)
+                .numbers(longest)
+                .numbers(low)
+                .numbers(high)
+                .numbers(sections)
+                .number(cells)
+                .number(pieces);
+    }
+
+    public static Footprint decode(Decoder in) {
+        Footprint footprint = new Footprint(in.numbers(), in.numbers(), in.numbers(), in.numbers(), in.numbers());
+        footprint.cells = in.number();
+        footprint.pieces = in.number();
+        return footprint;
+    }
+}

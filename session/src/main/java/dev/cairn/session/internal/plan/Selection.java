@@ -1,0 +1,80 @@
+package dev.cairn.session.internal.plan;
+
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+import java.util.BitSet;
+
+/**
+ * Some cells of one chunk: a box, in which one axis may be a list of rows. They travel in row-major order.
+ *
+ * @param listAxis the axis whose positions are {@code rows}; -1 for a plain box
+ */
+public record Selection(int[] offset, int[] size, int listAxis, int[] rows) {
+    public int cells() {
+        int cells = 1;
+        for (int length : size) {
+            cells *= length;
+        }
+        return cells;
+    }
+
+    /** These cells within their chunk, which starts at the element {@code start}. */
+    public Strided inChunk(ChunkGrid grid, int start) {
+        long[] strides = grid.cellStrides();
+        long base = start;
+        for (int axis = 0; axis < offset.length; axis++) {
+            base += offset[axis] * strides[axis];
+        }
+        return new Strided(base, strides, listAxis, rows);
+    }
+
+    /** These cells back to back, from the element {@code start}. */
+    public Strided packed(int start) {
+        long[] strides = new long[size.length];
+        long stride = 1;
+        for (int axis = size.length - 1; axis >= 0; stride *= size[axis--]) {
+            strides[axis] = stride;
+        }
+        return new Strided(start, strides, -1, Strided.NO_ROWS);
+    }
+
+    /** Sets the bit of each of these cells. */
+    public BitSet mark(ChunkGrid grid, BitSet cells) {
+        Strided place = inChunk(grid, 0);
+        mark(place, 0, (int) place.base(), cells);
+        return cells;
+    }
+
+    private void mark(Strided place, int axis, int start, BitSet cells) {
+        if (axis == size.length) {
+            cells.set(start);
+        } else if (axis == size.length - 1 && axis != listAxis) {
+            cells.set(start, start + size[axis]);
+        } else {
+            for (int i = 0; i < size[axis]; i++) {
+                mark(place, axis + 1, start + (int) place.step(axis, i), cells);
+            }
+        }
+    }
+
+    public void encode(Encoder out) {
+        out.number(size.length).signed(listAxis);
+        for (int axis = 0; axis < size.length; axis++) {
+            out.number(offset[axis]).number(size[axis]);
+        }
+        if (listAxis >= 0) {
+            out.ints(rows);
+        }
+    }
+
+    public static Selection decode(Decoder in) {
+        int[] offset = new int[in.count()];
+        int[] size = new int[offset.length];
+        int listAxis = (int) in.signed();
+        for (int axis = 0; axis < size.length; axis++) {
+            offset[axis] = in.integer();
+            size[axis] = in.integer();
+        }
+        return new Selection(offset, size, listAxis, listAxis >= 0 ? in.ints() : Strided.NO_ROWS);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.cairn.session.internal.restart;
+
+import dev.cairn.api.Checkpoint;
+import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.report.CheckpointInfo;
+import dev.cairn.storage.internal.directory.Attempt;
+import dev.cairn.storage.internal.directory.Listing;
+import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.storage.internal.format.CheckpointFile;
+import dev.cairn.storage.internal.format.Identity;
+import dev.cairn.storage.internal.format.Summary;
+import dev.cairn.storage.internal.io.Io;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The checkpoints that a restart may begin from, in the order in which it tries them. Rank 0 chooses and opens each. */
+final class Candidates {
+    /** A writer in another job may prune the checkpoint that a listing showed before it is opened. */
+    private static final int MAX_LISTINGS = 16;
+
+    private final Workplace place;
+    private final @Nullable Checkpoint chosen;
+    private long below = Long.MAX_VALUE;
+    private @Nullable Listing listing;
+    private @Nullable CheckpointFile file;
+    private List<Identity> ancestors = List.of();
+
+    /** Takes the one checkpoint to try, or null for those of the directory, newest first. */
+    Candidates(Workplace place, @Nullable Checkpoint chosen) {
+        this.place = place;
+        this.chosen = chosen;
+    }
+
+    /** Collective. Opens the next checkpoint on all ranks; null if there is none left. */
+    @Nullable
+    Restart next() {
+        Decoder offer = place.peers().collectives().broadcast(this::offer);
+        if (!offer.flag()) {
+            return null;
+        }
+        Identity identity = Identity.decode(offer);
+        CheckpointFile opened = file != null ? file : join(identity);
+        return new Restart(new OpenCheckpoint(
+                opened, Summary.decode(offer), Catalog.decode(new Decoder(offer.view())), place.peers()));
+    }
+
+    private Encoder offer() {
+        CheckpointFile opened = chosen != null ? CheckpointFile.open(place.storage(), chosen.path()) : openNewest();
+        file = opened;
+        if (opened == null) {
+            return new Encoder().flag(false);
+        }
+        if (chosen instanceof CheckpointInfo info && !info.identity().id().equals(opened.id())) {
+            throw new StorageException(chosen.path()
+                    + " has been replaced by another checkpoint since it was listed. List the checkpoints again");
+        }
+        Summary summary = opened.summary();
+        ancestors = summary.ancestors();
+        Encoder out = new Encoder().flag(true);
+        new Identity(below, opened.id()).encode(out);
+        return summary.withParentOnly().encode(out).bytes(opened.catalog());
+    }
+
+    private @Nullable CheckpointFile openNewest() {
+        for (int listings = 1; ; listings++) {
+            listing = place.run().list();
+            Long sequence = listing.sequences().lower(below);
+            if (sequence == null) {
+                return null;
+            }
+            long limit = below;
+            below = sequence;
+            try {
+                return CheckpointFile.open(place.storage(), pathOf(sequence));
+            } catch (StorageException e) {
+                if (!Io.isAbsent(e) || listings == MAX_LISTINGS) {
+                    throw e;
+                }
+                below = limit;
+            }
+        }
+    }
+
+    private Path pathOf(long sequence) {
+        return chosen != null ? chosen.path() : place.directory().resolve(Listing.nameOf(sequence));
+    }
+
+    private CheckpointFile join(Identity identity) {
+        Path path = pathOf(identity.sequence());
+        try {
+            file = CheckpointFile.open(place.storage(), path);
+        } catch (StorageException e) {
+            throw Io.isAbsent(e) ? Attempt.notShared(path, e) : e;
+        }
+        if (!file.id().equals(identity.id())) {
+            throw Attempt.notShared(path, null);
+        }
+        return file;
+    }
+
+    /** Closes the checkpoint that was tried last. */
+    void reject() {
+        if (file != null) {
+            file.close();
+            file = null;
+        }
+    }
+
+    /** Makes the checkpoint that was tried last the parent of the session's next. */
+    void accept(CheckpointInfo loaded) {
+        place.run().descendFrom(loaded.identity(), ancestors);
+        if (listing != null) {
+            place.run().accept(listing);
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.cairn.session.internal.restart;
+
+import dev.cairn.api.Phase;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.session.internal.exchange.CellCopy;
+import dev.cairn.session.internal.exchange.Courier;
+import dev.cairn.session.internal.exchange.Debts;
+import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.SlabPool;
+import dev.cairn.session.internal.plan.ChunkGrid;
+import dev.cairn.session.internal.plan.ChunkKey;
+import dev.cairn.session.internal.plan.Fragment;
+import dev.cairn.session.internal.plan.Holding;
+import dev.cairn.session.internal.plan.Selection;
+import dev.cairn.session.internal.plan.Strided;
+import dev.cairn.storage.internal.format.ChunkRecord;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Reads and checks this rank's chunks, fills its own arrays from them, and sends on what other ranks want. */
+final class ChunkReader {
+    private final OpenCheckpoint checkpoint;
+    private final List<Target> targets;
+    private final Peers peers;
+    private final ReadPlan plan;
+    private final Debts toReceive;
+    private final Courier courier;
+    private final BitSet touched = new BitSet();
+
+    /** Collective: plans the reading, and changes no array. */
+    ChunkReader(OpenCheckpoint checkpoint, List<Target> targets, boolean everyChunk, Peers peers) {
+        this.checkpoint = checkpoint;
+        this.targets = targets;
+        this.peers = peers;
+        peers.meter().enter(Phase.PLAN);
+        plan = ReadPlan.make(checkpoint, targets, everyChunk, peers.collectives());
+        toReceive = Debts.toHolders(plan.holders(), peers);
+        courier = new Courier(
+                peers,
+                IntStream.range(0, plan.holders().length)
+                        .filter(number -> plan.holders()[number] != peers.rank())
+                        .mapToObj(plan.fragments()::get)
+                        .mapToInt(fragment ->
+                                fragment.selection().cells() * typeOf(fragment).bytes()),
+                this::unpack);
+        // No array changes, and no parcel leaves, until every rank has a plan and room to receive.
+        peers.collectives().any(false);
+    }
+
+    /** Collective. When it returns, all ranks have read and checked everything. */
+    void read() {
+        peers.meter().enter(Phase.PACK);
+        List<ReadPlan.Read> reads = plan.reads();
+        for (int from = 0, to = 0; from < reads.size(); from = to) {
+            long start = reads.get(from).chunk().address();
+            long end = start;
+            do {
+                end += SlabPool.padded(reads.get(to++).chunk().length());
+            } while (to < reads.size()
+                    && reads.get(to).chunk().address() == end
+                    && end - start + reads.get(to).chunk().length() <= SlabPool.BATCH_BYTES);
+            readBatch(reads.subList(from, to), start, (int) (end - start));
+            courier.poll();
+        }
+        while (!toReceive.isEmpty() || courier.isSending()) {
+            courier.await(() -> false, toReceive::ranks);
+        }
+        peers.collectives().any(false);
+    }
+
+    private void readBatch(List<ReadPlan.Read> batch, long start, int bytes) {
+        Slab slab = peers.pool().take(bytes);
+        peers.meter().enter(Phase.WRITE);
+        checkpoint.file().readChunks(slab.slice(0, bytes), start);
+        peers.meter().enter(Phase.PACK);
+        Map<Integer, List<Courier.Item>> parcels = new HashMap<>();
+        for (ReadPlan.Read read : batch) {
+            ChunkRecord chunk = read.chunk();
+            ChunkGrid grid = checkpoint.grid(chunk.array());
+            int offset = (int) (chunk.address() - start);
+            checkpoint.file().check(chunk, slab.slice(offset, chunk.length()), () -> grid.describe(chunk.chunk()));
+            if (grid.maskBytes() > 0) {
+                ReadPlan.checkWritten(
+                        checkpoint,
+                        new ChunkKey(chunk.array(), chunk.chunk()),
+                        read.shares(),
+                        BitSet.valueOf(slab.slice(offset + grid.cellBytes(), grid.maskBytes())));
+            }
+            int width = grid.type().bytes();
+            for (Holding.Share share : read.shares()) {
+                Selection selection = share.selection();
+                Strided inChunk = selection.inChunk(grid, offset / width);
+                if (share.rank() == peers.rank()) {
+                    fill(share.fragment(), slab, inChunk);
+                } else {
+                    parcels.computeIfAbsent(share.rank(), rank -> new ArrayList<>())
+                            .add(new Courier.Item(
+                                    share.fragment(),
+                                    selection.cells() * width,
+                                    (parcel, at) -> CellCopy.pack(
+                                            slab.as(grid.type()),
+                                            inChunk,
+                                            parcel,
+                                            selection.packed(at / width),
+                                            selection.size(),
+                                            false)));
+                }
+            }
+        }
+        parcels.forEach(courier::send);
+        peers.pool().give(slab);
+    }
+
+    private void unpack(int from, int number, Slab parcel, int offset) {
+        Fragment fragment = plan.fragments().get(number);
+        fill(
+                number,
+                parcel,
+                fragment.selection().packed(offset / typeOf(fragment).bytes()));
+        toReceive.settle(from);
+    }
+
+    private void fill(int number, Slab slab, Strided inSlab) {
+        Fragment fragment = plan.fragments().get(number);
+        touched.set(number);
+        CellCopy.unpack(
+                slab,
+                inSlab,
+                typeOf(fragment),
+                targets.get(fragment.piece()).cells(),
+                fragment.memory(),
+                fragment.selection().size());
+    }
+
+    private ElementType typeOf(Fragment fragment) {
+        return checkpoint.grid(fragment.key().array()).type();
+    }
+
+    /** Zeroes every cell that was filled, so that nothing of a damaged checkpoint stays. */
+    void wipe() {
+        Slab zero = new Slab(ByteBuffer.allocate(Long.BYTES));
+        for (int number : touched.stream().toArray()) {
+            fill(
+                    number,
+                    zero,
+                    new Strided(
+                            0, new long[plan.fragments().get(number).selection().size().length], -1, new int[0]));
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.cairn.session.internal.restart;
+
+import dev.cairn.api.SchemaException;
+import dev.cairn.mpi.internal.Collectives;
+import dev.cairn.mpi.internal.Mail;
+import dev.cairn.session.internal.exchange.Negotiation;
+import dev.cairn.session.internal.plan.ChunkGrid;
+import dev.cairn.session.internal.plan.ChunkKey;
+import dev.cairn.session.internal.plan.Election;
+import dev.cairn.session.internal.plan.Fragment;
+import dev.cairn.session.internal.plan.Holding;
+import dev.cairn.session.internal.plan.Splitter;
+import dev.cairn.storage.internal.format.ChunkRecord;
+import dev.cairn.storage.internal.format.ChunkTable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * This rank's part of a load. Each chunk has one reader, so the file is read once whatever the decomposition.
+ *
+ * @param holders for each fragment, the rank that reads its chunk
+ * @param reads the chunks that this rank reads, in the order of the file
+ */
+record ReadPlan(List<Fragment> fragments, int[] holders, List<Read> reads) {
+    /** A chunk that nobody wants has no shares, and is read only to be checked. */
+    record Read(ChunkRecord chunk, List<Holding.Share> shares) {}
+
+    /** Chunks that nobody wants are dealt in runs of this many bytes of the file, which keeps their reads large. */
+    private static final long UNWANTED_RUN_BYTES = 4 << 20;
+
+    /** Collective. */
+    static ReadPlan make(OpenCheckpoint checkpoint, List<Target> targets, boolean everyChunk, Collectives collectives) {
+        Splitter splitter = new Splitter(false);
+        for (int piece = 0; piece < targets.size(); piece++) {
+            Target target = targets.get(piece);
+            splitter.add(piece, target.placement(), target.array(), checkpoint.grid(target.array()));
+        }
+        List<Fragment> fragments = splitter.fragments();
+        Negotiation negotiation = new Negotiation(collectives, fragments);
+        List<Election.Seat> seats = negotiation.elect(checkpoint::directoryOf);
+        Map<ChunkKey, List<Holding.Share>> shares = new HashMap<>();
+        negotiation.announce(seats).forEach(holding -> shares.put(holding.key(), holding.shares()));
+
+        Mail records = new Mail();
+        for (Election.Seat seat : seats) {
+            ChunkRecord chunk = checkpoint.find(seat.key());
+            if (chunk != null) {
+                chunk.encode(records.to(seat.holder()));
+            }
+        }
+        if (everyChunk) {
+            dealUnwanted(checkpoint, seats, records, collectives.size());
+        }
+        List<Read> reads = new ArrayList<>();
+        collectives.route(records, (in, rank) -> {
+            ChunkRecord chunk = ChunkRecord.decode(in);
+            reads.add(new Read(
+                    chunk,
+                    Objects.requireNonNullElse(shares.remove(new ChunkKey(chunk.array(), chunk.chunk())), List.of())));
+        });
+        if (!shares.isEmpty()) {
+            Map.Entry<ChunkKey, List<Holding.Share>> absent =
+                    Collections.min(shares.entrySet(), Map.Entry.comparingByKey());
+            checkWritten(checkpoint, absent.getKey(), absent.getValue(), new BitSet());
+        }
+        reads.sort(Comparator.comparingLong(read -> read.chunk().address()));
+        return new ReadPlan(fragments, negotiation.holders(), reads);
+    }
+
+    private static void dealUnwanted(OpenCheckpoint checkpoint, List<Election.Seat> seats, Mail records, int ranks) {
+        int seat = 0;
+        for (int shard : checkpoint.ownShards()) {
+            ChunkTable table = checkpoint.table(shard);
+            for (int row = 0; row < table.size(); row++) {
+                ChunkRecord chunk = table.get(row);
+                ChunkKey key = new ChunkKey(chunk.array(), chunk.chunk());
+                while (seat < seats.size() && seats.get(seat).key().compareTo(key) < 0) {
+                    seat++;
+                }
+                if (seat == seats.size() || !seats.get(seat).key().equals(key)) {
+                    chunk.encode(records.to((int) (chunk.address() / UNWANTED_RUN_BYTES % ranks)));
+                }
+            }
+        }
+    }
+
+    /** Refuses a wish for a cell of a sparse array that no piece owned. */
+    static void checkWritten(OpenCheckpoint checkpoint, ChunkKey key, List<Holding.Share> shares, BitSet written) {
+        ChunkGrid grid = checkpoint.grid(key.array());
+        for (Holding.Share share : shares) {
+            BitSet missing = share.selection().mark(grid, new BitSet());
+            missing.andNot(written);
+            if (!missing.isEmpty()) {
+                throw new SchemaException(
+                        "The cell " + Arrays.toString(grid.coordinates(key.chunk(), missing.nextSetBit(0)))
+                                + " of the sparse array " + grid.array().path() + ", which rank " + share.rank()
+                                + " asks for, was never written in " + checkpoint.info()
+                                + ". Ask only for stored pieces, or let load(Class) create them");
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.cairn.session.internal.restart;
+
+import dev.cairn.api.MappingException;
+import dev.cairn.api.SchemaException;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Cells;
+import dev.cairn.session.internal.plan.Placement;
+import java.util.Arrays;
+
+/** An array in memory that a load fills from a stored one. */
+record Target(int array, ArrayTraits traits, Cells cells, Placement placement) {
+    /** Checks that the piece fits what is stored. */
+    static Target of(ArrayPiece piece, OpenCheckpoint checkpoint) {
+        int array = checkpoint.catalog().numberOf(piece.path());
+        ArrayDescription stored = checkpoint.grid(array).array();
+        Placement placement = Placement.of(
+                piece.path(), piece.traits(), piece.region(), piece.cells().dimensions());
+        if (!Arrays.equals(placement.shape(), stored.shape())) {
+            throw new SchemaException(piece.path() + " has the shape " + Arrays.toString(stored.shape()) + " in "
+                    + checkpoint.info() + ", but " + piece.region() + " makes it " + Arrays.toString(placement.shape())
+                    + ". Use the stored global shape, or start in another directory");
+        }
+        if (!stored.traits().type().fitsIn(piece.cells().type())) {
+            throw new SchemaException(piece.path() + " holds " + stored.traits().type() + " in " + checkpoint.info()
+                    + ", which " + piece.cells().type() + " cannot hold exactly. Use the stored type");
+        }
+        if (piece.cells().isReadOnly()) {
+            throw new MappingException(
+                    "The buffer for " + piece.path() + " is read-only. Give a load one that it can fill");
+        }
+        return new Target(array, piece.traits(), piece.cells(), placement);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.cairn.session.internal.restart;
+
+import dev.cairn.mapper.internal.Filling;
+import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.mapper.internal.Match;
+import dev.cairn.mapper.internal.Outline;
+import dev.cairn.mpi.internal.Collectives;
+import dev.cairn.storage.internal.format.Catalog;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What a load is to fill or create. Collective: it may ask the other ranks. */
+interface Wish {
+    /** One object's load, and the group that it comes from. */
+    record Item(String group, Filling filling) {}
+
+    List<Item> items(Restart restart, Collectives collectives);
+
+    static Wish managed(Mapper mapper, List<Object> managed) {
+        return (restart, collectives) -> {
+            List<Object> objects = managed.stream()
+                    .filter(state -> !restart.filled().contains(state))
+                    .toList();
+            List<Outline> outlines = objects.stream().map(mapper::outline).toList();
+            List<Match> matches = PieceMatcher.match(outlines, restart.checkpoint(), collectives);
+            Catalog catalog = restart.checkpoint().catalog();
+            return IntStream.range(0, objects.size())
+                    .mapToObj(number -> {
+                        String group = outlines.get(number).group();
+                        return new Item(
+                                group, mapper.fill(objects.get(number), catalog.group(group), matches.get(number)));
+                    })
+                    .toList();
+        };
+    }
+
+    static Wish created(Mapper mapper, Class<?> type) {
+        return (restart, collectives) -> {
+            if (restart.created().containsKey(type)) {
+                return List.of();
+            }
+            Catalog catalog = restart.checkpoint().catalog();
+            return PieceDealer.deal(mapper.groupsOf(type), restart.checkpoint(), collectives).stream()
+                    .map(piece -> new Item(piece.group(), mapper.create(type, catalog.group(piece.group()), piece)))
+                    .toList();
+        };
+    }
+}

@@ -1,0 +1,96 @@
+package dev.cairn.session.internal.transaction;
+
+import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.Piece;
+import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.mapper.internal.Mapper;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+
+/**
+ * All that one rank puts into a commit: its objects as they are now, and the writes and tags of its transaction.
+ *
+ * @param arrays those of the objects, in their order, and then the writes
+ */
+public record Contents(List<Piece> pieces, List<Contribution> arrays, Map<String, String> tags) {
+    /** Runs every {@code @PreCommit} first, because one object's may change another, or add to the transaction. */
+    public static Contents gather(Mapper mapper, ManagedObjects managed, Transaction transaction) {
+        Set<Object> prepared = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Object> objects;
+        int before;
+        do {
+            before = prepared.size();
+            objects = managed.list();
+            objects.stream().filter(prepared::add).forEach(mapper::preCommit);
+        } while (prepared.size() > before);
+
+        List<Piece> pieces = objects.stream().map(mapper::describe).toList();
+        List<Contribution> arrays = new ArrayList<>();
+        for (Piece piece : pieces) {
+            for (ArrayPiece array : piece.arrays()) {
+                String rowsKey =
+                        array.region() instanceof Rows ? rowsKey(piece.record().group(), array.decomposition()) : "";
+                arrays.add(new Contribution(
+                        array.path(),
+                        array.traits(),
+                        rowsKey,
+                        array.region(),
+                        array.cells().dimensions(),
+                        false,
+                        array::cells));
+            }
+        }
+        arrays.addAll(transaction.writes());
+        return new Contents(pieces, arrays, transaction.tags());
+    }
+
+    /** These contents with every {@link Rows} replaced, in the order in which they are appended. */
+    public Contents placeRows(BiFunction<String, Rows, Rows> place) {
+        List<Piece> placedPieces = new ArrayList<>(pieces);
+        List<Contribution> placedArrays = new ArrayList<>(arrays);
+        int next = 0;
+        for (int number = 0; number < pieces.size(); number++) {
+            Piece piece = pieces.get(number);
+            PieceRecord record = piece.record();
+            if (record.hasRows()) {
+                SortedMap<String, Region> regions = new TreeMap<>(record.regions());
+                regions.replaceAll((name, region) ->
+                        region instanceof Rows rows ? place.apply(rowsKey(record.group(), name), rows) : region);
+                placedPieces.set(
+                        number,
+                        new Piece(
+                                new PieceRecord(record.group(), regions, record.values(), record.nullArrays()),
+                                piece.attributes(),
+                                piece.arrays()));
+                for (int i = 0; i < piece.arrays().size(); i++) {
+                    ArrayPiece array = piece.arrays().get(i);
+                    placedArrays.set(
+                            next + i,
+                            arrays.get(next + i).on(regions.getOrDefault(array.decomposition(), array.region())));
+                }
+            }
+            next += piece.arrays().size();
+        }
+        for (; next < arrays.size(); next++) {
+            Contribution write = arrays.get(next);
+            if (write.region() instanceof Rows rows) {
+                placedArrays.set(next, write.on(place.apply(write.rowsKey(), rows)));
+            }
+        }
+        return new Contents(placedPieces, placedArrays, tags);
+    }
+
+    /** No path has a double slash, so this key is never that of a write. */
+    private static String rowsKey(String group, String decomposition) {
+        return group + "//" + decomposition;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.cairn.session.internal.transaction;
+
+import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Cells;
+import java.util.function.Supplier;
+
+/**
+ * One piece of one array, for a commit.
+ *
+ * @param rowsKey pieces with the same key have their {@link Rows} appended to each other
+ * @param dimensions those of the array in memory
+ * @param lazy whether {@code cells} calls the application, and gives an array that lasts only until the next such call
+ */
+public record Contribution(
+        String path,
+        ArrayTraits traits,
+        String rowsKey,
+        Region region,
+        long[] dimensions,
+        boolean lazy,
+        Supplier<Cells> cells) {
+    Contribution on(Region placed) {
+        return new Contribution(path, traits, rowsKey, placed, dimensions, lazy, cells);
+    }
+}

@@ -1,0 +1,5 @@
+/** Where a program starts: {@link dev.cairn.session.Cairn}. */
+@NullMarked
+package dev.cairn.session;
+
+import org.jspecify.annotations.NullMarked;
