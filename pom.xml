@@ -25,6 +25,7 @@
     <module>storage</module>
     <module>session</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,167 @@
+package dev.cairn.benchmarks;
+
+import dev.cairn.api.CommitReport;
+import dev.cairn.api.Communicator;
+import dev.cairn.api.Phase;
+import dev.cairn.api.Session;
+import dev.cairn.api.SessionFactory;
+import dev.cairn.mpi.RankTask;
+import dev.cairn.mpi.Ranks;
+import dev.cairn.session.Cairn;
+import java.io.IOException;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Times commits and restarts as the peers time theirs: between barriers, with every value checked outside the timing.
+ * It prints one line of {@code name=value} pairs, in seconds and MiB.
+ *
+ * <pre>
+ * Benchmark ENGINE RANKS WORKLOAD WRITE_LAYOUT READ_LAYOUT DIRECTORY WARM_UPS REPEATS
+ * </pre>
+ */
+public final class Benchmark implements RankTask {
+    private static final double MIB = 1 << 20;
+
+    private final String[] args;
+
+    /** Takes the arguments of {@link #main}. */
+    public Benchmark(String[] args) {
+        this.args = args.clone();
+    }
+
+    /** Runs the benchmark on the engine that the first argument names. */
+    public static void main(String[] args) {
+        String[] own = Ranks.arguments(args);
+        switch (own[0]) {
+            case "threads" -> Ranks.threads(Integer.parseInt(own[1]), new Benchmark(own));
+            case "mpi" -> Ranks.mpi(new Benchmark(own));
+            default -> Ranks.mpj(args, new Benchmark(own));
+        }
+    }
+
+    @Override
+    public void run(Communicator world) throws IOException, InterruptedException {
+        List<State> written = Layout.piecesOf(world.rank(), args[2], Path.of(args[3]));
+        List<State> restarted = Layout.piecesOf(world.rank(), args[2], Path.of(args[4]));
+        written.forEach(State::fill);
+        int warmUps = Integer.parseInt(args[6]);
+        int rounds = warmUps + Integer.parseInt(args[7]);
+        double[] commits = new double[rounds];
+        double[] loads = new double[rounds];
+        double[] planning = new double[rounds];
+        double[] replanned = new double[rounds];
+        AtomicReference<Object> lastLoad = new AtomicReference<>("");
+        Object lastCommit = "";
+        SessionFactory cairn = Cairn.builder()
+                .directory(Path.of(args[5]))
+                .onRestart((rank, report) -> lastLoad.set(report))
+                .build();
+        long memoryBefore = memoryInUse(world);
+        long memory;
+        try (Session session = cairn.openSession(world)) {
+            written.forEach(session::persist);
+            for (int round = 0; round < rounds; round++) {
+                CommitReport report = timed(world, commits, round, () -> commit(session));
+                lastCommit = report;
+                planning[round] = report.ranks().stream()
+                                .mapToLong(rank -> rank.time(Phase.PLAN).toNanos())
+                                .max()
+                                .orElse(0)
+                        / 1e9
+                        / commits[round];
+                evict(world, report.checkpoint().path());
+                timed(world, loads, round, () -> inNewSession(cairn, world, restarted, Session::load));
+                restarted.forEach(State::checkAndClear);
+                delete(world, report);
+                delete(
+                        world,
+                        timed(world, replanned, round, () -> inNewSession(cairn, world, written, Benchmark::commit)));
+            }
+            memory = memoryInUse(world) - memoryBefore;
+        }
+        double ranksInJvm = args[0].equals("threads") || args[0].equals("mpj") ? world.size() : 1;
+        double mostMemory =
+                Arrays.stream(world.allGather(memory / ranksInJvm / MIB)).max().orElse(0);
+        if (world.rank() == 0) {
+            System.err.println(lastCommit + System.lineSeparator() + lastLoad.get());
+            System.out.printf(
+                    Locale.ROOT,
+                    "commit=%.3f load=%.3f replanned=%.3f cold=%.3f planning=%.3f memory=%.0f%n",
+                    median(commits, warmUps),
+                    median(loads, warmUps),
+                    median(replanned, warmUps),
+                    commits[0],
+                    median(planning, warmUps),
+                    mostMemory);
+        }
+    }
+
+    private static CommitReport commit(Session session) {
+        session.begin();
+        return session.commit();
+    }
+
+    private static <T> T inNewSession(
+            SessionFactory cairn, Communicator world, List<State> pieces, Function<Session, T> work) {
+        try (Session session = cairn.openSession(world)) {
+            pieces.forEach(session::persist);
+            return work.apply(session);
+        }
+    }
+
+    private static <T> T timed(Communicator world, double[] seconds, int round, Supplier<T> work) {
+        world.barrier();
+        long start = System.nanoTime();
+        T result = work.get();
+        world.barrier();
+        seconds[round] = (System.nanoTime() - start) / 1e9;
+        return result;
+    }
+
+    /** Drops the file from the page cache, as the peers do before they read. */
+    private static void evict(Communicator world, Path file) throws IOException, InterruptedException {
+        if (world.rank() == 0
+                && new ProcessBuilder("dd", "if=" + file, "iflag=nocache", "count=0", "status=none")
+                                .inheritIO()
+                                .start()
+                                .waitFor()
+                        != 0) {
+            throw new IOException("dd could not drop " + file + " from the page cache");
+        }
+    }
+
+    private static void delete(Communicator world, CommitReport report) throws IOException {
+        world.barrier();
+        if (world.rank() == 0) {
+            Files.delete(report.checkpoint().path());
+        }
+    }
+
+    /** The live heap and the direct buffers of this JVM. */
+    private static long memoryInUse(Communicator world) throws InterruptedException {
+        world.barrier();
+        System.gc();
+        // Direct buffers are freed by another thread, after the collection.
+        Thread.sleep(200);
+        long bytes = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed()
+                + ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                        .mapToLong(BufferPoolMXBean::getMemoryUsed)
+                        .sum();
+        world.barrier();
+        return bytes;
+    }
+
+    private static double median(double[] values, int from) {
+        double[] sorted = Arrays.stream(values, from, values.length).sorted().toArray();
+        return sorted[sorted.length / 2];
+    }
+}

@@ -1,0 +1,64 @@
+package dev.cairn.benchmarks;
+
+import dev.cairn.annotations.FieldArray;
+
+/** One piece of a workload: four fields of doubles whose values follow from their global place. */
+abstract class State {
+    static final int FIELDS = 4;
+
+    interface CellVisitor {
+        void visit(int local, long global);
+    }
+
+    @FieldArray
+    double[] a;
+
+    @FieldArray
+    double[] b;
+
+    @FieldArray
+    double[] c;
+
+    @FieldArray
+    double[] d;
+
+    State(int length) {
+        a = new double[length];
+        b = new double[length];
+        c = new double[length];
+        d = new double[length];
+    }
+
+    abstract void forEachCell(CellVisitor visitor);
+
+    /** Tells the values of one zone from those of another. */
+    int zone() {
+        return 0;
+    }
+
+    void fill() {
+        double[][] fields = {a, b, c, d};
+        forEachCell((local, global) -> {
+            for (int field = 0; field < FIELDS; field++) {
+                fields[field][local] = expected(global, field);
+            }
+        });
+    }
+
+    void checkAndClear() {
+        double[][] fields = {a, b, c, d};
+        forEachCell((local, global) -> {
+            for (int field = 0; field < FIELDS; field++) {
+                if (fields[field][local] != expected(global, field)) {
+                    throw new IllegalStateException(
+                            "Cell " + global + " of zone " + zone() + " came back as " + fields[field][local]);
+                }
+                fields[field][local] = 0;
+            }
+        });
+    }
+
+    private double expected(long global, int field) {
+        return global + 0.25 * field + zone() + 1;
+    }
+}
