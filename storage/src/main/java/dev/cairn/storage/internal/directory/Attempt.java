@@ -70,16 +70,16 @@ public record Attempt(Storage storage, Path directory, Identity identity) {
         try {
             storage.link(hidden(), published());
             return;
-        } catch (IOException e) {
-            failure = e;
+        } catch (IOException | RuntimeException e) {
+            failure = asIoFailure(e);
         }
         Holder holder = holder(failure);
         if (holder == Holder.NOBODY) {
             try {
                 storage.rename(hidden(), published());
                 return;
-            } catch (IOException e) {
-                failure = e;
+            } catch (IOException | RuntimeException e) {
+                failure = asIoFailure(e);
             }
             holder = holder(failure);
         }
@@ -91,6 +91,11 @@ public record Attempt(Storage storage, Path directory, Identity identity) {
                     ? conflict("Another job removed the unfinished " + hidden())
                     : Io.failure("publish", published(), failure);
         }
+    }
+
+    /** A layer may throw anything, also after the name is in place. */
+    private static IOException asIoFailure(Exception thrown) {
+        return thrown instanceof IOException e ? e : new IOException(thrown);
     }
 
     private Holder holder(IOException failure) {

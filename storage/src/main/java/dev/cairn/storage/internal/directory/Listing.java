@@ -19,6 +19,9 @@ import java.util.regex.Pattern;
 
 /** What Cairn recognises in a directory at one moment. Every other name is somebody else's. */
 public record Listing(NavigableSet<Long> sequences, Set<Long> pinned, List<String> hidden) {
+    /** How often a reader lists again because a writer in another job has pruned what it was about to open. */
+    public static final int MAX_TRIES = 16;
+
     private static final String PIN = ".keep";
     private static final Pattern CHECKPOINT = Pattern.compile("checkpoint-(\\d{6}|[1-9]\\d{6,17})\\.h5(\\.keep)?");
     private static final Pattern HIDDEN = Pattern.compile("\\.cairn-[0-9a-f]{32}(-\\d+)?\\.tmp");
@@ -44,6 +47,15 @@ public record Listing(NavigableSet<Long> sequences, Set<Long> pinned, List<Strin
             }
         }
         return listing;
+    }
+
+    /**
+     * Lists a directory for a reader. A listing is not atomic: beside a writer that prunes, it can miss both the new
+     * checkpoint and the old. So one with no checkpoint, which means a fresh start, is made a second time.
+     */
+    public static Listing confirmed(Storage storage, Path directory) {
+        Listing listing = of(storage, directory);
+        return listing.sequences.isEmpty() ? of(storage, directory) : listing;
     }
 
     /** The highest number present, damaged or not; 0 if there is none. */

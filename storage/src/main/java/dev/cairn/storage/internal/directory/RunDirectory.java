@@ -15,7 +15,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -36,8 +36,8 @@ public final class RunDirectory {
     private final Path directory;
     private final Retention retention;
     private final Consumer<String> warnings;
-    /** Directories with a new subdirectory that a power loss could still take back. */
-    private final Set<Path> unsynced = new LinkedHashSet<>();
+    /** The directories in which this session made a subdirectory. */
+    private final Set<Path> extended = new HashSet<>();
 
     private long highestSeen;
     private List<Identity> ancestors = List.of();
@@ -135,15 +135,14 @@ public final class RunDirectory {
         } catch (IOException e) {
             throw Io.failure("create the directory", path, e);
         } finally {
-            unsynced.add(parent);
+            extended.add(parent);
         }
     }
 
     /** Publishes a finished and synced attempt, and makes that durable. */
     public void publish(Attempt attempt) {
-        for (Path parent : List.copyOf(unsynced)) {
-            Io.run("sync the directory", parent, () -> storage.syncDirectory(parent));
-            unsynced.remove(parent);
+        if (attempt.identity().sequence() == 1) {
+            syncParents();
         }
         try {
             attempt.publish();
@@ -160,6 +159,22 @@ public final class RunDirectory {
                     attempt.published() + " is whole, but its directory could not be synced (" + e
                             + "), so a power loss could take it back. Nothing was deleted; commit again, or restart",
                     e);
+        }
+    }
+
+    /**
+     * Makes the path to the directory durable, whoever made it: a script, or a job that died before it got this far.
+     * A parent that this session did not change may well be unreadable, or on a mount that cannot sync.
+     */
+    private void syncParents() {
+        for (Path parent = directory.toAbsolutePath().getParent(); parent != null; parent = parent.getParent()) {
+            try {
+                storage.syncDirectory(parent);
+            } catch (IOException e) {
+                if (extended.contains(parent)) {
+                    throw Io.failure("sync the directory", parent, e);
+                }
+            }
         }
     }
 
