@@ -40,19 +40,35 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
     public List<Checkpoint> checkpoints() {
         Storage storage = settings.storage(0);
         List<Checkpoint> checkpoints = new ArrayList<>();
-        for (long sequence : Listing.of(storage, directory).sequences()) {
-            try (CheckpointFile file = CheckpointFile.open(storage, directory.resolve(Listing.nameOf(sequence)))) {
-                checkpoints.add(CheckpointInfo.of(file.path(), file.id(), file.summary()));
-            } catch (DamagedCheckpointException | FormatTooNewException e) {
-                settings.listeners().warn(0, e.getMessage() + ". It is left out of the list");
-            } catch (StorageException e) {
-                // A writer may have pruned it since the listing.
-                if (!Io.isAbsent(e)) {
-                    throw e;
-                }
+        long highestTried = -1;
+        // If a writer prunes even the newest of a listing before it is opened, there is a newer one by then.
+        for (int tries = 0; tries < Listing.MAX_TRIES; tries++) {
+            boolean pruned = false;
+            for (long sequence :
+                    Listing.confirmed(storage, directory).sequences().tailSet(highestTried, false)) {
+                pruned = !describe(storage, sequence, checkpoints);
+                highestTried = sequence;
+            }
+            if (!pruned) {
+                break;
             }
         }
         return List.copyOf(checkpoints);
+    }
+
+    /** Adds a checkpoint to the list if it can be understood, and tells whether its file is still there. */
+    private boolean describe(Storage storage, long sequence, List<Checkpoint> checkpoints) {
+        try (CheckpointFile file = CheckpointFile.open(storage, directory.resolve(Listing.nameOf(sequence)))) {
+            checkpoints.add(CheckpointInfo.of(file.path(), file.id(), file.summary()));
+        } catch (DamagedCheckpointException | FormatTooNewException e) {
+            settings.listeners().warn(0, e.getMessage() + ". It is left out of the list");
+        } catch (StorageException e) {
+            if (Io.isAbsent(e)) {
+                return false;
+            }
+            throw e;
+        }
+        return true;
     }
 
     @Override

@@ -1,9 +1,12 @@
 package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.Checkpoint;
+import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.storage.internal.directory.Attempt;
@@ -19,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The checkpoints that a restart may begin from, in the order in which it tries them. Rank 0 chooses and opens each. */
 final class Candidates {
-    /** A writer in another job may prune the checkpoint that a listing showed before it is opened. */
-    private static final int MAX_LISTINGS = 16;
-
     private final Workplace place;
     private final @Nullable Checkpoint chosen;
     private long below = Long.MAX_VALUE;
@@ -38,14 +38,35 @@ final class Candidates {
     /** Collective. Opens the next checkpoint on all ranks; null if there is none left. */
     @Nullable
     Restart next() {
-        Decoder offer = place.peers().collectives().broadcast(this::offer);
-        if (!offer.flag()) {
-            return null;
+        Collectives collectives = place.peers().collectives();
+        long limit = below;
+        for (int tries = 1; ; tries++) {
+            Decoder offer = collectives.broadcast(this::offer);
+            if (!offer.flag()) {
+                return null;
+            }
+            Identity identity = Identity.decode(offer);
+            Path path = pathOf(identity.sequence());
+            CheckpointFile opened = file != null ? file : join(path, identity);
+            // A writer in another job may have pruned it since rank 0 opened it.
+            boolean pruned = collectives.any(opened == null)
+                    && collectives
+                            .broadcast(() -> new Encoder().flag(isGone(path)))
+                            .flag();
+            if (!pruned) {
+                if (opened == null) {
+                    throw Attempt.notShared(path, null);
+                }
+                return new Restart(new OpenCheckpoint(
+                        opened, Summary.decode(offer), Catalog.decode(new Decoder(offer.view())), place.peers()));
+            }
+            if (tries == Listing.MAX_TRIES) {
+                throw new StorageException("Another job deletes the checkpoints in " + place.directory()
+                        + " faster than all ranks can open one. Pin one, or let that job keep more");
+            }
+            reject();
+            below = limit;
         }
-        Identity identity = Identity.decode(offer);
-        CheckpointFile opened = file != null ? file : join(identity);
-        return new Restart(new OpenCheckpoint(
-                opened, Summary.decode(offer), Catalog.decode(new Decoder(offer.view())), place.peers()));
     }
 
     private Encoder offer() {
@@ -67,7 +88,7 @@ final class Candidates {
 
     private @Nullable CheckpointFile openNewest() {
         for (int listings = 1; ; listings++) {
-            listing = place.run().list();
+            listing = Listing.confirmed(place.storage(), place.directory());
             Long sequence = listing.sequences().lower(below);
             if (sequence == null) {
                 return null;
@@ -77,7 +98,7 @@ final class Candidates {
             try {
                 return CheckpointFile.open(place.storage(), pathOf(sequence));
             } catch (StorageException e) {
-                if (!Io.isAbsent(e) || listings == MAX_LISTINGS) {
+                if (!Io.isAbsent(e) || listings == Listing.MAX_TRIES) {
                     throw e;
                 }
                 below = limit;
@@ -89,17 +110,35 @@ final class Candidates {
         return chosen != null ? chosen.path() : place.directory().resolve(Listing.nameOf(sequence));
     }
 
-    private CheckpointFile join(Identity identity) {
-        Path path = pathOf(identity.sequence());
+    /** Opens the file that rank 0 has open; null if this rank has none of that name. */
+    private @Nullable CheckpointFile join(Path path, Identity identity) {
         try {
-            file = CheckpointFile.open(place.storage(), path);
-        } catch (StorageException e) {
-            throw Io.isAbsent(e) ? Attempt.notShared(path, e) : e;
+            file = openIfPresent(path);
+        } catch (DamagedCheckpointException | FormatTooNewException e) {
+            // Rank 0 has read a sound header, so this is another file, and no reason to give up the checkpoint.
+            throw Attempt.notShared(path, e);
         }
-        if (!file.id().equals(identity.id())) {
+        if (file != null && !file.id().equals(identity.id())) {
             throw Attempt.notShared(path, null);
         }
         return file;
+    }
+
+    private boolean isGone(Path path) {
+        try (CheckpointFile again = openIfPresent(path)) {
+            return again == null;
+        }
+    }
+
+    private @Nullable CheckpointFile openIfPresent(Path path) {
+        try {
+            return CheckpointFile.open(place.storage(), path);
+        } catch (StorageException e) {
+            if (Io.isAbsent(e)) {
+                return null;
+            }
+            throw e;
+        }
     }
 
     /** Closes the checkpoint that was tried last. */
