@@ -1,0 +1,91 @@
+package dev.cairn.session.faults;
+
+import dev.cairn.annotations.Attribute;
+import dev.cairn.annotations.Checkpointed;
+import dev.cairn.annotations.Decomposition;
+import dev.cairn.annotations.FieldArray;
+import dev.cairn.api.Block;
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.CommitReport;
+import dev.cairn.api.Communicator;
+import dev.cairn.api.Session;
+import dev.cairn.session.Boxes;
+
+/** A state in which every cell tells its step, so that a mix of two checkpoints shows. No even split fits its shape. */
+@Checkpointed("field")
+final class Field {
+    /** The step of a field that was neither advanced nor loaded. */
+    static final long FRESH = 0;
+
+    private static final long[] SHAPE = {101, 131};
+
+    @Decomposition
+    final Block block;
+
+    @FieldArray
+    final double[] values;
+
+    @Attribute
+    long step = FRESH;
+
+    private Field(Block block) {
+        this.block = block;
+        values = new double[block.arrayLength()];
+    }
+
+    static Field whole() {
+        return new Field(Block.split(SHAPE, 1, 0));
+    }
+
+    static Field in(Session session) {
+        Field field = whole();
+        session.persist(field);
+        return field;
+    }
+
+    static Field in(Session session, Communicator world) {
+        Field field = new Field(Block.split(SHAPE, world));
+        session.persist(field);
+        return field;
+    }
+
+    /** Checks a whole file and every cell in it, and returns its step. */
+    static long stepIn(CheckpointReader opened) {
+        try (CheckpointReader reader = opened) {
+            reader.verify();
+            Field field = whole();
+            reader.read("field/values", field.block, field.values);
+            field.step = (Long) reader.attributes("field").get("step");
+            return field.checkedStep();
+        }
+    }
+
+    void moveTo(long next) {
+        step = next;
+        Boxes.forEachCell(block, (local, global) -> values[local] = valueAt(global));
+    }
+
+    CommitReport commit(Session session, long next) {
+        session.begin();
+        moveTo(next);
+        return session.commit();
+    }
+
+    /** Loads, checks every cell, and returns the step. */
+    long load(Session session) {
+        return session.load().isPresent() ? checkedStep() : FRESH;
+    }
+
+    long checkedStep() {
+        Boxes.forEachCell(block, (local, global) -> {
+            if (values[local] != valueAt(global)) {
+                throw new AssertionError("Cell " + global + " of step " + step + " is " + values[local]);
+            }
+        });
+        return step;
+    }
+
+    private double valueAt(long cell) {
+        return step * 1e6 + cell;
+    }
+}
