@@ -19,6 +19,9 @@ final class MpjLaunch {
     private static final List<String> SHARED_JARS =
             List.of("smpdev", "xdev", "mpjbuf", "starter", "runtimecommon", "mpiExp");
 
+    /** Hibernate Validator would find MPJ's log4j, which then warns on every rank that it is not configured. */
+    private static final String VALIDATOR_LOGGING = "-Dorg.jboss.logging.provider=slf4j";
+
     private MpjLaunch() {}
 
     static int multicore(Launch launch, Processes processes) throws IOException, InterruptedException {
@@ -54,7 +57,7 @@ final class MpjLaunch {
     }
 
     private static ProcessBuilder java(Launch launch, Path home, String classPath, List<String> main) {
-        List<String> command = new ArrayList<>(List.of(Launch.java()));
+        List<String> command = new ArrayList<>(List.of(Launch.java(), VALIDATOR_LOGGING));
         command.addAll(launch.jvmOptions());
         command.addAll(List.of("-cp", classPath));
         command.addAll(main);
