@@ -1,0 +1,122 @@
+package dev.cairn.examples;
+
+import dev.cairn.api.SessionFactory;
+import dev.cairn.examples.common.Run;
+import dev.cairn.session.Cairn;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
+
+/** The command line of {@code examples/run}. */
+@Command(
+        name = "examples/run",
+        customSynopsis = "examples/run NAME [options]",
+        description = "Runs a solver up to a step. If the directory has a checkpoint, it resumes from there, on any"
+                + " number of ranks and any engine.%n",
+        separator = " ",
+        sortOptions = false,
+        footer = {
+            "",
+            "NAME        Solves                         --size is (default)",
+            "heat        the 3-D heat equation          cells along an edge (48)",
+        })
+final class Options {
+    private static final List<String> ENGINES = List.of("threads", "mpj", "mpj-processes", "mpi");
+
+    @Parameters(paramLabel = "NAME", description = "One of ${COMPLETION-CANDIDATES}.")
+    Example example = Example.HEAT;
+
+    @Option(names = "--ranks", paramLabel = "N", description = "The number of ranks (${DEFAULT-VALUE}).")
+    int ranks = 4;
+
+    @Option(
+            names = "--engine",
+            paramLabel = "ENGINE",
+            description = "threads (the default), mpj, mpj-processes or mpi.")
+    String engine = "threads";
+
+    @Option(
+            names = "--steps",
+            paramLabel = "N",
+            description = "The step to reach, earlier runs included (${DEFAULT-VALUE}).")
+    long steps = 40;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "The directory of the checkpoints (out/NAME).")
+    @Nullable
+    Path out;
+
+    @Option(
+            names = "--size",
+            paramLabel = "N",
+            description = "The resolution; see below. A resumed run needs the same.")
+    @Nullable
+    Integer size;
+
+    @Option(
+            names = "--every",
+            paramLabel = "N",
+            description = "Commit every N steps, and at the end (${DEFAULT-VALUE}).")
+    long every = 10;
+
+    @Option(names = "--keep", paramLabel = "N", description = "Keep the last N checkpoints (${DEFAULT-VALUE}).")
+    int keep = 3;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    /** Throws {@link ParameterException} for a mistake. */
+    static Options parse(String... args) {
+        Options options = new Options();
+        CommandLine line = new CommandLine(options)
+                .setSeparator("=")
+                .setExpandAtFiles(false)
+                .registerConverter(Example.class, Options::example);
+        line.parseArgs(args);
+        if (!ENGINES.contains(options.engine)) {
+            throw new ParameterException(line, "--engine must be one of " + ENGINES + ", not '" + options.engine + "'");
+        }
+        requireRange(line, "--ranks", options.ranks, 1, 1_000);
+        requireRange(line, "--size", options.size(), options.example.smallestSize, options.example.largestSize);
+        requireRange(line, "--steps", options.steps, 1, Long.MAX_VALUE);
+        requireRange(line, "--every", options.every, 1, Long.MAX_VALUE);
+        requireRange(line, "--keep", options.keep, 1, Long.MAX_VALUE);
+        return options;
+    }
+
+    Run toRun() {
+        Path directory = Objects.requireNonNullElse(out, Path.of("out", example.toString()));
+        SessionFactory cairn =
+                Cairn.builder().directory(directory).keepLast(keep).build();
+        return new Run(cairn, size(), steps, every);
+    }
+
+    private int size() {
+        return Objects.requireNonNullElse(size, example.defaultSize);
+    }
+
+    private static Example example(String name) {
+        return Arrays.stream(Example.values())
+                .filter(example -> example.toString().equals(name))
+                .findFirst()
+                .orElseThrow(
+                        () -> new TypeConversionException("'" + name + "' is not one of " + List.of(Example.values())));
+    }
+
+    private static void requireRange(CommandLine line, String option, long value, long least, long most) {
+        if (value < least || value > most) {
+            String range = most == Long.MAX_VALUE ? least + " or more" : "from " + least + " to " + most;
+            throw new ParameterException(line, option + " must be " + range + ", not " + value);
+        }
+    }
+}
