@@ -3,11 +3,17 @@ package dev.cairn.examples;
 import dev.cairn.api.Communicator;
 import dev.cairn.examples.common.Run;
 import dev.cairn.examples.heat.HeatSolver;
+import dev.cairn.examples.mesh.MeshSolver;
+import dev.cairn.examples.multiblock.MultiblockSolver;
+import dev.cairn.examples.particles.ParticleSolver;
 import java.util.Locale;
 
-/** The solvers, with the sizes that they take. The largest is about what one rank's arrays can index. */
+/** The solvers, with the sizes that they take. */
 enum Example {
-    HEAT(48, 1, 1_200);
+    HEAT(48, 1, 1_200),
+    PARTICLES(16, 1, 100_000),
+    MULTIBLOCK(8, 1, 10_000),
+    MESH(64, 2, 5_000);
 
     final int defaultSize;
     final int smallestSize;
@@ -22,6 +28,9 @@ enum Example {
     void solve(Communicator world, Run run) {
         switch (this) {
             case HEAT -> HeatSolver.solve(world, run);
+            case PARTICLES -> ParticleSolver.solve(world, run);
+            case MULTIBLOCK -> MultiblockSolver.solve(world, run);
+            case MESH -> MeshSolver.solve(world, run);
         }
     }
 

@@ -27,6 +27,9 @@ import picocli.CommandLine.TypeConversionException;
             "",
             "NAME        Solves                         --size is (default)",
             "heat        the 3-D heat equation          cells along an edge (48)",
+            "particles   a plasma on migrating patches  patches (16)",
+            "multiblock  waves in three zones           cells along the first zone (8)",
+            "mesh        diffusion on triangles         nodes along an edge (64)",
         })
 final class Options {
     private static final List<String> ENGINES = List.of("threads", "mpj", "mpj-processes", "mpi");

@@ -1,0 +1,57 @@
+package dev.cairn.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cairn.testkit.Engine;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResumeTest {
+    private static final Map<String, String[]> CHANGING = Map.of(
+            "heat", new String[] {"heat/temperature"},
+            "particles", new String[] {"patch/field", "patch/position", "patch/velocity"},
+            "multiblock", new String[] {"zone/inlet/velocity", "zone/chamber/displacement", "zone/outlet/displacement"},
+            "mesh", new String[] {"solution/concentration"});
+
+    @TempDir
+    Path unbroken;
+
+    @TempDir
+    Path resumed;
+
+    /** The smallest sizes leave some ranks with nothing. */
+    @ParameterizedTest
+    @CsvSource({
+        "heat, 2, 5, 12",
+        "particles, 11, 4, 3",
+        "particles, 2, 3, 5",
+        "multiblock, 5, 4, 3",
+        "multiblock, 1, 8, 1",
+        "mesh, 12, 4, 3",
+        "mesh, 2, 3, 7"
+    })
+    void resumesOnOtherRanksWithTheSameBits(String example, int size, int before, int after) {
+        Examples.runHere(1, example, unbroken, size, 60);
+        Examples.runHere(before, example, resumed, size, 23);
+        Examples.runHere(after, example, resumed, size, 60);
+
+        Examples.assertSameResult(unbroken, resumed, CHANGING.get(example));
+    }
+
+    @Test
+    void patchesMigrateAndResumeOnMpi() {
+        Examples.runHere(1, "particles", unbroken, 11, 60);
+        assertThat(Examples.run(Engine.MPI, 3, "particles", resumed, "--size", 11, "--steps", 23)
+                        .successfulOutput())
+                .contains("patches to other ranks");
+        assertThat(Examples.run(Engine.MPI, 2, "particles", resumed, "--size", 11, "--steps", 60)
+                        .successfulOutput())
+                .contains("Resuming at step 23");
+
+        Examples.assertSameResult(unbroken, resumed, CHANGING.get("particles"));
+    }
+}
