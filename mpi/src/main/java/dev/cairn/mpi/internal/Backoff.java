@@ -13,14 +13,15 @@ final class Backoff {
         this.transport = transport;
     }
 
+    /** Lets a little time pass; up to {@code patienceNanos} where a message ends it early. */
     @SuppressWarnings("ThreadPriorityCheck") // Yielding lets a rank that shares this core run.
-    void pause() {
+    void pause(long patienceNanos) {
         long waited = System.nanoTime() - start;
         if (waited < SPIN_NANOS && transport.size() <= 4 * CORES) {
             Thread.yield();
         } else {
             // A nap of a sixteenth of the wait so far adds at most that share to it.
-            transport.idle(Math.min(MAX_NAP_NANOS, 1 + waited / 16));
+            transport.idle(transport.wakesEarly() ? patienceNanos : Math.min(MAX_NAP_NANOS, 1 + waited / 16));
         }
     }
 }

@@ -181,7 +181,7 @@ public final class Channel {
                     watch.ask(ranks);
                     nextQuery = waited + interval;
                 }
-                backoff.pause();
+                backoff.pause(nextQuery - waited);
                 waited = System.nanoTime() - start;
             }
         } finally {

@@ -88,7 +88,7 @@ public final class Endpoint {
                 } else if (System.nanoTime() - calmUntil > GRACE_NANOS) {
                     return false;
                 }
-                backoff.pause();
+                backoff.pause(GRACE_NANOS / 10);
             }
             return !hasAbandonedBulk();
         } catch (RankFailureException e) {

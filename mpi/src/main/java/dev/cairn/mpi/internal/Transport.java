@@ -61,4 +61,9 @@ public interface Transport {
 
     /** Sleeps for at most this long; less if the engine can tell that a message has come or a shipment is done. */
     void idle(long nanos);
+
+    /** Whether {@link #idle} ends early, so that a long sleep costs no time. */
+    default boolean wakesEarly() {
+        return false;
+    }
 }

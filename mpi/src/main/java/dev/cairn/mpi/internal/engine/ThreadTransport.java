@@ -86,6 +86,11 @@ public final class ThreadTransport implements Transport {
         doorbell.await(nanos);
     }
 
+    @Override
+    public boolean wakesEarly() {
+        return true;
+    }
+
     private synchronized void put(int tag, Cargo cargo) {
         cargoByTag.computeIfAbsent(tag, unused -> new ArrayDeque<>()).add(cargo);
     }
