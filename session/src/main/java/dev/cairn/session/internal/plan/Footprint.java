@@ -92,9 +92,10 @@ public final class Footprint {
         return sections[axis] == 0 ? 1 : (double) cells / sections[axis];
     }
 
-    /** Whether the pieces are boxes of one size on a grid. */
+    /** Whether the pieces are boxes of one size on a grid, with no shorter ones at the edge. */
     boolean isGrid() {
-        return IntStream.range(0, grain.length).allMatch(axis -> grain[axis] == 0 || grain[axis] == longest[axis]);
+        return IntStream.range(0, grain.length)
+                .allMatch(axis -> grain[axis] == 0 || (grain[axis] == longest[axis] && high[axis] % grain[axis] == 0));
     }
 
     long[] firstCell() {

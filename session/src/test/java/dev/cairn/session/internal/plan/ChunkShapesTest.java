@@ -13,7 +13,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ChunkShapesTest {
     private static long[] choose(ArrayTraits traits, List<Block> blocks) {
@@ -59,14 +60,15 @@ class ChunkShapesTest {
                         .isZero());
     }
 
-    @Test
-    void anUnevenCutOfTheLastAxisDoesNotMakeRowsOfOneCell() {
+    @ParameterizedTest
+    @ValueSource(ints = {101, 128, 179})
+    void anUnevenCutOfTheLastAxisDoesNotMakeRowsOfOneCell(int cut) {
         long[] shape = {255, 255, 255};
         long[] chunk = choose(
                 ArrayTraits.plain(ElementType.DOUBLE),
                 List.of(
-                        Block.of(shape, new long[3], new long[] {255, 255, 128}),
-                        Block.of(shape, new long[] {0, 0, 128}, new long[] {255, 255, 127})));
+                        Block.of(shape, new long[3], new long[] {255, 255, cut}),
+                        Block.of(shape, new long[] {0, 0, cut}, new long[] {255, 255, 255 - cut})));
         assertThat(chunk[2]).isGreaterThanOrEqualTo(32);
     }
 }
