@@ -1,0 +1,105 @@
+package dev.cairn.session.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cairn.api.Block;
+import dev.cairn.api.Checkpoint;
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.Rows;
+import dev.cairn.api.Session;
+import dev.cairn.api.SessionFactory;
+import dev.cairn.mpi.Ranks;
+import dev.cairn.session.Cairn;
+import dev.cairn.storage.internal.format.Header;
+import dev.cairn.testkit.Judges;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A checkpoint of every released format version opens, whole, in this release. */
+class ReleasedFormatsTest {
+    @TempDir
+    Path directory;
+
+    static IntStream versions() {
+        return IntStream.rangeClosed(1, Header.VERSION);
+    }
+
+    private Path copyOf(int version) throws IOException {
+        Path file = directory.resolve("checkpoint-000002.h5");
+        try (InputStream kept = getClass().getResourceAsStream("format-" + version + ".h5")) {
+            assertThat(kept).as("the kept checkpoint of format %d", version).isNotNull();
+            Files.copy(kept, file);
+        }
+        return file;
+    }
+
+    @ParameterizedTest
+    @MethodSource("versions")
+    void aKeptCheckpointLoads(int version) throws IOException {
+        checkContents(copyOf(version));
+    }
+
+    @Test
+    void theSameStateLoadsWhenThisReleaseWritesIt() {
+        EveryFeature.main(new String[] {directory.toString()});
+        checkContents(directory.resolve("checkpoint-000002.h5"));
+    }
+
+    private void checkContents(Path file) {
+        SessionFactory cairn = Cairn.builder()
+                .directory(directory)
+                .timeout(Duration.ofMinutes(1))
+                .build();
+        Ranks.threads(EveryFeature.RANKS, world -> {
+            try (Session session = cairn.openSession(world)) {
+                EveryFeature.Run run = new EveryFeature.Run();
+                EveryFeature.Grid grid = new EveryFeature.Grid(Block.split(EveryFeature.SHAPE, 3, 2 - world.rank()));
+                session.persist(run);
+                session.persist(grid);
+                Checkpoint checkpoint = session.load().orElseThrow();
+                assertThat(List.of(
+                                run,
+                                grid,
+                                session.load(EveryFeature.Patch.class),
+                                session.load(EveryFeature.Mesh.class)))
+                        .usingRecursiveComparison()
+                        .isEqualTo(List.of(
+                                EveryFeature.Run.expected(),
+                                EveryFeature.Grid.expected(grid.block),
+                                List.of(EveryFeature.Patch.expected(world.rank())),
+                                List.of(EveryFeature.Mesh.expected(world.rank()))));
+                assertThat(checkpoint.tags()).isEqualTo(Map.of("purpose", "compatibility"));
+                assertThat(checkpoint.parent()).hasValue(1);
+                assertThat(checkpoint.rankCount()).isEqualTo(EveryFeature.RANKS);
+            }
+        });
+        try (CheckpointReader reader = Cairn.open(file)) {
+            int[] ranks = new int[3];
+            reader.read("/extra/ranks", Rows.of(3), ranks);
+            assertThat(ranks).containsExactly(0, 1, 2);
+            assertThat(reader.shape("/extra/nothing")).containsExactly(0);
+            assertThat(reader.attributes("/grid/doubles")).isEqualTo(Map.of("units", "m/s"));
+        }
+    }
+
+    /** The reader in the script follows docs/format.md, and shares no code with Cairn. */
+    @Test
+    void theSpecificationIsEnoughToReadAndCheckFormatOne() throws IOException {
+        try (InputStream script = getClass().getResourceAsStream("read_format_1.py")) {
+            assertThat(Judges.h5py(new String(script.readAllBytes(), StandardCharsets.UTF_8), copyOf(1))
+                            .strip())
+                    .isEqualTo("sequence 2 of 3 ranks: 14 arrays, 4 groups, 12 pieces");
+        }
+    }
+}
