@@ -61,7 +61,7 @@ final class RankSession implements Session {
     static Session open(Communicator ranks, Path directory, Settings settings) {
         Consumer<String> warnings = message -> settings.listeners().warn(ranks.rank(), message);
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
-        CountingStorage storage = new CountingStorage(settings.storage(ranks.rank()));
+        CountingStorage storage = new CountingStorage(settings.storage(ranks.rank()), channel::showLife);
         RunDirectory run = new RunDirectory(storage, directory, settings.retention(), warnings);
         RankSession session =
                 new RankSession(new Workplace(Peers.of(channel, storage), storage, directory, run, warnings), settings);

@@ -148,6 +148,16 @@ public final class Channel {
         watch.serve(BitSet::new, System.nanoTime(), 0);
     }
 
+    /** A {@link #tick} for work that must not be cut short. If messaging fails, the next wait throws. */
+    public void showLife() {
+        try {
+            sort();
+            watch.serve(BitSet::new, System.nanoTime(), 0);
+        } catch (RankFailureException e) {
+            brokenBy = e.getMessage();
+        }
+    }
+
     /** Polls until there is a result. {@code awaited} gives the ranks that it may come from. */
     public <T> T await(Supplier<@Nullable T> poll, Supplier<BitSet> awaited) {
         long start = System.nanoTime();

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A session's dealings with its directory, all on rank 0. It takes no lock. Two jobs exclude each other because each
@@ -41,6 +42,8 @@ public final class RunDirectory {
 
     private long highestSeen;
     private List<Identity> ancestors = List.of();
+    /** The last attempt, if nobody could tell whether it got its name. */
+    private @Nullable Identity inDoubt;
 
     public RunDirectory(Storage storage, Path directory, Retention retention, Consumer<String> warnings) {
         this.storage = storage;
@@ -77,6 +80,7 @@ public final class RunDirectory {
         // Closing hands the id to the file server, where other hosts will look for it.
         try (OpenFile file = create(hidden)) {
             Listing listing = list();
+            resolveDoubt(listing);
             if (listing.highest() > highestSeen) {
                 throw Attempt.conflict(directory.resolve(Listing.nameOf(listing.highest()))
                         + " appeared during this session, so another job writes there");
@@ -98,6 +102,16 @@ public final class RunDirectory {
             remove(hidden);
             throw e;
         }
+    }
+
+    /** An attempt that never got its name is nobody's parent, and its number is free. */
+    private void resolveDoubt(Listing listing) {
+        Identity attempt = inDoubt;
+        if (attempt != null && listing.highest() < attempt.sequence()) {
+            highestSeen = attempt.sequence() - 1;
+            ancestors = ancestors.stream().filter(each -> !each.equals(attempt)).toList();
+        }
+        inDoubt = null;
     }
 
     private OpenFile create(Path hidden) {
@@ -147,6 +161,7 @@ public final class RunDirectory {
         try {
             attempt.publish();
         } catch (OutcomeUnknownException e) {
+            inDoubt = attempt.identity();
             advanceTo(attempt);
             throw e;
         }

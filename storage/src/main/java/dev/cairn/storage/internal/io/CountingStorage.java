@@ -11,12 +11,24 @@ import java.util.List;
 
 /** A layer that counts calls and bytes, for one rank's reports. */
 public final class CountingStorage extends ForwardingStorage {
+    private final Runnable onCall;
     private long calls;
     private long bytesRead;
     private long bytesWritten;
 
     public CountingStorage(Storage below) {
+        this(below, () -> {});
+    }
+
+    /** {@code onCall} runs with each call, as a sign of progress. It does not throw. */
+    public CountingStorage(Storage below, Runnable onCall) {
         super(below);
+        this.onCall = onCall;
+    }
+
+    private void noteCall() {
+        calls++;
+        onCall.run();
     }
 
     public long calls() {
@@ -33,11 +45,11 @@ public final class CountingStorage extends ForwardingStorage {
 
     @Override
     protected StorageFile wrap(Path path, StorageFile file) {
-        calls++;
+        noteCall();
         return new ForwardingFile(file) {
             @Override
             public int read(ByteBuffer into, long offset) throws IOException {
-                calls++;
+                noteCall();
                 int count = super.read(into, offset);
                 bytesRead += Math.max(0, count);
                 return count;
@@ -45,7 +57,7 @@ public final class CountingStorage extends ForwardingStorage {
 
             @Override
             public int write(ByteBuffer from, long offset) throws IOException {
-                calls++;
+                noteCall();
                 int count = super.write(from, offset);
                 bytesWritten += count;
                 return count;
@@ -53,19 +65,19 @@ public final class CountingStorage extends ForwardingStorage {
 
             @Override
             public long size() throws IOException {
-                calls++;
+                noteCall();
                 return super.size();
             }
 
             @Override
             public void sync() throws IOException {
-                calls++;
+                noteCall();
                 super.sync();
             }
 
             @Override
             public void close() throws IOException {
-                calls++;
+                noteCall();
                 super.close();
             }
         };
@@ -73,37 +85,37 @@ public final class CountingStorage extends ForwardingStorage {
 
     @Override
     public List<String> list(Path directory) throws IOException {
-        calls++;
+        noteCall();
         return super.list(directory);
     }
 
     @Override
     public void createDirectory(Path directory) throws IOException {
-        calls++;
+        noteCall();
         super.createDirectory(directory);
     }
 
     @Override
     public void link(Path existing, Path link) throws IOException {
-        calls++;
+        noteCall();
         super.link(existing, link);
     }
 
     @Override
     public void rename(Path from, Path to) throws IOException {
-        calls++;
+        noteCall();
         super.rename(from, to);
     }
 
     @Override
     public void delete(Path file) throws IOException {
-        calls++;
+        noteCall();
         super.delete(file);
     }
 
     @Override
     public void syncDirectory(Path directory) throws IOException {
-        calls++;
+        noteCall();
         super.syncDirectory(directory);
     }
 }
