@@ -11,7 +11,7 @@ import dev.cairn.api.Communicator;
 import dev.cairn.api.Session;
 import dev.cairn.session.Boxes;
 
-/** A state in which every cell tells its step, so that a mix of two checkpoints shows. No even split fits its shape. */
+/** A state in which every cell tells its step, so that a mix of two checkpoints shows. */
 @Checkpointed("field")
 final class Field {
     /** The step of a field that was neither advanced nor loaded. */
@@ -44,9 +44,16 @@ final class Field {
     }
 
     static Field in(Session session, Communicator world) {
-        Field field = new Field(Block.split(SHAPE, world));
+        long from = firstRow(world.rank(), world.size());
+        long rows = firstRow(world.rank() + 1, world.size()) - from;
+        Field field = new Field(Block.of(SHAPE, new long[] {from, 0}, new long[] {rows, SHAPE[1]}));
         session.persist(field);
         return field;
+    }
+
+    /** Higher ranks get more rows, so that chunks straddle ranks and cells travel. */
+    private static long firstRow(int rank, int ranks) {
+        return SHAPE[0] * rank * (rank + 5) / (ranks * (ranks + 5L));
     }
 
     /** Checks a whole file and every cell in it, and returns its step. */

@@ -1,0 +1,60 @@
+package dev.cairn.session.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.session.Cairn;
+import java.nio.file.Path;
+
+/** A commit on three ranks and a {@link SimulatedDisk}, and what must be true before and after it. */
+enum Scenario {
+    FIRST_COMMIT(0, true),
+    FIRST_COMMIT_WITHOUT_LINKS(0, false),
+    PRUNING_COMMIT(1, true),
+    PRUNING_COMMIT_WITHOUT_LINKS(1, false);
+
+    static final int RANKS = 3;
+    static final Path DIRECTORY = Path.of("/simulated/run");
+
+    final long oldStep;
+    final long newStep;
+    private final boolean links;
+
+    Scenario(long oldStep, boolean links) {
+        this.oldStep = oldStep;
+        this.newStep = oldStep + 1;
+        this.links = links;
+    }
+
+    SimulatedDisk disk() {
+        SimulatedDisk disk = new SimulatedDisk();
+        if (oldStep > Field.FRESH) {
+            Runs.advance(on(disk).build(), (int) oldStep);
+        }
+        return disk;
+    }
+
+    /** Only one checkpoint is kept, so deleting it too early leaves nothing. */
+    Cairn.Builder on(SimulatedDisk disk) {
+        Cairn.Builder builder = Runs.in(DIRECTORY).keepLast(1).layer(disk);
+        return links ? builder : builder.layer(Trap.noHardLinks());
+    }
+
+    /** Checks that every visible file is whole and that a restart gives one of these steps, with no fallback. */
+    void assertRestartGives(SimulatedDisk disk, Long... steps) {
+        long newest = Field.FRESH;
+        for (String name : disk.files(DIRECTORY)) {
+            if (!Runs.isHidden(name)) {
+                try {
+                    newest = Field.stepIn(Cairn.open(DIRECTORY.resolve(name), disk));
+                } catch (DamagedCheckpointException e) {
+                    throw new AssertionError("Lost: a partial file is visible", e);
+                }
+            }
+        }
+        assertThat(Runs.restart(on(disk).build()))
+                .as("Lost: the step after a restart")
+                .isIn((Object[]) steps)
+                .isEqualTo(newest);
+    }
+}
