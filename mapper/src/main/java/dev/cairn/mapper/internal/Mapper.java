@@ -66,7 +66,11 @@ public final class Mapper {
                 blocks.add(block);
             }
         }
-        return new Outline(group, blocks, needsPiece);
+        boolean partlyNull = !blocks.isEmpty()
+                && mapping.arrays().stream()
+                        .anyMatch(array ->
+                                array.traits().sparse() && array.member().nullable());
+        return new Outline(group, blocks, needsPiece || partlyNull);
     }
 
     /**

@@ -7,6 +7,7 @@ import java.util.List;
  * An object before a load.
  *
  * @param blocks its {@code Block} decompositions, in order of name
- * @param needsPiece it has {@code Rows} or per-piece values, which come from a stored piece
+ * @param needsPiece it has what only a stored piece can tell: {@code Rows}, per-piece values, or whether a sparse array
+ *     was null in it
  */
 public record Outline(String group, List<Block> blocks, boolean needsPiece) {}

@@ -23,16 +23,22 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Finds the stored piece of each object that has rows or per-piece values. Stored pieces and the wishes for them meet on
+ * Finds the stored piece of each object that needs one. Stored pieces and the wishes for them meet on
  * the rank that their key hashes to, so no rank sees them all.
  */
 final class PieceMatcher {
+    /** Prefixes that keep further counts of a group apart from that of its holders. */
     private static final String UNMATCHED = "?";
+
+    private static final String STORED = "#";
 
     private record Stored(int writer, PieceRecord piece) {}
 
     private final OpenCheckpoint checkpoint;
     private final Collectives collectives;
+
+    /** This rank's counts of the pieces without a box, by group. */
+    private final Map<String, Long> counts = new HashMap<>();
 
     private PieceMatcher(OpenCheckpoint checkpoint, Collectives collectives) {
         this.checkpoint = checkpoint;
@@ -50,9 +56,12 @@ final class PieceMatcher {
 
     /** A piece with a box is known by its boxes, and one without by the rank that had it. */
     private static String key(String group, List<Block> blocks, int rank) {
-        StringBuilder key = new StringBuilder(group).append("//");
-        blocks.forEach(block -> key.append(Arrays.toString(block.offset())).append(Arrays.toString(block.size())));
-        return (blocks.isEmpty() ? key.append(rank) : key).toString();
+        // Sorted, because renaming a decomposition can change their order.
+        String boxes = blocks.stream()
+                .map(block -> Arrays.toString(block.offset()) + Arrays.toString(block.size()))
+                .sorted()
+                .collect(Collectors.joining());
+        return group + "//" + (blocks.isEmpty() ? String.valueOf(rank) : boxes);
     }
 
     private int homeOf(String key) {
@@ -63,14 +72,21 @@ final class PieceMatcher {
         Mail mail = new Mail();
         for (int shard : checkpoint.ownShards()) {
             for (PieceRecord piece : checkpoint.pieces(shard)) {
-                if (!piece.values().isEmpty() || piece.hasRows()) {
-                    String key = key(
-                            piece.group(),
-                            piece.regions().values().stream()
-                                    .filter(Block.class::isInstance)
-                                    .map(Block.class::cast)
-                                    .toList(),
-                            shard);
+                if (!piece.values().isEmpty()
+                        || piece.hasRows()
+                        || !checkpoint
+                                .catalog()
+                                .group(piece.group())
+                                .nullArrays()
+                                .isEmpty()) {
+                    List<Block> blocks = piece.regions().values().stream()
+                            .filter(Block.class::isInstance)
+                            .map(Block.class::cast)
+                            .toList();
+                    if (blocks.isEmpty()) {
+                        counts.merge(STORED + piece.group(), 1L, Long::sum);
+                    }
+                    String key = key(piece.group(), blocks, shard);
                     SortedMap<String, Region> small = new TreeMap<>(piece.regions());
                     small.values().removeIf(IndexMap.class::isInstance);
                     PieceCodec.encode(
@@ -127,7 +143,6 @@ final class PieceMatcher {
 
     /** Without a box, pieces get their own back only if all of the group do; otherwise rows would be lost or doubled. */
     private List<Match> withHolders(List<Outline> outlines, Map<Integer, PieceRecord> found) {
-        Map<String, Long> counts = new HashMap<>();
         for (int number = 0; number < outlines.size(); number++) {
             if (isShared(outlines.get(number))) {
                 counts.merge(outlines.get(number).group(), 1L, Long::sum);
@@ -142,7 +157,7 @@ final class PieceMatcher {
             if (isShared(outlines.get(number))) {
                 long holders = sums.total().getOrDefault(group, 0L);
                 boolean same = sums.total().getOrDefault(UNMATCHED + group, 0L) == 0
-                        && holders == checkpoint.catalog().group(group).pieceCount();
+                        && holders == sums.total().getOrDefault(STORED + group, 0L);
                 matches.add(new Match(same ? found.get(number) : null, next.merge(group, 1L, Long::sum) - 1, holders));
             } else {
                 matches.add(new Match(found.get(number), 0, 1));
