@@ -2,6 +2,7 @@ package dev.cairn.session;
 
 import dev.cairn.api.Block;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -42,6 +43,23 @@ public final class Boxes {
         return boxes;
     }
 
+    /** Tiles a shape with boxes of one size, in row-major order. Those at the far edges may be smaller. */
+    public static List<Block> grid(long[] shape, long[] box) {
+        List<Block> boxes = new ArrayList<>();
+        long[] offset = new long[shape.length];
+        while (offset[0] < shape[0]) {
+            long[] size = new long[shape.length];
+            Arrays.setAll(size, axis -> Math.min(box[axis], shape[axis] - offset[axis]));
+            boxes.add(Block.of(shape, offset, size));
+            int axis = shape.length - 1;
+            for (; axis > 0 && offset[axis] + box[axis] >= shape[axis]; axis--) {
+                offset[axis] = 0;
+            }
+            offset[axis] += box[axis];
+        }
+        return boxes;
+    }
+
     /** Deals items to ranks at random, in any order. A rank may get none. */
     public static <T> List<List<T>> deal(List<T> items, int ranks, Random random) {
         List<List<T>> hands =
@@ -65,8 +83,12 @@ public final class Boxes {
             long local,
             long global,
             CellVisitor visitor) {
-        if (axis == shape.length) {
-            visitor.visit((int) local, global);
+        if (axis == shape.length - 1) {
+            int first = (int) (local * memory[axis] + low[axis]);
+            long start = global * shape[axis] + offset[axis];
+            for (int i = 0, count = (int) size[axis]; i < count; i++) {
+                visitor.visit(first + i, start + i);
+            }
             return;
         }
         for (long i = 0; i < size[axis]; i++) {
