@@ -41,4 +41,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <!-- The README's sample keeps its compact layout. -->
+            <toggleOffOn/>
+          </java>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

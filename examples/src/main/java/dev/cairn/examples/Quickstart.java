@@ -19,15 +19,9 @@ import java.util.Arrays;
 public class Quickstart {
     @Checkpointed("heat")
     static class Heat {
-        @Decomposition
-        final Block block;
-
-        @FieldArray(units = "K")
-        @Finite
-        final double[] temperature;
-
-        @Attribute
-        long step;
+        @Decomposition final Block block;
+        @FieldArray(units = "K") @Finite final double[] temperature;
+        @Attribute long step;
 
         Heat(Block block) {
             this.block = block;
@@ -37,26 +31,23 @@ public class Quickstart {
 
     /** Takes ten more steps each time it is run. */
     public static void main(String[] args) {
-        SessionFactory cairn =
-                Cairn.builder().directory(Path.of("out")).keepLast(3).build();
-        Ranks.threads(
-                4,
-                world -> { // or Ranks.mpi(...), Ranks.mpj(args, ...)
-                    Heat heat = new Heat(Block.split(new long[] {64, 64, 64}, world));
-                    try (Session session = cairn.openSession(world)) {
-                        session.persist(heat);
-                        if (session.load().isEmpty()) { // fills heat, whatever number of ranks wrote it
-                            Arrays.fill(heat.temperature, 400);
-                        }
-                        for (int i = 0; i < 10; i++) {
-                            session.begin();
-                            Arrays.setAll(heat.temperature, cell -> 0.9 * heat.temperature[cell] + 30);
-                            heat.step++;
-                            session.commit(); // one HDF5 file, whole or not at all
-                        }
-                        System.out.println("Rank " + world.rank() + " is at step " + heat.step);
-                    }
-                });
+        SessionFactory cairn = Cairn.builder().directory(Path.of("out")).keepLast(3).build();
+        Ranks.threads(4, world -> { // or Ranks.mpi(...), Ranks.mpj(args, ...)
+            Heat heat = new Heat(Block.split(new long[] {64, 64, 64}, world));
+            try (Session session = cairn.openSession(world)) {
+                session.persist(heat);
+                if (session.load().isEmpty()) { // fills heat, whatever number of ranks wrote it
+                    Arrays.fill(heat.temperature, 400);
+                }
+                for (int i = 0; i < 10; i++) {
+                    session.begin();
+                    Arrays.setAll(heat.temperature, cell -> 0.9 * heat.temperature[cell] + 30);
+                    heat.step++;
+                    session.commit(); // one HDF5 file, whole or not at all
+                }
+                System.out.println("Rank " + world.rank() + " is at step " + heat.step);
+            }
+        });
     }
 }
 // README end
