@@ -160,6 +160,7 @@ class FallbackTest {
         assertThat(Runs.same(failures))
                 .isInstanceOf(DamagedCheckpointException.class)
                 .hasMessageContainingAll(Runs.name(1), Runs.name(2));
+        assertThat(warnings).singleElement().asString().contains(Runs.name(2));
         assertThat(Runs.files(directory)).isEqualTo(Runs.names(1, 2));
     }
 

@@ -141,6 +141,11 @@ final class Candidates {
         }
     }
 
+    /** Whether the last listing, which only rank 0 has, shows a checkpoint before the one that was tried last. */
+    boolean hasOlder() {
+        return listing != null && listing.sequences().lower(below) != null;
+    }
+
     /** Closes the checkpoint that was tried last. */
     void reject() {
         if (file != null) {

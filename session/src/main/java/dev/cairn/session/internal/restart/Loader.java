@@ -76,7 +76,7 @@ public final class Loader {
                     throw e;
                 }
                 damage.add(String.valueOf(e.getMessage()));
-                if (place.peers().rank() == 0) {
+                if (candidates.hasOlder()) {
                     place.warnings().accept(e.getMessage() + ". The load falls back to the checkpoint before it");
                 }
             } catch (RuntimeException | Error e) {
@@ -84,8 +84,8 @@ public final class Loader {
                 throw e;
             }
         }
-        throw new DamagedCheckpointException("None of the " + damage.size() + " checkpoints in " + place.directory()
-                + " loads. Restore one from a copy, or move them away to start afresh."
+        throw new DamagedCheckpointException("Every checkpoint in " + place.directory()
+                + " is damaged. Restore one from a copy, or move them away to start afresh."
                 + damage.stream().limit(NAMED_FILES).map(each -> "\n" + each).collect(Collectors.joining()));
     }
 
