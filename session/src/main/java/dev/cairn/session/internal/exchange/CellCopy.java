@@ -63,7 +63,9 @@ public final class CellCopy {
             for (int i = 0; i < size[axis]; i++) {
                 walk(axis + 1, cell + inCells.step(axis, i), at + (int) inSlab.step(axis, i));
             }
-        } else if (run == 1) {
+        } else if (run > 1 && axis != inCells.listAxis() && axis != inSlab.listAxis() && slabType == cells.type() && !checksFinite) {
+ copyRows(cell, inCells.strides()[axis], at, (int) inSlab.strides()[axis], size[axis]);
+} else if (run == 1) {
             for (int i = 0; i < size[axis]; i++) {
                 copyCell(cell + inCells.step(axis, i), at + (int) inSlab.step(axis, i));
             }
@@ -74,7 +76,14 @@ public final class CellCopy {
         }
     }
 
-    private void copyRun(long cell, int at) {
+    /** The common case, with nothing in the loop but the copy. */
+private void copyRows(long cell, long cellStride, int at, int slabStride, int rows) {
+ Cells array = cells; Slab buffer = slab; int length = run;
+ if (toSlab) { for (int i = 0; i < rows; i++) { array.copyTo(cell + i * cellStride, buffer, at + i * slabStride, length); } }
+ else { for (int i = 0; i < rows; i++) { array.copyFrom(cell + i * cellStride, buffer, at + i * slabStride, length); } }
+}
+
+private void copyRun(long cell, int at) {
         if (toSlab) {
             cells.copyTo(cell, slab, at, run);
             if (checksFinite) {
