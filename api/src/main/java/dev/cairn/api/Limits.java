@@ -17,6 +17,9 @@ public final class Limits {
     /** The size of one attribute, per-piece value or tag, in bytes. */
     public static final int VALUE_BYTES = 8 << 20;
 
+    /** The size of all attributes and tags of one checkpoint, in bytes. */
+    public static final int ATTRIBUTE_BYTES = 128 << 20;
+
     /** How deep records, lists and maps nest in one value. */
     public static final int VALUE_DEPTH = 16;
 

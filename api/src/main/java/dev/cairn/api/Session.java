@@ -70,8 +70,9 @@ public interface Session extends AutoCloseable {
      * Writes the managed objects and the writes of this transaction to a new checkpoint, and ends the transaction.
      * Collective. When it returns, the file is whole, durable and final.
      *
-     * @throws OutcomeUnknownException if the checkpoint may or may not exist
-     * @throws CairnException for any other failure: there is no new checkpoint, and the transaction is rolled back
+     * @throws OutcomeUnknownException if the checkpoint may or may not exist; the transaction's persists and removes stand
+     * @throws CairnException for any other failure: there is no new checkpoint, and the transaction is rolled back, so a
+     *     retry repeats its persists, removes, writes and tags
      */
     CommitReport commit();
 
@@ -80,6 +81,7 @@ public interface Session extends AutoCloseable {
      *
      * <p>The first load of a restart checks the whole file, and falls back to the checkpoint before it if it is
      * damaged. Further loads read the same checkpoint, and fill only objects not yet filled. A commit ends the restart.
+     * After a rollback or a failed commit, a load fills all objects again.
      * If a load throws, arrays that it had begun to fill are not as they were.
      *
      * @return the checkpoint, or empty if the directory has none
@@ -97,6 +99,8 @@ public interface Session extends AutoCloseable {
      * Creates and manages this rank's share of the stored pieces of a class, from the checkpoint that {@link #load()}
      * would read. On the same number of ranks each gets back what it wrote; on another, the pieces are dealt in runs
      * of even weight that keep neighbours together. Collective.
+     *
+     * <p>They replace the managed instances of the class in the stored groups, and a rollback does not undo that.
      *
      * @return the objects; none if the directory has no checkpoint
      */

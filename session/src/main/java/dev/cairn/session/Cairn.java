@@ -5,6 +5,7 @@ import dev.cairn.api.CommitListener;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.MappingException;
+import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.StorageException;
@@ -62,7 +63,9 @@ public final class Cairn {
         private final List<CommitListener> commitListeners = new ArrayList<>();
         private final List<RestartListener> restartListeners = new ArrayList<>();
         private final List<WarningListener> warningListeners = new ArrayList<>();
+        private final List<ProgressListener> progressListeners = new ArrayList<>();
         private @Nullable Path directory;
+        private @Nullable Path traceDirectory;
         private int keepLast;
         private int keepEvery;
         private Duration timeout = Duration.ofHours(1);
@@ -124,6 +127,21 @@ public final class Cairn {
             return this;
         }
 
+        /**
+         * Logs every I/O operation and phase of every rank, and saves them after each commit and load as a Chrome trace,
+         * such as {@code commit-000042.json}, in this directory. Perfetto opens it. Cairn never deletes a trace.
+         */
+        public Builder trace(Path directory) {
+            traceDirectory = Objects.requireNonNull(directory, "directory");
+            return this;
+        }
+
+        /** Adds a listener for the progress of commits and loads. */
+        public Builder onProgress(ProgressListener listener) {
+            progressListeners.add(Objects.requireNonNull(listener, "listener"));
+            return this;
+        }
+
         /** Adds a listener for commits. */
         public Builder onCommit(CommitListener listener) {
             commitListeners.add(Objects.requireNonNull(listener, "listener"));
@@ -159,6 +177,7 @@ public final class Cairn {
             Listeners listeners = new Listeners(
                     Mapper.byPriority(commitListeners),
                     Mapper.byPriority(restartListeners),
+                    Mapper.byPriority(progressListeners),
                     Mapper.byPriority(warningListeners));
             return new Factory(
                     directory,
@@ -168,7 +187,8 @@ public final class Cairn {
                             new Alignment(alignment),
                             List.copyOf(layers),
                             listeners,
-                            mapper));
+                            mapper,
+                            traceDirectory));
         }
 
         private static void require(boolean condition, String message) {

@@ -81,7 +81,7 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
             if (!String.valueOf(child.getFileName()).equals(name) || Listing.isReserved(name)) {
                 throw new MappingException(refusal);
             }
-            return new Factory(child, settings);
+            return new Factory(child, settings.forRun(name));
         } catch (InvalidPathException e) {
             throw new MappingException(refusal + ", or run the JVM in a UTF-8 locale", e);
         }

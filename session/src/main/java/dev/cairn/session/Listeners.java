@@ -2,6 +2,8 @@ package dev.cairn.session;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.CommitListener;
+import dev.cairn.api.Progress;
+import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.WarningListener;
 import dev.cairn.session.internal.report.Report;
@@ -12,7 +14,11 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOPLogger;
 
 /** Tells the log and the application what happened. Nothing that a listener throws changes an outcome. */
-record Listeners(List<CommitListener> commits, List<RestartListener> restarts, List<WarningListener> warnings) {
+record Listeners(
+        List<CommitListener> commits,
+        List<RestartListener> restarts,
+        List<ProgressListener> progress,
+        List<WarningListener> warnings) {
     private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
 
     void committed(int rank, Report report) {
@@ -37,6 +43,10 @@ record Listeners(List<CommitListener> commits, List<RestartListener> restarts, L
         tell(restarts, listener -> listener.loadFailed(rank, failure), message -> warn(rank, message));
     }
 
+    void progressed(Progress event) {
+        tell(progress, listener -> listener.progressed(event), message -> warn(event.rank(), message));
+    }
+
     void warn(int rank, String message) {
         log(message);
         tell(warnings, listener -> listener.warned(rank, message), Listeners::log);
@@ -54,7 +64,7 @@ record Listeners(List<CommitListener> commits, List<RestartListener> restarts, L
         for (T listener : listeners) {
             try {
                 event.accept(listener);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 complaint.accept("The listener " + listener.getClass().getName() + " threw " + e);
             }
         }

@@ -4,9 +4,11 @@ import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.Communicator;
+import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Region;
 import dev.cairn.api.Session;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.io.Storage;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.session.internal.agreement.Agreement;
@@ -20,11 +22,12 @@ import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.ManagedObjects;
 import dev.cairn.session.internal.transaction.Transaction;
 import dev.cairn.storage.internal.directory.RunDirectory;
-import dev.cairn.storage.internal.io.CountingStorage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -61,10 +64,16 @@ final class RankSession implements Session {
     static Session open(Communicator ranks, Path directory, Settings settings) {
         Consumer<String> warnings = message -> settings.listeners().warn(ranks.rank(), message);
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
-        CountingStorage storage = new CountingStorage(settings.storage(ranks.rank()), channel::showLife);
+        Peers peers = Peers.of(channel, settings.traceDirectory(), settings.listeners()::progressed);
+        Storage storage;
+        try {
+            storage = peers.watch(settings.storage(ranks.rank()));
+        } catch (RuntimeException e) {
+            new Gate(channel).close();
+            throw e;
+        }
         RunDirectory run = new RunDirectory(storage, directory, settings.retention(), warnings);
-        RankSession session =
-                new RankSession(new Workplace(Peers.of(channel, storage), storage, directory, run, warnings), settings);
+        RankSession session = new RankSession(new Workplace(peers, storage, directory, run, warnings), settings);
         try {
             // Ranks with different alignments would write over each other.
             session.collective(
@@ -134,6 +143,9 @@ final class RankSession implements Session {
     }
 
     private void endTransaction(boolean keep) {
+        if (transaction != null && !keep) {
+            loader.forgetFilled();
+        }
         transaction = null;
         sealed = false;
         managed.end(keep);
@@ -147,7 +159,8 @@ final class RankSession implements Session {
             report =
                     collective("commit()", () -> committer.commit(this::seal, loader.catalog(), loader.loadedGroups()));
         } catch (CairnException e) {
-            endTransaction(false);
+            // If the checkpoint may exist, the next must not go back to the objects that it replaced.
+            endTransaction(e instanceof OutcomeUnknownException);
             listeners.commitFailed(rank(), e);
             throw e;
         }
@@ -182,12 +195,18 @@ final class RankSession implements Session {
         return load(
                         "load(" + type.getName() + ".class)",
                         call -> loader.create(call, type),
-                        objects -> objects.forEach(managed::add))
+                        objects -> adopt(type, objects))
                 .map(Loader.Loaded::objects)
                 .orElse(List.of())
                 .stream()
                 .map(type::cast)
                 .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /** The created objects take the place of those of their groups, whose rows would otherwise be stored twice. */
+    private void adopt(Class<?> type, List<Object> created) {
+        Set<String> stored = Objects.requireNonNull(loader.catalog()).groupPaths();
+        managed.replace(state -> type.isInstance(state) && stored.contains(mapper.groupOf(state)), created);
     }
 
     private Optional<Loader.Loaded> load(
@@ -217,6 +236,7 @@ final class RankSession implements Session {
             endTransaction(false);
             throw e;
         }
+        place.peers().meter().admitted();
         busy = true;
         try {
             return work.get();

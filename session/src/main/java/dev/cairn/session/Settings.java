@@ -6,8 +6,10 @@ import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.storage.internal.directory.Retention;
 import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.io.LocalStorage;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a builder was told, its directory aside. */
 record Settings(
@@ -16,7 +18,20 @@ record Settings(
         Alignment alignment,
         List<StorageLayer> layers,
         Listeners listeners,
-        Mapper mapper) {
+        Mapper mapper,
+        @Nullable Path traceDirectory) {
+    /** The same settings for a run, whose traces go to a directory of its own too. */
+    Settings forRun(String name) {
+        return new Settings(
+                retention,
+                timeout,
+                alignment,
+                layers,
+                listeners,
+                mapper,
+                traceDirectory == null ? null : traceDirectory.resolve(name));
+    }
+
     /** The stack of I/O layers for one rank. */
     Storage storage(int rank) {
         Storage storage = new LocalStorage();

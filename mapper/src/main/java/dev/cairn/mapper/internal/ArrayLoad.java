@@ -83,6 +83,9 @@ final class ArrayLoad {
         }
         long[] cellShape = cellShape(load, array, stored);
         Region target = region == null ? whole(adapter, array, cellShape) : region;
+        if (member.nullable()) {
+            load.optionalPaths.add(stored.path());
+        }
         load.targets.add(new ArrayPiece(stored.path(), array.traits(), array.on(), target, cells(load, array, target)));
     }
 

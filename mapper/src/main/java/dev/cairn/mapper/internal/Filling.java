@@ -8,6 +8,9 @@ public interface Filling {
     /** The arrays to fill, each with its stored path and the member's own element type. */
     List<ArrayPiece> targets();
 
+    /** Whether a target is {@code @Nullable}, and so keeps its values if a checkpoint lacks it. */
+    boolean isOptional(ArrayPiece target);
+
     /** What was left out, kept, renamed or widened: one sentence each, the same for all pieces and ids of a class. */
     List<String> notes();
 

@@ -34,6 +34,7 @@ final class Load {
     final Map<Field, Value> values = new HashMap<>();
 
     final List<ArrayPiece> targets = new ArrayList<>();
+    final List<String> optionalPaths = new ArrayList<>();
     final Set<String> notes = new LinkedHashSet<>();
 
     Load(ClassMapping mapping, @Nullable Object state, StoredGroup group, Match match) {

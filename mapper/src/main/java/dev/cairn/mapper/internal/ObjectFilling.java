@@ -49,6 +49,11 @@ final class ObjectFilling implements Filling {
     }
 
     @Override
+    public boolean isOptional(ArrayPiece target) {
+        return load.optionalPaths.contains(target.path());
+    }
+
+    @Override
     public List<String> notes() {
         return List.copyOf(load.notes);
     }

@@ -20,6 +20,7 @@ final class RegionLoad {
     private final Load load;
     private boolean hasBlock;
     private boolean hasCells;
+    private boolean hasBox;
 
     private RegionLoad(Load load) {
         this.load = load;
@@ -47,6 +48,7 @@ final class RegionLoad {
             if (member.type() != Rows.class) {
                 Region region = state == null ? ofPiece(member) : chosen(member, state, load.group.path());
                 hasBlock |= member.type() == Block.class;
+                hasBox |= region instanceof Block;
                 hasCells |= region instanceof Block block && !block.isEmpty();
                 if (region != null) {
                     regions.put(member.name(), region);
@@ -77,7 +79,8 @@ final class RegionLoad {
             absent(member);
             return null;
         }
-        if (hasCells) {
+        // A piece whose blocks were all null may have had rows, which would be lost.
+        if (hasCells || (hasBlock && !hasBox && total > 0)) {
             throw load.adapter(member)
                     .refuse("belongs to one piece, but no stored piece has this object's blocks; restart with the same"
                             + " blocks, or create the objects with load(" + Reflection.nameOf(load.mapping.type())

@@ -195,7 +195,7 @@ public final class Channel {
                 waited = System.nanoTime() - start;
             }
         } finally {
-            traffic.waited(waited);
+            traffic.waited(start, waited);
         }
     }
 

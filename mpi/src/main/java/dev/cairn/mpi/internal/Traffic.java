@@ -4,7 +4,15 @@ package dev.cairn.mpi.internal;
 public final class Traffic {
     private long messagesSent;
     private long bytesReceived;
-    private long waitNanos;
+    private WaitObserver waits = (start, nanos) -> {};
+
+    public interface WaitObserver {
+        void waited(long startNanos, long nanos);
+    }
+
+    public void onWait(WaitObserver observer) {
+        waits = observer;
+    }
 
     void sent() {
         messagesSent++;
@@ -14,8 +22,10 @@ public final class Traffic {
         bytesReceived += bytes;
     }
 
-    void waited(long nanos) {
-        waitNanos += nanos;
+    void waited(long startNanos, long nanos) {
+        if (nanos > 0) {
+            waits.waited(startNanos, nanos);
+        }
     }
 
     public long messagesSent() {
@@ -24,9 +34,5 @@ public final class Traffic {
 
     public long bytesReceived() {
         return bytesReceived;
-    }
-
-    public long waitNanos() {
-        return waitNanos;
     }
 }

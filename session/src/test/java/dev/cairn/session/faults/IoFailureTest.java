@@ -54,7 +54,7 @@ class IoFailureTest {
             if (world.rank() == 0) {
                 List<String> files = disk.files(Scenario.DIRECTORY);
                 if (Stream.of(thrown).allMatch(Objects::isNull)) {
-                    assertMayBeIgnored(fault);
+                    assertMayBeIgnored(scenario, fault);
                     assertThat(files)
                             .contains(Runs.name(scenario.newStep))
                             .hasSizeLessThanOrEqualTo(1 + warnings.size());
@@ -77,8 +77,8 @@ class IoFailureTest {
         scenario.assertRestartGives(disk.after(Outage.LOSES_ALL), retried);
     }
 
-    private static void assertMayBeIgnored(Fault fault) {
-        fault.struck().ifPresent(operation -> {
+    private static void assertMayBeIgnored(Scenario scenario, Fault fault) {
+        fault.struck().filter(operation -> !scenario.isPrecaution(operation)).ifPresent(operation -> {
             assertThat(operation.kind()).isNotIn(Kind.WRITE, Kind.SYNC, Kind.SYNC_DIRECTORY);
             assertThat(operation.kind() == Kind.CLOSE && Runs.isHidden(operation.name()))
                     .isFalse();

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The power goes at every moment of a commit. */
 class PowerLossTest {
@@ -95,7 +96,9 @@ class PowerLossTest {
     @EnumSource
     void withoutAnyOneSyncACommitIsLost(Scenario scenario) {
         List<Operation> syncs = new ArrayList<>();
-        imagesOfACommit(scenario, operation -> operation.isSync() && !syncs.add(operation));
+        imagesOfACommit(
+                scenario,
+                operation -> operation.isSync() && !scenario.isPrecaution(operation) && !syncs.add(operation));
         // One for each rank and one for the directory; the first commit also syncs the two above that.
         assertThat(syncs).hasSize(scenario.oldStep == Field.FRESH ? 6 : 4);
 
@@ -111,13 +114,27 @@ class PowerLossTest {
         }
     }
 
-    @Test
-    void aDirectoryThatSomebodyElseMadeAndNeverSyncedSurvives() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aDirectoryThatSomebodyElseMadeAndNeverSyncedSurvives(boolean hasAFile) throws IOException {
         SimulatedDisk disk = new SimulatedDisk();
         disk.createDirectory(Scenario.DIRECTORY.getParent());
         disk.createDirectory(Scenario.DIRECTORY);
+        if (hasAFile) {
+            // As if it were copied in: no directory has been synced for it.
+            Runs.advance(
+                    Scenario.FIRST_COMMIT
+                            .on(disk)
+                            .layer(new Trap((operation, effect) -> {
+                                if (operation.kind() != Operation.Kind.SYNC_DIRECTORY) {
+                                    effect.run();
+                                }
+                            }))
+                            .build(),
+                    1);
+        }
         Runs.advance(Scenario.FIRST_COMMIT.on(disk).build(), 1);
-        Scenario.FIRST_COMMIT.assertRestartGives(disk.after(Outage.LOSES_ALL), 1L);
+        Scenario.FIRST_COMMIT.assertRestartGives(disk.after(Outage.LOSES_ALL), hasAFile ? 2L : 1L);
     }
 
     @Test

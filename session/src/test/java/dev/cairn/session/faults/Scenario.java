@@ -26,6 +26,13 @@ enum Scenario {
         this.links = links;
     }
 
+    /** A session syncs the directories above its own in case they are new, which here they are only at first. */
+    boolean isPrecaution(Operation operation) {
+        return oldStep > Field.FRESH
+                && operation.kind() == Operation.Kind.SYNC_DIRECTORY
+                && !operation.path().equals(DIRECTORY);
+    }
+
     SimulatedDisk disk() {
         SimulatedDisk disk = new SimulatedDisk();
         if (oldStep > Field.FRESH) {

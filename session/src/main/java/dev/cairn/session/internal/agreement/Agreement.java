@@ -44,8 +44,17 @@ public final class Agreement {
 
     /** Returns what {@link Ballot#decide} made, or throws the same failure on every rank. */
     public static Decoder reach(Channel channel, String call, Ballot ballot) {
+        Agreement agreement = new Agreement(channel, call, ballot);
         try {
-            return new Agreement(channel, call, ballot).run();
+            return agreement.run();
+        } catch (RankFailureException e) {
+            // The verdict that would have carried this rank's own failure never came.
+            throw agreement.ownFailure == null
+                    ? e
+                    : new RankFailureException(
+                            e.getMessage() + ". Before that, rank " + channel.rank() + " had failed with "
+                                    + agreement.ownFailure,
+                            agreement.ownFailure);
         } catch (CairnException e) {
             throw e;
         } catch (RuntimeException | Error e) {

@@ -1,6 +1,7 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.Phase;
+import dev.cairn.api.Progress;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
@@ -12,9 +13,11 @@ import dev.cairn.session.internal.exchange.CellCopy;
 import dev.cairn.session.internal.exchange.Courier;
 import dev.cairn.session.internal.exchange.Debts;
 import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.session.internal.plan.Holding;
 import dev.cairn.session.internal.plan.Selection;
+import dev.cairn.session.internal.report.ProgressGauge;
 import dev.cairn.storage.internal.format.ChunkRecord;
 import dev.cairn.storage.internal.format.Section;
 import dev.cairn.storage.internal.io.OpenFile;
@@ -49,6 +52,7 @@ final class ChunkWriter {
     private final Map<Long, Awaited> awaited = new HashMap<>();
     private final Deque<Message> requests = new ArrayDeque<>();
     private final List<ChunkRecord> written = new ArrayList<>();
+    private final ProgressGauge progress;
     private long address;
 
     ChunkWriter(CommitPlan plan, Sources sources, Peers peers, OpenFile file) {
@@ -66,6 +70,12 @@ final class ChunkWriter {
                 this::unpack);
         toSend = Debts.toHolders(plan.holders(), peers);
         toReceive = new Debts(peers.size());
+        progress = peers.gauge(
+                Progress.Kind.COMMIT,
+                plan.holdings().stream()
+                        .mapToLong(holding ->
+                                SlabPool.padded(plan.gridOf(holding.key()).storedBytes()))
+                        .sum());
         address = plan.extentStart();
     }
 
@@ -215,6 +225,7 @@ final class ChunkWriter {
         file.write(bytes, address);
         peers.meter().enter(Phase.PACK);
         address = Math.addExact(address, bytes.remaining());
+        progress.advance(bytes.remaining());
         round.release();
         peers.channel().tick();
     }

@@ -21,7 +21,6 @@ import dev.cairn.storage.internal.format.ChunkRecord;
 import dev.cairn.storage.internal.format.FileFinisher;
 import dev.cairn.storage.internal.format.Identity;
 import dev.cairn.storage.internal.format.Indexes;
-import dev.cairn.storage.internal.format.PieceCodec;
 import dev.cairn.storage.internal.format.ShardWriter;
 import dev.cairn.storage.internal.format.Summary;
 import dev.cairn.storage.internal.io.OpenFile;
@@ -72,6 +71,7 @@ final class Commit implements Ballot {
         Contents contents = plan.rows().apply(unplaced);
         Tally tally = new Tally(contents, loadedGroups, peers);
         tally.reduce(peers.collectives());
+        Encoder pieces = committer.pieceTable(contents);
 
         Identity identity = Identity.decode(peers.collectives().broadcast(() -> begin(plan, tally)));
         attempt = new Attempt(place.storage(), place.directory(), identity);
@@ -81,7 +81,7 @@ final class Commit implements Ballot {
                 new ChunkWriter(plan, new Sources(plan, contents.arrays(), spool, peers.pool()), peers, file).write();
 
         peers.meter().enter(Phase.METADATA);
-        writeMetadata(file, identity, plan, contents, tally, chunks);
+        writeMetadata(file, identity, plan, pieces, tally, chunks);
         peers.meter().enter(Phase.SYNC);
         if (file.isWritten()) {
             file.sync();
@@ -93,6 +93,7 @@ final class Commit implements Ballot {
     /** On rank 0: the last checks, and then the hidden file. */
     private Encoder begin(CommitPlan plan, Tally tally) {
         tally.checkPaths(plan.arrays());
+        tally.checkSize();
         List<String> leftBehind = restored == null ? List.of() : tally.leftBehind(restored, plan.arrays());
         if (!leftBehind.isEmpty()) {
             place.warnings()
@@ -112,18 +113,12 @@ final class Commit implements Ballot {
     }
 
     private void writeMetadata(
-            OpenFile into,
-            Identity identity,
-            CommitPlan plan,
-            Contents contents,
-            Tally tally,
-            List<ChunkRecord> chunks) {
+            OpenFile into, Identity identity, CommitPlan plan, Encoder pieces, Tally tally, List<ChunkRecord> chunks) {
         Collectives collectives = peers.collectives();
         Mail mail = new Mail();
         chunks.forEach(chunk ->
                 chunk.encode(mail.to(plan.directories().rankOf(new ChunkKey(chunk.array(), chunk.chunk())))));
-        Encoder pieces = new Encoder();
-        contents.pieces().forEach(piece -> PieceCodec.encode(pieces, piece.record()));
+
         List<ChunkRecord> directed = new ArrayList<>();
         collectives.route(mail, (in, rank) -> directed.add(ChunkRecord.decode(in)));
 
@@ -157,7 +152,7 @@ final class Commit implements Ballot {
 
     @Override
     public Encoder vote() {
-        return peers.meter().encode(new Encoder());
+        return peers.meter().reading();
     }
 
     @Override
@@ -169,7 +164,9 @@ final class Commit implements Ballot {
         peers.meter().enter(Phase.METADATA);
         place.run().prune();
         votes.set(0, vote().view());
-        return full.withParentOnly().encode(new Encoder()).list(votes, Encoder::bytes);
+        return full.withParentOnly()
+                .encode(new Encoder())
+                .list(place.conclude("commit", full.sequence(), votes), Encoder::bytes);
     }
 
     Report report(Decoder verdict) {

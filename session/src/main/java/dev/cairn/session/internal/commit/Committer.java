@@ -1,5 +1,8 @@
 package dev.cairn.session.internal.commit;
 
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Piece;
+import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
@@ -7,6 +10,8 @@ import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.storage.internal.format.PieceCodec;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +21,8 @@ public final class Committer {
     private final Workplace place;
     private final Alignment alignment;
     private @Nullable CommitPlan plan;
+    private List<PieceRecord> records = List.of();
+    private Encoder pieceTable = new Encoder();
 
     public Committer(Workplace place, Alignment alignment) {
         this.place = place;
@@ -35,6 +42,19 @@ public final class Committer {
 
     Alignment alignment() {
         return alignment;
+    }
+
+    /** This rank's piece table. It is kept while no record changes, as an index map takes long to encode. */
+    Encoder pieceTable(Contents contents) {
+        List<PieceRecord> current =
+                contents.pieces().stream().map(Piece::record).toList();
+        if (!current.equals(records)) {
+            Encoder table = new Encoder();
+            current.forEach(record -> PieceCodec.encode(table, record));
+            pieceTable = table;
+            records = current;
+        }
+        return pieceTable;
     }
 
     /** Collective. A rank that failed to finish a plan has none, so ranks never reuse different ones. */

@@ -48,6 +48,17 @@ final class Consensus {
                 : value instanceof Value.Null ? "null" : "a value";
     }
 
+    /** The size of the values as the catalog stores them. */
+    long bytes() {
+        long bytes = 0;
+        for (Vote vote : votes.values()) {
+            Encoder out = new Encoder();
+            ValueCodec.encode(out, vote.value());
+            bytes += out.size();
+        }
+        return bytes;
+    }
+
     Map<String, Value> values() {
         Map<String, Value> values = new LinkedHashMap<>();
         votes.forEach((name, vote) -> values.put(name, vote.value()));

@@ -1,6 +1,8 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.LayoutException;
+import dev.cairn.api.LimitException;
+import dev.cairn.api.Limits;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Decoder;
@@ -140,6 +142,18 @@ final class Tally {
         Map<String, String> texts = new TreeMap<>();
         tags.values().forEach((key, value) -> texts.put(key, ((Value.Text) value).text()));
         return texts;
+    }
+
+    /** Rank 0 holds all attributes and tags several times over, and writes them as one run of bytes. */
+    void checkSize() {
+        long bytes = tags.bytes();
+        for (Group group : groups.values()) {
+            bytes += group.attributes.bytes();
+        }
+        if (bytes > Limits.ATTRIBUTE_BYTES) {
+            throw new LimitException("The attributes and tags take " + bytes + " bytes in all, past the limit of "
+                    + Limits.ATTRIBUTE_BYTES + ". Store the large ones as a @FieldArray");
+        }
     }
 
     /** Refuses a path that would be both an array and a group. */

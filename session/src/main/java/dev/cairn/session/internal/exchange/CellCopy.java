@@ -7,6 +7,8 @@ import dev.cairn.session.internal.plan.Strided;
 
 /** Copies a selection between an array and a slab, in the longest runs that both sides allow. */
 public final class CellCopy {
+    private static final int GATHER_STEP = 256;
+
     private final Cells cells;
     private final Strided inCells;
     private final Slab slab;
@@ -63,9 +65,15 @@ public final class CellCopy {
             for (int i = 0; i < size[axis]; i++) {
                 walk(axis + 1, cell + inCells.step(axis, i), at + (int) inSlab.step(axis, i));
             }
-        } else if (run > 1 && axis != inCells.listAxis() && axis != inSlab.listAxis() && slabType == cells.type() && !checksFinite) {
- copyRows(cell, inCells.strides()[axis], at, (int) inSlab.strides()[axis], size[axis]);
-} else if (run == 1) {
+        } else if (run > 1
+                && axis != inCells.listAxis()
+                && axis != inSlab.listAxis()
+                && slabType == cells.type()
+                && !checksFinite) {
+            copyRows(cell, inCells.strides()[axis], at, (int) inSlab.strides()[axis], size[axis]);
+        } else if (run == 1 && toSlab && axis == inCells.listAxis()) {
+            gather(axis, cell, at);
+        } else if (run == 1) {
             for (int i = 0; i < size[axis]; i++) {
                 copyCell(cell + inCells.step(axis, i), at + (int) inSlab.step(axis, i));
             }
@@ -77,13 +85,46 @@ public final class CellCopy {
     }
 
     /** The common case, with nothing in the loop but the copy. */
-private void copyRows(long cell, long cellStride, int at, int slabStride, int rows) {
- Cells array = cells; Slab buffer = slab; int length = run;
- if (toSlab) { for (int i = 0; i < rows; i++) { array.copyTo(cell + i * cellStride, buffer, at + i * slabStride, length); } }
- else { for (int i = 0; i < rows; i++) { array.copyFrom(cell + i * cellStride, buffer, at + i * slabStride, length); } }
-}
+    private void copyRows(long cell, long cellStride, int at, int slabStride, int rows) {
+        Cells array = cells;
+        Slab buffer = slab;
+        int length = run;
+        if (toSlab) {
+            for (int i = 0; i < rows; i++) {
+                array.copyTo(cell + i * cellStride, buffer, at + i * slabStride, length);
+            }
+        } else {
+            for (int i = 0; i < rows; i++) {
+                array.copyFrom(cell + i * cellStride, buffer, at + i * slabStride, length);
+            }
+        }
+    }
 
-private void copyRun(long cell, int at) {
+    /** Scattered cells are fetched in a loop that does nothing else, so that their cache misses overlap. */
+    private void gather(int axis, long cell, int at) {
+        int[] rows = inCells.rows();
+        long stride = inCells.strides()[axis];
+        Cells array = cells;
+        long[] fetched = new long[Math.min(rows.length, GATHER_STEP)];
+        for (int done = 0; done < rows.length; done += fetched.length) {
+            int count = Math.min(fetched.length, rows.length - done);
+            for (int i = 0; i < count; i++) {
+                fetched[i] = array.bits(cell + rows[done + i] * stride);
+            }
+            for (int i = 0; i < count; i++) {
+                store(at + (int) inSlab.step(axis, done + i), fetched[i]);
+            }
+        }
+    }
+
+    private void store(int at, long bits) {
+        slab.setBits(slabType, at, bits);
+        if (checksFinite) {
+            finite &= slabType.isFinite(bits);
+        }
+    }
+
+    private void copyRun(long cell, int at) {
         if (toSlab) {
             cells.copyTo(cell, slab, at, run);
             if (checksFinite) {
@@ -100,11 +141,7 @@ private void copyRun(long cell, int at) {
 
     private void copyCell(long cell, int at) {
         if (toSlab) {
-            long bits = cells.bits(cell);
-            slab.setBits(slabType, at, bits);
-            if (checksFinite) {
-                finite &= slabType.isFinite(bits);
-            }
+            store(at, cells.bits(cell));
         } else {
             cells.setBits(cell, slabType.widen(slab.bits(slabType, at), cells.type()));
         }

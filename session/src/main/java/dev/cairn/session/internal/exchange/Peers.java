@@ -1,14 +1,25 @@
 package dev.cairn.session.internal.exchange;
 
+import dev.cairn.api.Progress;
+import dev.cairn.api.io.LoggingLayer;
+import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.report.Meter;
-import dev.cairn.storage.internal.io.CountingStorage;
+import dev.cairn.session.internal.report.ProgressGauge;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What one rank of a session works with, for as long as the session lasts. */
-public record Peers(Channel channel, Collectives collectives, SlabPool pool, Meter meter) {
-    public static Peers of(Channel channel, CountingStorage storage) {
-        return new Peers(channel, new Collectives(channel), new SlabPool(), new Meter(channel.traffic(), storage));
+public record Peers(Channel channel, Collectives collectives, SlabPool pool, Meter meter, Consumer<Progress> progress) {
+    public static Peers of(Channel channel, @Nullable Path traceDirectory, Consumer<Progress> progress) {
+        return new Peers(
+                channel,
+                new Collectives(channel),
+                new SlabPool(),
+                new Meter(channel.traffic(), traceDirectory),
+                progress);
     }
 
     public int rank() {
@@ -17,5 +28,19 @@ public record Peers(Channel channel, Collectives collectives, SlabPool pool, Met
 
     public int size() {
         return channel.size();
+    }
+
+    /** Starts to report progress through this many bytes. */
+    public ProgressGauge gauge(Progress.Kind kind, long totalBytes) {
+        return new ProgressGauge(progress, kind, rank(), totalBytes);
+    }
+
+    /** Wraps a storage so that each operation is metered, and shows the other ranks that this one is alive. */
+    public Storage watch(Storage below) {
+        return new LoggingLayer(event -> {
+                    meter.record(event);
+                    channel.showLife();
+                })
+                .wrap(below, rank());
     }
 }

@@ -2,7 +2,10 @@ package dev.cairn.session.internal.exchange;
 
 import dev.cairn.api.io.Storage;
 import dev.cairn.storage.internal.directory.RunDirectory;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 
 /**
@@ -10,4 +13,10 @@ import java.util.function.Consumer;
  *
  * @param run lists and publishes on rank 0 alone
  */
-public record Workplace(Peers peers, Storage storage, Path directory, RunDirectory run, Consumer<String> warnings) {}
+public record Workplace(Peers peers, Storage storage, Path directory, RunDirectory run, Consumer<String> warnings) {
+    /** On rank 0: turns the meter readings of all ranks into the figures of a report, and perhaps a trace. */
+    public List<ByteBuffer> conclude(String call, long sequence, List<ByteBuffer> readings) {
+        return peers.meter()
+                .conclude(String.format(Locale.ROOT, "%s-%06d", call, sequence), readings, storage, warnings);
+    }
+}

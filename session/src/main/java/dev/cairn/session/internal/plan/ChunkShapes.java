@@ -44,6 +44,13 @@ public final class ChunkShapes {
     private static final int SHORT_ROW_BYTES = 256;
     private static final int STEPS_PER_DOUBLING = 4;
 
+    /** Among pieces that are much smaller than a chunk nearly all travels anyway, and large chunks are then cheaper. */
+    private enum Aim {
+        ALIGNED,
+        LITTLE_TRAVEL,
+        ANY_TRAVEL
+    }
+
     /** The lengths for the first few axes. */
     private record Choice(long[] lengths, long bytes, double cost) {}
 
@@ -82,22 +89,24 @@ public final class ChunkShapes {
         }
         ChunkShapes shapes = new ChunkShapes(array, footprint);
         if (footprint.isGrid()) {
-            Choice aligned = shapes.search(true);
+            Choice aligned = shapes.search(Aim.ALIGNED);
             long chunks = footprint.cells() * array.traits().type().bytes() / aligned.bytes();
             if (aligned.bytes() >= GRID_MIN_BYTES || chunks <= FEW_CHUNKS) {
                 return aligned.lengths();
             }
         }
-        return shapes.search(false).lengths();
+        Choice little = shapes.search(Aim.LITTLE_TRAVEL);
+        Choice any = shapes.search(Aim.ANY_TRAVEL);
+        return (array.traits().sparse() || shapes.wholeCost(little) <= shapes.wholeCost(any) ? little : any).lengths();
     }
 
     /** Goes axis by axis, and keeps the cheapest choice for each size. A length of 1 is always allowed. */
-    private Choice search(boolean alignedOnly) {
+    private Choice search(Aim aim) {
         Collection<Choice> choices = List.of(new Choice(shape, cellBytes, 0));
         for (int axis = 0; axis <= rowAxis; axis++) {
             Map<Long, Choice> bySize = new TreeMap<>();
-            for (long length : candidates(axis, alignedOnly)) {
-                double cost = axisCost(axis, length);
+            for (long length : candidates(axis, aim == Aim.ALIGNED)) {
+                double cost = axisCost(axis, length) + (aim == Aim.ANY_TRAVEL ? 0 : travelCost(axis, length));
                 for (Choice choice : choices) {
                     long bytes = choice.bytes() * length;
                     long size = (long) (Math.log((double) bytes) / Math.log(2) * STEPS_PER_DOUBLING + 1e-9);
@@ -139,18 +148,40 @@ public final class ChunkShapes {
     }
 
     private double axisCost(int axis, long length) {
-        double extent = footprint.extent(axis);
-        boolean aligned = footprint.grain(axis) % length == 0;
         double cost = PADDING_COST * padding(axis, length) + RESTART_COST * length / shape[axis];
-        if (!aligned) {
-            // Where a cut crosses a chunk, the smaller side travels: a quarter of the chunk on average.
-            double straddling = length / (4 * extent);
-            cost += traits.sparse() ? SPARSE_TRAVEL_COST * straddling : TRAVEL_COST * Math.min(1, straddling);
-        }
         if (axis == rowAxis) {
-            cost += ROW_COST_BYTES / cellBytes * (1.0 / length + (aligned ? 0 : 1 / extent));
+            cost += ROW_COST_BYTES
+                    / cellBytes
+                    * (1.0 / length + (isAligned(axis, length) ? 0 : 1 / footprint.extent(axis)));
         }
         return cost;
+    }
+
+    private boolean isAligned(int axis, long length) {
+        return footprint.grain(axis) % length == 0;
+    }
+
+    /** Where a cut crosses a chunk, the smaller side travels: a quarter of the chunk on average. */
+    private double straddling(int axis, long length) {
+        return isAligned(axis, length) ? 0 : length / (4 * footprint.extent(axis));
+    }
+
+    /** The search needs a cost for each axis alone. The sum of these is right while little travels. */
+    private double travelCost(int axis, long length) {
+        return traits.sparse()
+                ? SPARSE_TRAVEL_COST * straddling(axis, length)
+                : TRAVEL_COST * Math.min(1, straddling(axis, length));
+    }
+
+    /** The cost of a dense array's chunks, in which no cell travels twice. */
+    private double wholeCost(Choice choice) {
+        double cost = sizeCost(choice.bytes());
+        double staying = 1;
+        for (int axis = 0; axis <= rowAxis; axis++) {
+            cost += axisCost(axis, choice.lengths()[axis]);
+            staying *= Math.max(0, 1 - straddling(axis, choice.lengths()[axis]));
+        }
+        return cost + TRAVEL_COST * (1 - staying);
     }
 
     private static double sizeCost(long bytes) {

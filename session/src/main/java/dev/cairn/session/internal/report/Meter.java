@@ -1,80 +1,150 @@
 package dev.cairn.session.internal.report;
 
 import dev.cairn.api.Phase;
+import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.io.IoEvent;
+import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Traffic;
-import dev.cairn.storage.internal.io.CountingStorage;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.EnumMap;
-import java.util.Map;
-import java.util.Objects;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Divides one rank's time in a call among the phases. Time that the channel spent waiting is taken out of each. */
 public final class Meter {
-    private final Traffic traffic;
-    private final CountingStorage storage;
-    private final Map<Phase, long[]> nanos = new EnumMap<>(Phase.class);
-    private long[] atStart = {};
-    private Phase phase = Phase.PREPARE;
-    private long since;
-    private long waitedBefore;
-    private long cellBytesSent;
+    private static final int PHASES = Phase.values().length;
 
-    public Meter(Traffic traffic, CountingStorage storage) {
+    private final Traffic traffic;
+    private final @Nullable Path traceDirectory;
+    private final long[] nanos = new long[PHASES];
+    private @Nullable Timeline timeline;
+    private Phase phase = Phase.PREPARE;
+    private long admittedAt;
+    private long since;
+    private long waitedInPhase;
+    private long bytesWritten;
+    private long bytesRead;
+    private long ioCalls;
+    private long cellBytesSent;
+    private long receivedBefore;
+    private long sentBefore;
+
+    /** With a directory for traces, it also keeps a timeline of each call. */
+    public Meter(Traffic traffic, @Nullable Path traceDirectory) {
         this.traffic = traffic;
-        this.storage = storage;
+        this.traceDirectory = traceDirectory;
+        traffic.onWait(this::waited);
         start();
     }
 
     /** Begins a call, in {@link Phase#PREPARE}. */
     public void start() {
-        for (Phase each : Phase.values()) {
-            nanos.put(each, new long[1]);
-        }
-        atStart = counters();
+        Arrays.fill(nanos, 0);
+        timeline = traceDirectory == null ? null : new Timeline();
         phase = Phase.PREPARE;
         since = System.nanoTime();
-        waitedBefore = traffic.waitNanos();
+        waitedInPhase = 0;
+        bytesWritten = 0;
+        bytesRead = 0;
+        ioCalls = 0;
+        cellBytesSent = 0;
+        receivedBefore = traffic.bytesReceived();
+        sentBefore = traffic.messagesSent();
+    }
+
+    /** Notes that all ranks are in the call: a moment that they share, whatever their clocks say. */
+    public void admitted() {
+        admittedAt = System.nanoTime();
     }
 
     /** Switches to a phase, and returns the one that ends. */
     public Phase enter(Phase next) {
         long now = System.nanoTime();
-        long waited = traffic.waitNanos() - waitedBefore;
-        total(Phase.WAIT)[0] += waited;
-        total(phase)[0] += now - since - waited;
+        nanos[slot(phase)] += now - since - waitedInPhase;
+        if (timeline != null) {
+            timeline.add(phase, since, now);
+        }
         since = now;
-        waitedBefore += waited;
+        waitedInPhase = 0;
         Phase ended = phase;
         phase = next;
         return ended;
+    }
+
+    private void waited(long start, long duration) {
+        nanos[slot(Phase.WAIT)] += duration;
+        waitedInPhase += duration;
+        if (timeline != null) {
+            timeline.add(Phase.WAIT, start, start + duration);
+        }
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The order is never stored.
+    private static int slot(Phase phase) {
+        return phase.ordinal();
+    }
+
+    public void record(IoEvent event) {
+        ioCalls++;
+        if (event.operation().equals("write")) {
+            bytesWritten += event.length();
+        } else {
+            bytesRead += event.length();
+        }
+        if (timeline != null) {
+            timeline.add(event);
+        }
     }
 
     public void sentCells(long bytes) {
         cellBytesSent += bytes;
     }
 
-    /** The call so far, for {@link RankFigures#decode}. */
-    public Encoder encode(Encoder out) {
+    /** The call so far, for {@link #conclude} on rank 0. */
+    public Encoder reading() {
         enter(phase);
-        long[] counters = counters();
-        Arrays.setAll(counters, i -> counters[i] - atStart[i]);
-        return out.numbers(counters)
-                .numbers(nanos.values().stream().mapToLong(total -> total[0]).toArray());
-    }
-
-    private long[] total(Phase of) {
-        return Objects.requireNonNull(nanos.get(of));
-    }
-
-    private long[] counters() {
-        return new long[] {
-            storage.bytesWritten(),
-            storage.bytesRead(),
-            storage.calls(),
+        long[] counters = {
+            bytesWritten,
+            bytesRead,
+            ioCalls,
             cellBytesSent,
-            traffic.bytesReceived(),
-            traffic.messagesSent()
+            traffic.bytesReceived() - receivedBefore,
+            traffic.messagesSent() - sentBefore
         };
+        Encoder reading = new Encoder()
+                .number(since - admittedAt)
+                .bytes(new Encoder().numbers(counters).numbers(nanos).view());
+        return timeline == null ? reading.number(0).bytes(new byte[0]) : timeline.encode(reading);
+    }
+
+    /**
+     * On rank 0: takes the readings of all ranks, saves their trace if there is to be one, and returns their figures for
+     * {@link Report#of}. A trace that cannot be saved is only a warning.
+     */
+    public List<ByteBuffer> conclude(
+            String name, List<ByteBuffer> readings, Storage storage, Consumer<String> warnings) {
+        List<Decoder> timelines = readings.stream().map(Decoder::new).toList();
+        // A rank takes its reading as it votes, and then waits for as long as the slowest takes.
+        long[] elapsed = timelines.stream().mapToLong(Decoder::number).toArray();
+        long end = Math.max(Arrays.stream(elapsed).max().orElse(0), System.nanoTime() - admittedAt);
+        long[] lastWaits = Arrays.stream(elapsed).map(each -> end - each).toArray();
+        List<ByteBuffer> figures = IntStream.range(0, elapsed.length)
+                .mapToObj(rank -> new Encoder()
+                        .number(lastWaits[rank])
+                        .bytes(timelines.get(rank).view())
+                        .view())
+                .toList();
+        if (traceDirectory != null) {
+            try {
+                TraceFile.save(storage, traceDirectory, name, timelines, lastWaits);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                warnings.accept("The trace " + name + " was not saved: " + e.getMessage());
+            }
+        }
+        return figures;
     }
 }

@@ -18,14 +18,17 @@ record RankFigures(
         long messagesSent,
         Map<Phase, Duration> times)
         implements RankReport {
-    /** Reads what {@link Meter#encode} wrote. */
-    static RankFigures decode(int rank, Decoder in) {
+    /** Reads what {@link Meter#conclude} gives for one rank. */
+    static RankFigures decode(int rank, Decoder figures) {
+        Duration lastWait = Duration.ofNanos(figures.number());
+        Decoder in = new Decoder(figures.view());
         long[] counters = in.numbers();
         long[] nanos = in.numbers();
         Map<Phase, Duration> times = new EnumMap<>(Phase.class);
         for (Phase phase : Phase.values()) {
             times.put(phase, Duration.ofNanos(nanos[times.size()]));
         }
+        times.merge(Phase.WAIT, lastWait, Duration::plus);
         return new RankFigures(
                 rank, counters[0], counters[1], counters[2], counters[3], counters[4], counters[5], times);
     }

@@ -12,7 +12,7 @@ import java.util.List;
 /** The report of a commit or a load. A rank's figures are decoded when they are asked for, as most never are. */
 public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String> notes)
         implements CommitReport, LoadReport {
-    /** Takes what {@link Meter#encode} wrote on each rank. */
+    /** Takes what {@link Meter#conclude} gave. */
     public static Report of(Checkpoint checkpoint, List<ByteBuffer> figures, List<String> notes) {
         List<RankReport> ranks = new AbstractList<>() {
             @Override

@@ -1,6 +1,7 @@
 package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.Phase;
+import dev.cairn.api.Progress;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.session.internal.exchange.CellCopy;
@@ -14,6 +15,7 @@ import dev.cairn.session.internal.plan.Fragment;
 import dev.cairn.session.internal.plan.Holding;
 import dev.cairn.session.internal.plan.Selection;
 import dev.cairn.session.internal.plan.Strided;
+import dev.cairn.session.internal.report.ProgressGauge;
 import dev.cairn.storage.internal.format.ChunkRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -57,6 +59,11 @@ final class ChunkReader {
     void read() {
         peers.meter().enter(Phase.PACK);
         List<ReadPlan.Read> reads = plan.reads();
+        ProgressGauge progress = peers.gauge(
+                Progress.Kind.LOAD,
+                reads.stream()
+                        .mapToLong(read -> SlabPool.padded(read.chunk().length()))
+                        .sum());
         for (int from = 0, to = 0; from < reads.size(); from = to) {
             long start = reads.get(from).chunk().address();
             long end = start;
@@ -66,6 +73,7 @@ final class ChunkReader {
                     && reads.get(to).chunk().address() == end
                     && end - start + reads.get(to).chunk().length() <= SlabPool.BATCH_BYTES);
             readBatch(reads.subList(from, to), start, (int) (end - start));
+            progress.advance(end - start);
             courier.poll();
         }
         while (!toReceive.isEmpty() || courier.isSending()) {

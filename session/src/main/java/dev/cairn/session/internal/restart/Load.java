@@ -2,10 +2,12 @@ package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.Phase;
 import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.session.internal.agreement.Ballot;
 import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.plan.FiniteScan;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -14,10 +16,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a load on one rank. No member is set until every rank has read and checked all of its share. */
 final class Load implements Ballot {
+    private final Workplace place;
     private final Peers peers;
     private final Supplier<@Nullable Restart> source;
     private final boolean first;
@@ -26,7 +30,7 @@ final class Load implements Ballot {
     private final Set<String> groups = new HashSet<>();
     private final Set<String> notes = new TreeSet<>();
     private @Nullable Restart restart;
-    private @Nullable ChunkReader reader;
+    private final List<ChunkReader> readers = new ArrayList<>();
 
     /**
      * Prepares the try.
@@ -34,8 +38,9 @@ final class Load implements Ballot {
      * @param source collective; gives null if there is no checkpoint
      * @param first whether this load begins the restart, and so checks the whole file
      */
-    Load(Peers peers, Supplier<@Nullable Restart> source, boolean first, Wish wish) {
-        this.peers = peers;
+    Load(Workplace place, Supplier<@Nullable Restart> source, boolean first, Wish wish) {
+        this.place = place;
+        this.peers = place.peers();
         this.source = source;
         this.first = first;
         this.wish = wish;
@@ -56,18 +61,31 @@ final class Load implements Ballot {
         peers.meter().enter(Phase.PREPARE);
         List<Wish.Item> items = wish.items(from, peers.collectives());
         List<Target> targets = new ArrayList<>();
+        List<Target> afterCheck = new ArrayList<>();
         for (Wish.Item item : items) {
-            item.filling().targets().forEach(piece -> targets.add(Target.of(piece, checkpoint)));
+            for (ArrayPiece piece : item.filling().targets()) {
+                Target target = Target.of(piece, checkpoint);
+                // A fallback may have nothing to refill such an array with, and a wipe brings back only zeros.
+                (first && item.filling().isOptional(piece) && !target.isZero() ? afterCheck : targets).add(target);
+            }
             notes.addAll(item.filling().notes());
             groups.add(item.group());
         }
-        reader = new ChunkReader(checkpoint, targets, first, peers);
-        reader.read();
+        read(checkpoint, targets, first);
+        if (peers.collectives().any(!afterCheck.isEmpty())) {
+            read(checkpoint, afterCheck, false);
+        }
 
         peers.meter().enter(Phase.PREPARE);
-        targets.forEach(target -> checkFinite(target, checkpoint));
+        Stream.concat(targets.stream(), afterCheck.stream()).forEach(target -> checkFinite(target, checkpoint));
         items.forEach(item -> objects.add(item.filling().apply()));
         items.forEach(item -> item.filling().finish());
+    }
+
+    private void read(OpenCheckpoint checkpoint, List<Target> targets, boolean everyChunk) {
+        ChunkReader reader = new ChunkReader(checkpoint, targets, everyChunk, peers);
+        readers.add(reader);
+        reader.read();
     }
 
     /** An array that was {@code @Finite} at its commit has been checked already. */
@@ -85,18 +103,21 @@ final class Load implements Ballot {
     public Encoder vote() {
         return new Encoder()
                 .list(notes, Encoder::text)
-                .bytes(peers.meter().encode(new Encoder()).view());
+                .bytes(peers.meter().reading().view());
     }
 
     @Override
     public Encoder decide(List<ByteBuffer> votes) {
         Set<String> all = new TreeSet<>();
-        List<ByteBuffer> figures = new ArrayList<>();
+        List<ByteBuffer> readings = new ArrayList<>();
         for (ByteBuffer vote : votes) {
             Decoder in = new Decoder(vote);
             all.addAll(in.list(Decoder::text));
-            figures.add(in.view());
+            readings.add(in.view());
         }
+        List<ByteBuffer> figures = restart == null
+                ? List.of()
+                : place.conclude("load", restart.checkpoint().info().sequence(), readings);
         return new Encoder().list(all, Encoder::text).list(figures, Encoder::bytes);
     }
 
@@ -113,8 +134,6 @@ final class Load implements Ballot {
     }
 
     void wipe() {
-        if (reader != null) {
-            reader.wipe();
-        }
+        readers.forEach(ChunkReader::wipe);
     }
 }

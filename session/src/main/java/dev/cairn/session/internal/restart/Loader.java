@@ -54,7 +54,7 @@ public final class Loader {
         Restart current = restart;
         return current == null
                 ? begin(call, null, wish)
-                : run(call, new Load(place.peers(), () -> current, false, wish), List.of());
+                : run(call, new Load(place, () -> current, false, wish), List.of());
     }
 
     private @Nullable Loaded begin(String call, @Nullable Checkpoint chosen, Wish wish) {
@@ -62,7 +62,7 @@ public final class Loader {
         List<String> damage = new ArrayList<>();
         while (true) {
             try {
-                Loaded loaded = run(call, new Load(place.peers(), candidates::next, true, wish), damage);
+                Loaded loaded = run(call, new Load(place, candidates::next, true, wish), damage);
                 if (restart != null) {
                     candidates.accept(restart.checkpoint().info());
                 }
@@ -121,6 +121,14 @@ public final class Loader {
 
     public Set<String> loadedGroups() {
         return restart == null ? Set.of() : restart.loadedGroups();
+    }
+
+    /** After a transaction that did not commit, the objects have moved on, so the next load fills them again. Local. */
+    public void forgetFilled() {
+        if (restart != null) {
+            restart.filled().clear();
+            restart.created().clear();
+        }
     }
 
     public void endRestart() {

@@ -19,7 +19,6 @@ import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.plan.Placement;
 import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.CheckpointFile;
-import dev.cairn.storage.internal.io.CountingStorage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -34,9 +33,8 @@ public final class LocalReader implements CheckpointReader {
     private final OpenCheckpoint checkpoint;
     private boolean closed;
 
-    public LocalReader(Storage below, Path path) {
-        CountingStorage storage = new CountingStorage(below);
-        peers = Peers.of(Channel.open(Endpoint.solo(), Duration.ofHours(1), warning -> {}), storage);
+    public LocalReader(Storage storage, Path path) {
+        peers = Peers.of(Channel.open(Endpoint.solo(), Duration.ofHours(1), warning -> {}), null, progress -> {});
         CheckpointFile file = CheckpointFile.open(storage, path);
         try {
             checkpoint = new OpenCheckpoint(file, file.summary(), Catalog.decode(new Decoder(file.catalog())), peers);

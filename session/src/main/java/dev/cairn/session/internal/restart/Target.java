@@ -32,4 +32,13 @@ record Target(int array, ArrayTraits traits, Cells cells, Placement placement) {
         }
         return new Target(array, piece.traits(), piece.cells(), placement);
     }
+
+    boolean isZero() {
+        for (long index = 0, length = cells.length(); index < length; index++) {
+            if (cells.bits(index) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
 }

@@ -36,9 +36,10 @@ interface Wish {
 
     static Wish created(Mapper mapper, Class<?> type) {
         return (restart, collectives) -> {
-            if (restart.created().containsKey(type)) {
+            if (!collectives.any(!restart.created().containsKey(type))) {
                 return List.of();
             }
+            restart.created().remove(type);
             Catalog catalog = restart.checkpoint().catalog();
             return PieceDealer.deal(mapper.groupsOf(type), restart.checkpoint(), collectives).stream()
                     .map(piece -> new Item(piece.group(), mapper.create(type, catalog.group(piece.group()), piece)))

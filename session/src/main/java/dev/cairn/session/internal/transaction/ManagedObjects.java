@@ -3,6 +3,7 @@ package dev.cairn.session.internal.transaction;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a session, by identity, in the order in which they were persisted. */
@@ -29,6 +30,14 @@ public final class ManagedObjects {
 
     public void remove(Object state) {
         forChange().remove(new Same(state));
+    }
+
+    /** A load's change, which no rollback takes back. */
+    public void replace(Predicate<Object> old, List<Object> loaded) {
+        for (Set<Same> set : beforeTransaction == null ? List.of(objects) : List.of(objects, beforeTransaction)) {
+            set.removeIf(same -> old.test(same.state()));
+            loaded.forEach(state -> set.add(new Same(state)));
+        }
     }
 
     public List<Object> list() {

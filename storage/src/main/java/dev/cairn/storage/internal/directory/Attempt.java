@@ -109,7 +109,7 @@ public record Attempt(Storage storage, Path directory, Identity identity) {
             }
             throw new OutcomeUnknownException(
                     "Publishing " + published() + " reported a failure (" + Io.reason(failure)
-                            + "), and it cannot be read to see whether it is there. Nothing was deleted; commit again, or restart",
+                            + "), and it cannot be read to see whether it is there. Nothing was deleted; begin and commit again, or restart",
                     e);
         } finally {
             if (file != null) {

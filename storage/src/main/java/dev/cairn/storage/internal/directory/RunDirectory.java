@@ -11,13 +11,10 @@ import dev.cairn.storage.internal.format.Identity;
 import dev.cairn.storage.internal.io.Io;
 import dev.cairn.storage.internal.io.OpenFile;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -40,6 +37,7 @@ public final class RunDirectory {
     /** The directories in which this session made a subdirectory. */
     private final Set<Path> extended = new HashSet<>();
 
+    private boolean parentsSynced;
     private long highestSeen;
     private List<Identity> ancestors = List.of();
     /** The last attempt, if nobody could tell whether it got its name. */
@@ -119,7 +117,7 @@ public final class RunDirectory {
             return OpenFile.create(storage, hidden);
         } catch (StorageException e) {
             if (Io.isAbsent(e)) {
-                createDirectory(directory.toAbsolutePath());
+                Io.createDirectories(storage, directory.toAbsolutePath(), extended::add);
             } else {
                 // The quota may be too full of leftovers even for an empty file.
                 List<String> leftovers = list().hidden();
@@ -132,31 +130,11 @@ public final class RunDirectory {
         }
     }
 
-    private void createDirectory(Path path) {
-        Path parent = Objects.requireNonNullElse(path.getParent(), path);
-        try {
-            try {
-                storage.createDirectory(path);
-            } catch (NoSuchFileException e) {
-                if (parent.equals(path)) {
-                    throw e;
-                }
-                createDirectory(parent);
-                storage.createDirectory(path);
-            }
-        } catch (FileAlreadyExistsException e) {
-            // Another run made it a moment ago, and may not have synced it yet.
-        } catch (IOException e) {
-            throw Io.failure("create the directory", path, e);
-        } finally {
-            extended.add(parent);
-        }
-    }
-
     /** Publishes a finished and synced attempt, and makes that durable. */
     public void publish(Attempt attempt) {
-        if (attempt.identity().sequence() == 1) {
+        if (!parentsSynced) {
             syncParents();
+            parentsSynced = true;
         }
         try {
             attempt.publish();
@@ -172,7 +150,7 @@ public final class RunDirectory {
         } catch (IOException | RuntimeException e) {
             throw new OutcomeUnknownException(
                     attempt.published() + " is whole, but its directory could not be synced (" + e
-                            + "), so a power loss could take it back. Nothing was deleted; commit again, or restart",
+                            + "), so a power loss could take it back. Nothing was deleted; begin and commit again, or restart",
                     e);
         }
     }

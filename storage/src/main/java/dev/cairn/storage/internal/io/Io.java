@@ -2,12 +2,16 @@ package dev.cairn.storage.internal.io;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.StorageException;
+import dev.cairn.api.io.Storage;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /** Turns the failures of a file system into errors that name the operation, the file and a remedy. */
 public final class Io {
@@ -34,6 +38,28 @@ public final class Io {
             action.run();
         } catch (IOException e) {
             throw failure(verb, path, e);
+        }
+    }
+
+    /** Creates an absolute path's directory and those above it, and tells which parents may have changed. */
+    public static void createDirectories(Storage storage, Path path, Consumer<Path> extended) {
+        Path parent = Objects.requireNonNullElse(path.getParent(), path);
+        try {
+            try {
+                storage.createDirectory(path);
+            } catch (NoSuchFileException e) {
+                if (parent.equals(path)) {
+                    throw e;
+                }
+                createDirectories(storage, parent, extended);
+                storage.createDirectory(path);
+            }
+        } catch (FileAlreadyExistsException e) {
+            // Another run may have made it a moment ago, and not synced it yet.
+        } catch (IOException e) {
+            throw failure("create the directory", path, e);
+        } finally {
+            extended.accept(parent);
         }
     }
 

@@ -1,0 +1,11 @@
+package dev.cairn.api;
+
+/**
+ * Hears how far each rank is, on that rank's thread, so it should return quickly. Order and failures are as for
+ * {@link CommitListener}.
+ */
+@FunctionalInterface
+public interface ProgressListener {
+    /** Runs when a rank starts on its chunks, at most ten times a second after that, and when it has finished them. */
+    void progressed(Progress progress);
+}
