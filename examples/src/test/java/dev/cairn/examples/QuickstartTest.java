@@ -4,11 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cairn.testkit.Engine;
 import dev.cairn.testkit.Job;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class QuickstartTest {
+    @Test
+    void theReadmeShowsThisProgram() throws IOException {
+        String source = Files.readString(Path.of("src/main/java/dev/cairn/examples/Quickstart.java"));
+        String sample = source.substring(source.indexOf("public class"), source.indexOf("// README end"));
+        assertThat(Files.readString(Path.of("../README.md"))).containsIgnoringWhitespaces(sample);
+    }
+
     @Test
     void theSecondRunGoesOnFromTheFirst(@TempDir Path directory) {
         Job job = Job.of(Engine.THREADS, 4, Quickstart.class).jvmOptions("-Duser.dir=" + directory);
