@@ -28,6 +28,11 @@ public class ForwardingFile implements StorageFile {
     }
 
     @Override
+    public void startSync() throws IOException {
+        below.startSync();
+    }
+
+    @Override
     public void sync() throws IOException {
         below.sync();
     }

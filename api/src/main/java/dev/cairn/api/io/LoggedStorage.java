@@ -99,6 +99,11 @@ record LoggedStorage(Storage below, int rank, Consumer<IoEvent> log) implements 
         }
 
         @Override
+        public void startSync() throws IOException {
+            storage.run("startSync", path, below::startSync);
+        }
+
+        @Override
         public void sync() throws IOException {
             storage.run("sync", path, below::sync);
         }

@@ -23,6 +23,12 @@ public interface StorageFile extends Closeable {
     /** The length of the file. */
     long size() throws IOException;
 
+    /**
+     * A hint that a {@link #sync()} will come, so the device may start on what has been written. It promises nothing and
+     * does not wait. If that work fails, this method or {@code sync} must throw later.
+     */
+    default void startSync() throws IOException {}
+
     /** Makes what was written through this handle durable. */
     void sync() throws IOException;
 }

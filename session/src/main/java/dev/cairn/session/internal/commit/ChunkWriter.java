@@ -40,6 +40,9 @@ import java.util.Objects;
 final class ChunkWriter {
     private static final int ROUNDS_AHEAD = 4;
 
+    /** The disk starts on the first chunks while the rest are being packed. */
+    private static final long WRITE_BEHIND_BYTES = 32 << 20;
+
     private record Awaited(Round round, Round.Slot slot, Selection selection) {}
 
     private final CommitPlan plan;
@@ -54,6 +57,7 @@ final class ChunkWriter {
     private final List<ChunkRecord> written = new ArrayList<>();
     private final ProgressGauge progress;
     private long address;
+    private long unsyncedBytes;
 
     ChunkWriter(CommitPlan plan, Sources sources, Peers peers, OpenFile file) {
         this.plan = plan;
@@ -223,6 +227,11 @@ final class ChunkWriter {
         ByteBuffer bytes = round.bytes();
         peers.meter().enter(Phase.WRITE);
         file.write(bytes, address);
+        unsyncedBytes += bytes.remaining();
+        if (unsyncedBytes >= WRITE_BEHIND_BYTES) {
+            unsyncedBytes = 0;
+            file.startSync();
+        }
         peers.meter().enter(Phase.PACK);
         address = Math.addExact(address, bytes.remaining());
         progress.advance(bytes.remaining());

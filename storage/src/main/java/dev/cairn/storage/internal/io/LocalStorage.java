@@ -3,7 +3,6 @@ package dev.cairn.storage.internal.io;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageFile;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -76,33 +75,6 @@ public final class LocalStorage implements Storage {
             try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
                 channel.force(true);
             }
-        }
-    }
-
-    private record LocalFile(FileChannel channel) implements StorageFile {
-        @Override
-        public int read(ByteBuffer into, long offset) throws IOException {
-            return channel.read(into, offset);
-        }
-
-        @Override
-        public int write(ByteBuffer from, long offset) throws IOException {
-            return channel.write(from, offset);
-        }
-
-        @Override
-        public long size() throws IOException {
-            return channel.size();
-        }
-
-        @Override
-        public void sync() throws IOException {
-            channel.force(true);
-        }
-
-        @Override
-        public void close() throws IOException {
-            channel.close();
         }
     }
 }

@@ -82,6 +82,10 @@ public final class OpenFile implements AutoCloseable {
         return written;
     }
 
+    public void startSync() {
+        Io.run("sync", path, file::startSync);
+    }
+
     public void sync() {
         Io.run("sync", path, file::sync);
     }
