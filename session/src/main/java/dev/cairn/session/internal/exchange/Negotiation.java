@@ -8,11 +8,7 @@ import dev.cairn.session.internal.plan.Fragment;
 import dev.cairn.session.internal.plan.Holding;
 import dev.cairn.session.internal.plan.Selection;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.ToIntFunction;
 
 /**
@@ -31,7 +27,7 @@ public final class Negotiation {
         holders = new int[fragments.size()];
     }
 
-    /** Collective. Returns the claimed chunks of which this rank is the directory, sorted. */
+    /** Collective. Returns the claimed chunks of which this rank is the directory, sorted. No chunk may have a lower directory than one before it. */
     public List<Election.Seat> elect(ToIntFunction<ChunkKey> directory) {
         Mail mail = new Mail();
         for (int from = 0, to = 0; from < fragments.size(); from = to) {
@@ -55,32 +51,46 @@ public final class Negotiation {
                 seat.key().encode(results.to(claim.rank())).number(seat.holder());
             }
         }
-        Map<ChunkKey, Integer> elected = new HashMap<>();
-        collectives.route(results, (in, rank) -> elected.put(ChunkKey.decode(in), in.integer()));
+        // Directories follow each other in the order of the chunks, so their answers come in the order of the
+        // fragments.
+        int[] next = {0};
+        collectives.route(results, (in, rank) -> {
+            ChunkKey key = ChunkKey.decode(in);
+            int holder = in.integer();
+            while (next[0] < holders.length && fragments.get(next[0]).key().equals(key)) {
+                holders[next[0]++] = holder;
+            }
+        });
+        if (next[0] < holders.length) {
+            throw new IllegalStateException(
+                    "No directory answered for " + fragments.get(next[0]).key());
+        }
 
-        Map<ChunkKey, Holding> holdings = new LinkedHashMap<>();
+        List<Holding> holdings = new ArrayList<>();
         Mail selections = new Mail();
         for (int number = 0; number < fragments.size(); number++) {
             Fragment fragment = fragments.get(number);
-            holders[number] = Objects.requireNonNull(elected.get(fragment.key()));
-            if (holders[number] == collectives.rank()) {
-                holdings.computeIfAbsent(fragment.key(), key -> new Holding(key, new ArrayList<>(1)))
-                        .shares()
-                        .add(new Holding.Share(collectives.rank(), number, fragment.selection()));
-            } else {
+            if (holders[number] != collectives.rank()) {
                 fragment.selection()
                         .encode(fragment.key()
                                 .encode(selections.to(holders[number]))
                                 .number(number));
+                continue;
             }
+            if (holdings.isEmpty() || !holdings.get(holdings.size() - 1).key().equals(fragment.key())) {
+                holdings.add(new Holding(fragment.key(), new ArrayList<>(1)));
+            }
+            holdings.get(holdings.size() - 1)
+                    .shares()
+                    .add(new Holding.Share(collectives.rank(), number, fragment.selection()));
         }
         // A holder is always one of the claimants, so it has the chunk already.
         collectives.route(
                 selections,
-                (in, rank) -> Objects.requireNonNull(holdings.get(ChunkKey.decode(in)))
+                (in, rank) -> holdings.get(Holding.indexOf(holdings, ChunkKey.decode(in)))
                         .shares()
                         .add(new Holding.Share(rank, in.integer(), Selection.decode(in))));
-        return List.copyOf(holdings.values());
+        return holdings;
     }
 
     /** After {@link #announce}: the holder of each fragment's chunk. */

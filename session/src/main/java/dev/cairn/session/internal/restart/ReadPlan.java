@@ -15,12 +15,8 @@ import dev.cairn.storage.internal.format.ChunkTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 
 /**
  * This rank's part of a load. Each chunk has one reader, so the file is read once whatever the decomposition.
@@ -45,30 +41,37 @@ record ReadPlan(List<Fragment> fragments, int[] holders, List<Read> reads) {
         List<Fragment> fragments = splitter.fragments();
         Negotiation negotiation = new Negotiation(collectives, fragments);
         List<Election.Seat> seats = negotiation.elect(checkpoint::directoryOf);
-        Map<ChunkKey, List<Holding.Share>> shares = new HashMap<>();
-        negotiation.announce(seats).forEach(holding -> shares.put(holding.key(), holding.shares()));
+        List<Holding> holdings = negotiation.announce(seats);
 
         Mail records = new Mail();
         for (Election.Seat seat : seats) {
             ChunkRecord chunk = checkpoint.find(seat.key());
             if (chunk != null) {
-                chunk.encode(records.to(seat.holder()));
+                chunk.encode(records.to(seat.holder()).flag(true));
             }
         }
         if (everyChunk) {
             dealUnwanted(checkpoint, seats, records, collectives.size());
         }
         List<Read> reads = new ArrayList<>();
+        // The wanted chunks come in the order of the holdings, less those that were never written.
+        int[] next = {0};
         collectives.route(records, (in, rank) -> {
+            boolean wanted = in.flag();
             ChunkRecord chunk = ChunkRecord.decode(in);
-            reads.add(new Read(
-                    chunk,
-                    Objects.requireNonNullElse(shares.remove(new ChunkKey(chunk.array(), chunk.chunk())), List.of())));
+            if (!wanted) {
+                reads.add(new Read(chunk, List.of()));
+            } else if (next[0] < holdings.size()
+                    && holdings.get(next[0]).key().equals(new ChunkKey(chunk.array(), chunk.chunk()))) {
+                reads.add(new Read(chunk, holdings.get(next[0]++).shares()));
+            }
         });
-        if (!shares.isEmpty()) {
-            Map.Entry<ChunkKey, List<Holding.Share>> absent =
-                    Collections.min(shares.entrySet(), Map.Entry.comparingByKey());
-            checkWritten(checkpoint, absent.getKey(), absent.getValue(), new BitSet());
+        if (next[0] < holdings.size()) {
+            checkWritten(
+                    checkpoint,
+                    holdings.get(next[0]).key(),
+                    holdings.get(next[0]).shares(),
+                    new BitSet());
         }
         reads.sort(Comparator.comparingLong(read -> read.chunk().address()));
         return new ReadPlan(fragments, negotiation.holders(), reads);
@@ -85,7 +88,8 @@ record ReadPlan(List<Fragment> fragments, int[] holders, List<Read> reads) {
                     seat++;
                 }
                 if (seat == seats.size() || !seats.get(seat).key().equals(key)) {
-                    chunk.encode(records.to((int) (chunk.address() / UNWANTED_RUN_BYTES % ranks)));
+                    chunk.encode(records.to((int) (chunk.address() / UNWANTED_RUN_BYTES % ranks))
+                            .flag(false));
                 }
             }
         }
