@@ -6,6 +6,6 @@ package dev.cairn.api;
  */
 @FunctionalInterface
 public interface ProgressListener {
-    /** Runs when a rank starts on its chunks, at most ten times a second after that, and when it has finished them. */
+    /** Runs when a rank starts on its chunks, at most ten times a second after that, and when it has finished them. A first load starts a second time if it has {@code @Nullable} arrays with values in them, which it fills last. */
     void progressed(Progress progress);
 }

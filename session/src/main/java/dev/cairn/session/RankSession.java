@@ -24,12 +24,14 @@ import dev.cairn.session.internal.transaction.Transaction;
 import dev.cairn.storage.internal.directory.RunDirectory;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +70,7 @@ final class RankSession implements Session {
         Storage storage;
         try {
             storage = peers.watch(settings.storage(ranks.rank()));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             new Gate(channel).close();
             throw e;
         }
@@ -143,7 +145,9 @@ final class RankSession implements Session {
     }
 
     private void endTransaction(boolean keep) {
-        if (transaction != null && !keep) {
+        if (keep) {
+            loader.endRestart();
+        } else {
             loader.forgetFilled();
         }
         transaction = null;
@@ -159,13 +163,12 @@ final class RankSession implements Session {
             report =
                     collective("commit()", () -> committer.commit(this::seal, loader.catalog(), loader.loadedGroups()));
         } catch (CairnException e) {
-            // If the checkpoint may exist, the next must not go back to the objects that it replaced.
+            // If the checkpoint may exist, the session goes on as if it did.
             endTransaction(e instanceof OutcomeUnknownException);
             listeners.commitFailed(rank(), e);
             throw e;
         }
         endTransaction(true);
-        loader.endRestart();
         listeners.committed(rank(), report);
         return report;
     }
@@ -192,21 +195,20 @@ final class RankSession implements Session {
 
     @Override
     public <T> List<T> load(Class<T> type) {
+        // The created objects take the place of those of their groups, whose rows would otherwise be stored twice.
+        Set<Object> replaced = Collections.newSetFromMap(new IdentityHashMap<>());
+        Consumer<Predicate<String>> findReplaced = dealt -> managed.list().stream()
+                .filter(state -> type.isInstance(state) && dealt.test(mapper.groupOf(state)))
+                .forEach(replaced::add);
         return load(
                         "load(" + type.getName() + ".class)",
-                        call -> loader.create(call, type),
-                        objects -> adopt(type, objects))
+                        call -> loader.create(call, type, findReplaced),
+                        objects -> managed.replace(replaced::contains, objects))
                 .map(Loader.Loaded::objects)
                 .orElse(List.of())
                 .stream()
                 .map(type::cast)
                 .collect(Collectors.toCollection(ArrayList::new));
-    }
-
-    /** The created objects take the place of those of their groups, whose rows would otherwise be stored twice. */
-    private void adopt(Class<?> type, List<Object> created) {
-        Set<String> stored = Objects.requireNonNull(loader.catalog()).groupPaths();
-        managed.replace(state -> type.isInstance(state) && stored.contains(mapper.groupOf(state)), created);
     }
 
     private Optional<Loader.Loaded> load(

@@ -9,19 +9,26 @@ import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
 import dev.cairn.annotations.Finite;
 import dev.cairn.annotations.Id;
+import dev.cairn.annotations.PerPiece;
 import dev.cairn.api.Block;
 import dev.cairn.api.InvalidStateException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.Limits;
+import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.SessionFactory;
+import dev.cairn.api.TransactionException;
+import dev.cairn.api.io.ForwardingStorage;
 import dev.cairn.mpi.Ranks;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -72,6 +79,75 @@ class RecoveryTest extends OnThreads {
             commit(session);
         });
         assertThat(stored("/swarm/x")).containsExactly(0, 10, 1, 11);
+    }
+
+    @Checkpointed("patch")
+    static class Patch {
+        @PerPiece
+        int cost;
+    }
+
+    @Checkpointed("wall")
+    static final class Wall extends Patch {}
+
+    @Test
+    void aSubclassWithAGroupOfItsOwnStaysManaged() {
+        save(new Patch(), new Wall());
+        on(1, (session, rank) -> {
+            session.load(Wall.class);
+            session.load(Patch.class);
+            commit(session);
+        });
+        assertThat(create(1, Wall.class).get(0)).hasSize(1);
+    }
+
+    @Test
+    void allRanksGoBackAfterOneMissedTheTransaction() {
+        save(2, rank -> List.of(Swarm.of(rank)));
+        on(2, (session, rank) -> {
+            Swarm swarm = new Swarm();
+            load(session, swarm);
+            swarm.x[0] = 9;
+            assertThatThrownBy(rank == 0 ? session::load : () -> commit(session))
+                    .isInstanceOf(TransactionException.class);
+            session.load();
+            assertThat(swarm.x).containsExactly(rank);
+        });
+    }
+
+    @Test
+    void aLoadAfterAnUnknownOutcomeTakesTheNewestCheckpoint() {
+        save(Swarm.of(1));
+        cairn = builder()
+                .layer((below, rank) -> new ForwardingStorage(below) {
+                    @Override
+                    public void syncDirectory(Path path) throws IOException {
+                        throw new IOException("Input/output error");
+                    }
+                })
+                .build();
+        on(1, (session, rank) -> {
+            Swarm swarm = new Swarm();
+            load(session, swarm);
+            swarm.x[0] = 2;
+            assertThatThrownBy(() -> commit(session)).isInstanceOf(OutcomeUnknownException.class);
+            swarm.x[0] = 3;
+            session.load();
+            assertThat(swarm.x).containsExactly(2);
+        });
+    }
+
+    @Test
+    void aPerPieceMapIsStoredInItsOrderOfTheMoment() {
+        @Checkpointed("queue")
+        record Waiting(@PerPiece Map<String, Integer> jobs) {}
+        Map<String, Integer> jobs = new LinkedHashMap<>(new TreeMap<>(Map.of("a", 1, "b", 2)));
+        on(1, (session, rank) -> {
+            commit(session, new Waiting(jobs));
+            jobs.put("a", jobs.remove("a"));
+            commit(session);
+        });
+        assertThat(create(1, Waiting.class).get(0).get(0).jobs().keySet()).containsExactly("b", "a");
     }
 
     @Test

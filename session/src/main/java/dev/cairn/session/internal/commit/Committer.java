@@ -3,6 +3,7 @@ package dev.cairn.session.internal.commit;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.Value;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
@@ -48,7 +49,11 @@ public final class Committer {
     Encoder pieceTable(Contents contents) {
         List<PieceRecord> current =
                 contents.pieces().stream().map(Piece::record).toList();
-        if (!current.equals(records)) {
+        // Maps are equal in any order, but their order is stored.
+        boolean plain = current.stream()
+                .flatMap(record -> record.values().values().stream())
+                .allMatch(Value.Scalar.class::isInstance);
+        if (!plain || !current.equals(records)) {
             Encoder table = new Encoder();
             current.forEach(record -> PieceCodec.encode(table, record));
             pieceTable = table;

@@ -11,6 +11,8 @@ import dev.cairn.storage.internal.format.Catalog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +44,13 @@ public final class Loader {
         return begin(call, checkpoint, Wish.managed(mapper, managed));
     }
 
-    /** Collective. A second call in one restart gives the objects of the first. */
-    public @Nullable Loaded create(String call, Class<?> type) {
-        Loaded loaded = load(call, Wish.created(mapper, type));
+    /**
+     * Collective. A second call in one restart gives the objects of the first.
+     *
+     * @param groups is told which groups are dealt, within the load, so that all ranks hear if it throws
+     */
+    public @Nullable Loaded create(String call, Class<?> type, Consumer<Predicate<String>> groups) {
+        Loaded loaded = load(call, Wish.created(mapper, type, groups));
         return loaded == null || restart == null
                 ? null
                 : new Loaded(loaded.report(), restart.created().computeIfAbsent(type, key -> loaded.objects()));

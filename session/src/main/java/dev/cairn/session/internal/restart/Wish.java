@@ -7,6 +7,8 @@ import dev.cairn.mapper.internal.Outline;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.storage.internal.format.Catalog;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** What a load is to fill or create. Collective: it may ask the other ranks. */
@@ -34,14 +36,16 @@ interface Wish {
         };
     }
 
-    static Wish created(Mapper mapper, Class<?> type) {
+    static Wish created(Mapper mapper, Class<?> type, Consumer<Predicate<String>> groups) {
         return (restart, collectives) -> {
             if (!collectives.any(!restart.created().containsKey(type))) {
                 return List.of();
             }
             restart.created().remove(type);
             Catalog catalog = restart.checkpoint().catalog();
-            return PieceDealer.deal(mapper.groupsOf(type), restart.checkpoint(), collectives).stream()
+            Predicate<String> dealt = mapper.groupsOf(type).and(catalog.groupPaths()::contains);
+            groups.accept(dealt);
+            return PieceDealer.deal(dealt, restart.checkpoint(), collectives).stream()
                     .map(piece -> new Item(piece.group(), mapper.create(type, catalog.group(piece.group()), piece)))
                     .toList();
         };
