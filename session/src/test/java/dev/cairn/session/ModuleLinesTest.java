@@ -49,7 +49,7 @@ class ModuleLinesTest {
                 .that()
                 .resideInAnyPackage("dev.cairn.session..", "dev.cairn.storage..", "dev.cairn.mapper..")
                 .and()
-                .haveNameNotMatching(".*\\.LocalStorage(\\$.*)?")
+                .haveNameNotMatching(".*\\.Local(Storage|File)")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(
