@@ -68,7 +68,7 @@ class CommandLineTest {
     void refusesADamagedDirectory() throws IOException {
         Files.writeString(out.resolve("checkpoint-000001.h5"), "not HDF5");
 
-        assertRefused(Examples.run(Engine.THREADS, 2, "heat", out), "damaged");
+        assertRefused(Examples.run(Engine.THREADS, 2, "heat", out), "checkpoint-000001.h5 is damaged");
     }
 
     @Test
