@@ -11,6 +11,7 @@ import dev.cairn.session.internal.plan.Election;
 import dev.cairn.session.internal.plan.Fragment;
 import dev.cairn.session.internal.plan.Holding;
 import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.session.internal.plan.Placer;
 import dev.cairn.session.internal.plan.Splitter;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Contribution;
@@ -51,8 +52,9 @@ record CommitPlan(
         List<Contribution> pieces = rows.apply(contents).arrays();
         List<Placement> placements = new ArrayList<>(pieces.size());
         Schema schema = new Schema();
+        Placer placer = new Placer();
         for (Contribution piece : pieces) {
-            Placement placement = Placement.of(piece.path(), piece.traits(), piece.region(), piece.dimensions());
+            Placement placement = placer.place(piece.path(), piece.traits(), piece.region(), piece.dimensions());
             placements.add(placement);
             schema.add(piece.path(), piece.traits(), placement, collectives.rank());
         }

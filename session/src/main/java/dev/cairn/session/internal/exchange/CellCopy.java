@@ -8,6 +8,11 @@ import dev.cairn.session.internal.plan.Strided;
 /** Copies a selection between an array and a slab, in the longest runs that both sides allow. */
 public final class CellCopy {
     private static final int GATHER_STEP = 256;
+    private static final int CACHE_LINE_BYTES = 64;
+    private static final int PREFETCHED_ROWS = 32;
+
+    /** Takes what {@link #prefetch} reads, so that the compiler keeps those reads. */
+    static long prefetched;
 
     private final Cells cells;
     private final Strided inCells;
@@ -94,10 +99,28 @@ public final class CellCopy {
                 array.copyTo(cell + i * cellStride, buffer, at + i * slabStride, length);
             }
         } else {
+            // The processor fetches ahead by itself only along rows that are long or follow each other.
+            int lines = length * slabType.bytes() / CACHE_LINE_BYTES;
+            boolean apart = lines >= 4 && lines <= 32 && cellStride >= 2L * length;
             for (int i = 0; i < rows; i++) {
+                if (apart && i % PREFETCHED_ROWS == 0) {
+                    prefetch(cell + i * cellStride, cellStride, Math.min(PREFETCHED_ROWS, rows - i));
+                }
                 array.copyFrom(cell + i * cellStride, buffer, at + i * slabStride, length);
             }
         }
+    }
+
+    /** Reads a cell in each cache line of some rows: the misses of reads overlap, and those of writes hardly do. */
+    private void prefetch(long cell, long cellStride, int rows) {
+        int step = CACHE_LINE_BYTES / slabType.bytes();
+        long sum = 0;
+        for (int i = 0; i < rows; i++) {
+            for (int j = 0; j < run; j += step) {
+                sum += cells.bits(cell + i * cellStride + j);
+            }
+        }
+        prefetched = sum;
     }
 
     /** Scattered cells are fetched in a loop that does nothing else, so that their cache misses overlap. */

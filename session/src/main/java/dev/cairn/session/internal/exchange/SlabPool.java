@@ -8,7 +8,7 @@ import java.util.Iterator;
 
 /** Reuses direct buffers. The one that was freed last is taken first, because it is still in the cache. */
 public final class SlabPool {
-    /** The cells in one write, read or message, unless a single chunk is larger. */
+    /** The cells in one write or message, unless a single chunk is larger. */
     public static final int BATCH_BYTES = 1 << 20;
 
     private static final int MAX_IDLE_BYTES = 32 << 20;

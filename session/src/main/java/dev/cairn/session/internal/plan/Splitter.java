@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts this rank's pieces along chunk boundaries. */
 public final class Splitter {
@@ -19,8 +20,17 @@ public final class Splitter {
     /** Arrays on one index map mostly have chunks of one length, and then share its sorted rows. */
     private final IdentityHashMap<IndexMap, Map<Long, List<Span>>> sortedRows = new IdentityHashMap<>();
 
+    /** A fragment, whichever array it is of. */
+    private record Part(long chunk, Selection selection, Strided memory) {}
+
     private final boolean ownedOnly;
     private final List<Fragment> fragments = new ArrayList<>();
+
+    /** The arrays of one object follow each other and are mostly cut alike, so they share their parts. */
+    private @Nullable Placement lastPlacement;
+
+    private long[] lastChunk = {};
+    private List<Part> lastParts = List.of();
 
     /** A commit takes only the owned rows of an index map, and a load takes all. */
     public Splitter(boolean ownedOnly) {
@@ -34,8 +44,19 @@ public final class Splitter {
     }
 
     public void add(int piece, Placement placement, int array, ChunkGrid grid) {
+        if (!placement.equals(lastPlacement) || !Arrays.equals(grid.chunk(), lastChunk)) {
+            lastParts = split(placement, grid);
+            lastPlacement = placement;
+            lastChunk = grid.chunk();
+        }
+        for (Part part : lastParts) {
+            fragments.add(new Fragment(new ChunkKey(array, part.chunk()), part.selection(), piece, part.memory()));
+        }
+    }
+
+    private List<Part> split(Placement placement, ChunkGrid grid) {
         if (placement.cells() == 0) {
-            return;
+            return List.of();
         }
         IndexMap map = placement.map();
         int listAxis = map == null ? -1 : placement.rowAxis();
@@ -50,8 +71,9 @@ public final class Splitter {
                             : cut(placement.offset()[axis], placement.size()[axis], length));
         }
         if (listAxis >= 0 && spans.get(listAxis).isEmpty()) {
-            return;
+            return List.of();
         }
+        List<Part> parts = new ArrayList<>(1);
         int[] position = new int[spans.size()];
         do {
             int[] offset = new int[position.length];
@@ -66,12 +88,12 @@ public final class Splitter {
                 base += span.memoryOffset() * placement.strides()[axis];
             }
             Span rows = spans.get(placement.rowAxis()).get(position[placement.rowAxis()]);
-            fragments.add(new Fragment(
-                    new ChunkKey(array, chunk),
+            parts.add(new Part(
+                    chunk,
                     new Selection(offset, size, listAxis, rows.chunkRows()),
-                    piece,
                     new Strided(base, placement.strides(), listAxis, rows.memoryRows())));
         } while (advance(position, spans));
+        return parts;
     }
 
     private static boolean advance(int[] position, List<List<Span>> spans) {

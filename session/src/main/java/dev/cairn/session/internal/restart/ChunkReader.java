@@ -27,6 +27,9 @@ import java.util.stream.IntStream;
 
 /** Reads and checks this rank's chunks, fills its own arrays from them, and sends on what other ranks want. */
 final class ChunkReader {
+    /** Small chunks are read this many bytes at a time, which stay in the cache until they are copied. */
+    private static final int READ_BYTES = 256 << 10;
+
     private final OpenCheckpoint checkpoint;
     private final List<Target> targets;
     private final Peers peers;
@@ -71,7 +74,7 @@ final class ChunkReader {
                 end += SlabPool.padded(reads.get(to++).chunk().length());
             } while (to < reads.size()
                     && reads.get(to).chunk().address() == end
-                    && end - start + reads.get(to).chunk().length() <= SlabPool.BATCH_BYTES);
+                    && end - start + reads.get(to).chunk().length() <= READ_BYTES);
             readBatch(reads.subList(from, to), start, (int) (end - start));
             progress.advance(end - start);
             courier.poll();

@@ -9,6 +9,7 @@ import dev.cairn.session.internal.agreement.Ballot;
 import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.plan.FiniteScan;
+import dev.cairn.session.internal.plan.Placer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -62,9 +63,10 @@ final class Load implements Ballot {
         List<Wish.Item> items = wish.items(from, peers.collectives());
         List<Target> targets = new ArrayList<>();
         List<Target> afterCheck = new ArrayList<>();
+        Placer placer = new Placer();
         for (Wish.Item item : items) {
             for (ArrayPiece piece : item.filling().targets()) {
-                Target target = Target.of(piece, checkpoint);
+                Target target = Target.of(piece, checkpoint, placer);
                 // A fallback may have nothing to refill such an array with, and a wipe brings back only zeros.
                 (first && item.filling().isOptional(piece) && !target.isZero() ? afterCheck : targets).add(target);
             }

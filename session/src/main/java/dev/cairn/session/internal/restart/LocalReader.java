@@ -17,6 +17,7 @@ import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.session.internal.plan.Placer;
 import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.CheckpointFile;
 import java.nio.file.Path;
@@ -87,7 +88,9 @@ public final class LocalReader implements CheckpointReader {
             }
             placed = Rows.of(rows.count(), rows.offset(), total);
         }
-        read(List.of(Target.of(new ArrayPiece(stored.path(), traits, "", placed, cells), checkpoint)), false);
+        read(
+                List.of(Target.of(new ArrayPiece(stored.path(), traits, "", placed, cells), checkpoint, new Placer())),
+                false);
     }
 
     private void read(List<Target> targets, boolean everyChunk) {

@@ -7,15 +7,16 @@ import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.session.internal.plan.Placer;
 import java.util.Arrays;
 
 /** An array in memory that a load fills from a stored one. */
 record Target(int array, ArrayTraits traits, Cells cells, Placement placement) {
     /** Checks that the piece fits what is stored. */
-    static Target of(ArrayPiece piece, OpenCheckpoint checkpoint) {
+    static Target of(ArrayPiece piece, OpenCheckpoint checkpoint, Placer placer) {
         int array = checkpoint.catalog().numberOf(piece.path());
         ArrayDescription stored = checkpoint.grid(array).array();
-        Placement placement = Placement.of(
+        Placement placement = placer.place(
                 piece.path(), piece.traits(), piece.region(), piece.cells().dimensions());
         if (!Arrays.equals(placement.shape(), stored.shape())) {
             throw new SchemaException(piece.path() + " has the shape " + Arrays.toString(stored.shape()) + " in "
