@@ -77,6 +77,20 @@ public interface Session extends AutoCloseable {
     CommitReport commit();
 
     /**
+     * Whether the factory's {@link CheckpointPolicy} asks for a checkpoint now. Collective, with the same answer on every
+     * rank, and cheap enough for every time step. It may be called inside or outside a transaction.
+     *
+     * <p>{@link Due#CHECKPOINT} is repeated until a commit starts, and comes back after a pause if that commit fails.
+     * {@link Due#CHECKPOINT_AND_STOP} is repeated for the rest of the session. With no policy it is {@link Due#NO}.
+     *
+     * @throws TransactionException if a rank is in another call, has rolled back or has closed its session; an open
+     *     transaction is rolled back
+     */
+    default Due checkpointDue() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement checkpointDue()");
+    }
+
+    /**
      * Fills the managed objects from the newest checkpoint. Collective.
      *
      * <p>The first load of a restart checks the whole file, and falls back to the checkpoint before it if it is

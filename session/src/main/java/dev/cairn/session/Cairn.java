@@ -1,5 +1,6 @@
 package dev.cairn.session;
 
+import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.CommitListener;
 import dev.cairn.api.DamagedCheckpointException;
@@ -7,6 +8,7 @@ import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
+import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.WarningListener;
@@ -70,6 +72,7 @@ public final class Cairn {
         private int keepEvery;
         private Duration timeout = Duration.ofHours(1);
         private long alignment = 4096;
+        private CheckpointPolicy policy = CheckpointPolicy.never();
 
         private Builder() {}
 
@@ -112,6 +115,12 @@ public final class Cairn {
                     bytes >= 8 && bytes % 8 == 0 && bytes <= MAX_ALIGNMENT,
                     "The alignment must be a multiple of 8 bytes, up to 4 GiB, not " + bytes);
             alignment = bytes;
+            return this;
+        }
+
+        /** Adds a policy for {@link Session#checkpointDue()}, beside those added before. By default there is none. */
+        public Builder checkpointWhen(CheckpointPolicy policy) {
+            this.policy = this.policy.or(Objects.requireNonNull(policy, "policy"));
             return this;
         }
 
@@ -188,6 +197,7 @@ public final class Cairn {
                             List.copyOf(layers),
                             listeners,
                             mapper,
+                            policy,
                             traceDirectory));
         }
 

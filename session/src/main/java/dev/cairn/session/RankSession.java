@@ -4,6 +4,7 @@ import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.Communicator;
+import dev.cairn.api.Due;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Region;
 import dev.cairn.api.Session;
@@ -18,11 +19,13 @@ import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.restart.Loader;
+import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.ManagedObjects;
 import dev.cairn.session.internal.transaction.Transaction;
 import dev.cairn.storage.internal.directory.RunDirectory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -42,6 +45,7 @@ final class RankSession implements Session {
     private final Mapper mapper;
     private final Listeners listeners;
     private final Gate gate;
+    private final Scheduler scheduler;
     private final Committer committer;
     private final Loader loader;
     private final ManagedObjects managed = new ManagedObjects();
@@ -59,6 +63,7 @@ final class RankSession implements Session {
         mapper = settings.mapper();
         listeners = settings.listeners();
         gate = new Gate(place.peers().channel());
+        scheduler = new Scheduler(place.peers().rank(), place.warnings());
         committer = new Committer(place, settings.alignment());
         loader = new Loader(place, mapper);
     }
@@ -77,6 +82,8 @@ final class RankSession implements Session {
         RunDirectory run = new RunDirectory(storage, directory, settings.retention(), warnings);
         RankSession session = new RankSession(new Workplace(peers, storage, directory, run, warnings), settings);
         try {
+            // Before the gate, so that every rank handles its signals by the time that any has its session.
+            session.scheduler.follow(settings.policy(), directory, () -> settings.storage(ranks.rank()));
             // Ranks with different alignments would write over each other.
             session.collective(
                     "openSession() with an alignment of " + settings.alignment().bytes(),
@@ -159,18 +166,35 @@ final class RankSession implements Session {
     public CommitReport commit() {
         checkIdle("commit()");
         Report report;
+        long start = System.nanoTime();
+        scheduler.started();
         try {
             report =
                     collective("commit()", () -> committer.commit(this::seal, loader.catalog(), loader.loadedGroups()));
         } catch (CairnException e) {
+            scheduler.failed();
             // If the checkpoint may exist, the session goes on as if it did.
             endTransaction(e instanceof OutcomeUnknownException);
             listeners.commitFailed(rank(), e);
             throw e;
         }
+        Duration taken = Duration.ofNanos(System.nanoTime() - start);
+        scheduler.committed(taken, taken);
         endTransaction(true);
         listeners.committed(rank(), report);
         return report;
+    }
+
+    @Override
+    public Due checkpointDue() {
+        checkIdle(Scheduler.CALL);
+        try {
+            return scheduler.due(gate);
+        } catch (TransactionException e) {
+            // As in any refused call: this transaction must not pair with the others' next.
+            endTransaction(false);
+            throw e;
+        }
     }
 
     private Contents seal() {
@@ -252,6 +276,7 @@ final class RankSession implements Session {
         if (!closed) {
             checkIdle("close()");
             closed = true;
+            scheduler.close();
             endTransaction(false);
             loader.endRestart();
             gate.close();

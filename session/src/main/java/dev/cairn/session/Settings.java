@@ -1,5 +1,6 @@
 package dev.cairn.session;
 
+import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
@@ -19,6 +20,7 @@ record Settings(
         List<StorageLayer> layers,
         Listeners listeners,
         Mapper mapper,
+        CheckpointPolicy policy,
         @Nullable Path traceDirectory) {
     /** The same settings for a run, whose traces go to a directory of its own too. */
     Settings forRun(String name) {
@@ -29,6 +31,7 @@ record Settings(
                 layers,
                 listeners,
                 mapper,
+                policy,
                 traceDirectory == null ? null : traceDirectory.resolve(name));
     }
 

@@ -1,116 +1,196 @@
 package dev.cairn.session.internal.agreement;
 
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Message;
 import java.util.BitSet;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The start of every collective call. Each rank tells rank 0 which call it is in, and no work begins until all are in the
- * same one. A rollback takes the place of a call and a close takes that of all later ones; neither waits.
+ * The start of every collective call: no work begins until all ranks are in the same one. A rollback takes the place of
+ * a call and a close takes that of all later ones; neither waits.
+ *
+ * <p>Arrivals go up a tree and the admission comes down it. An obstacle (another call, a rollback, a close) leaves a
+ * hole in the tree, so it goes straight to rank 0, which gives every rank the same refusal. A rank that drops out also
+ * tells its neighbours, who would otherwise wait for it, and blame it for being silent or gone.
  */
 public final class Gate {
     private static final String ROLLBACK = "rollback()";
+    /** Three levels reach 4,369 ranks. */
+    private static final int FAN_OUT = 16;
+
+    /** Why a call cannot go on. It is settled once rank 0 has made it the refusal for all. */
+    private record Obstacle(String reason, boolean settled) {}
+
+    /** A notice can overtake the admission to the last call that its rank made, so it says which that was. */
+    private record Closure(int rank, long lastCall) {}
 
     private final Channel channel;
-    private @Nullable String closedBy;
+    private final Tree tree;
+    private final BitSet children = new BitSet();
+    private final BitSet parent;
+    private long calls;
+    private Closure firstClosure = new Closure(-1, Long.MAX_VALUE);
+    private Closure rootClosure = firstClosure;
 
     public Gate(Channel channel) {
+        this(channel, FAN_OUT);
+    }
+
+    Gate(Channel channel, int fanOut) {
         this.channel = channel;
+        tree = new Tree(channel.rank(), channel.size(), fanOut);
+        tree.children().forEach(children::set);
+        parent = Channel.only(tree.parent());
     }
 
     /** Waits until every rank is in this call, or throws a {@link TransactionException} on all that made one. */
     public void enter(String call) {
-        channel.advance(call);
+        pass(call, 0, votes -> 0);
+    }
+
+    /** A call that is over once all have entered it. Returns what rank 0 decides from the bitwise OR of the votes. */
+    public long poll(String call, long vote, LongUnaryOperator decide) {
+        long answer = pass(call, vote, decide);
+        if (!children.isEmpty()) {
+            channel.flush();
+        }
+        return answer;
+    }
+
+    private long pass(String call, long vote, LongUnaryOperator decide) {
+        advance(call);
         channel.tick();
-        String refusal;
-        if (channel.rank() == 0) {
-            refusal = collect(call);
-            answer(refusal);
+        long votes = vote | collect(call);
+        long answer;
+        if (isRoot()) {
+            answer = decide.applyAsLong(votes);
         } else {
-            channel.send(0, Topics.ARRIVED, new Encoder().text(call));
-            refusal = channel.await(
-                    () -> {
-                        Message answer = channel.take(0, Topics.ADMITTED);
-                        return answer == null ? closure() : answer.decoder().text();
-                    },
-                    () -> Channel.only(0));
+            channel.send(tree.parent(), Topics.ARRIVED, new Encoder().text(call).number(votes));
+            answer = receive(Topics.ADMITTED, parent).decoder().number();
         }
-        if (!refusal.isEmpty()) {
-            throw new TransactionException(refusal);
-        }
+        Encoder admission = new Encoder().number(answer);
+        tree.children().forEach(child -> channel.send(child, Topics.ADMITTED, admission));
+        return answer;
     }
 
-    private String collect(String call) {
-        BitSet missing = new BitSet();
-        missing.set(1, channel.size());
-        return channel.await(
+    private long collect(String call) {
+        long votes = 0;
+        for (BitSet missing = (BitSet) children.clone(); !missing.isEmpty(); ) {
+            Message arrival = receive(Topics.ARRIVED, missing);
+            Decoder in = arrival.decoder();
+            String theirs = in.text();
+            if (!theirs.equals(call)) {
+                String reason = "The ranks are in different calls: rank " + channel.rank() + " called " + call
+                        + " and rank " + arrival.from() + " called " + theirs
+                        + ". Nothing was done; make the same collective calls on every rank, in the same order";
+                if (!isRoot()) {
+                    channel.send(0, Topics.OBJECTED, new Encoder().text(reason));
+                }
+                throw refuse(new Obstacle(reason, false));
+            }
+            votes |= in.number();
+            missing.clear(arrival.from());
+        }
+        return votes;
+    }
+
+    private Message receive(int topic, BitSet senders) {
+        Record news = channel.await(
                 () -> {
-                    for (Message arrival = channel.take(Channel.ANY, Topics.ARRIVED);
-                            arrival != null;
-                            arrival = channel.take(Channel.ANY, Topics.ARRIVED)) {
-                        String theirs = arrival.decoder().text();
-                        if (!theirs.equals(call)) {
-                            return theirs.equals(ROLLBACK)
-                                    ? rolledBack(arrival.from())
-                                    : "The ranks are in different calls: rank 0 called " + call + " and rank "
-                                            + arrival.from() + " called " + theirs
-                                            + ". Nothing was done; make the same collective calls on every rank, in the same order";
-                        }
-                        missing.clear(arrival.from());
-                    }
-                    return missing.isEmpty() ? "" : closure();
+                    Message letter = channel.take(Channel.ANY, topic);
+                    return letter == null ? obstacle() : letter;
                 },
-                () -> missing);
-    }
-
-    private @Nullable String closure() {
-        Message notice = closedBy == null ? channel.take(Channel.ANY, Topics.CLOSED) : null;
-        if (notice != null) {
-            closedBy = "Nothing was done, because rank " + notice.from()
-                    + " has closed its session, perhaps after a failure of its own. Keep the session open on all ranks until the last collective call";
+                () -> senders);
+        if (news instanceof Obstacle obstacle) {
+            throw refuse(obstacle);
         }
-        return closedBy;
+        return (Message) news;
     }
 
-    private static String rolledBack(int rank) {
-        return "Nothing was done, because rank " + rank + " called " + ROLLBACK
-                + ". The transaction is rolled back on all ranks; begin a new one";
-    }
-
-    private void answer(String refusal) {
-        Encoder answer = new Encoder().text(refusal);
-        for (int rank = 1; rank < channel.size(); rank++) {
-            channel.send(rank, Topics.ADMITTED, answer);
+    private @Nullable Obstacle obstacle() {
+        Obstacle refusal = refusal();
+        if (refusal != null) {
+            return refusal;
         }
+        Message objection = channel.take(Channel.ANY, Topics.OBJECTED);
+        return objection == null
+                ? closedBy(firstClosure)
+                : new Obstacle(objection.decoder().text(), false);
+    }
+
+    private @Nullable Obstacle refusal() {
+        Message refusal = channel.take(Channel.ANY, Topics.REFUSED);
+        if (refusal != null) {
+            return new Obstacle(refusal.decoder().text(), true);
+        }
+        for (Message notice = channel.take(Channel.ANY, Topics.CLOSED);
+                notice != null;
+                notice = channel.take(Channel.ANY, Topics.CLOSED)) {
+            Closure closure = new Closure(notice.from(), notice.decoder().number());
+            if (closure.rank() == 0) {
+                rootClosure = closure;
+            } else if (closure.lastCall() < firstClosure.lastCall()) {
+                firstClosure = closure;
+            }
+        }
+        return closedBy(rootClosure);
+    }
+
+    private @Nullable Obstacle closedBy(Closure closure) {
+        if (calls <= closure.lastCall()) {
+            return null;
+        }
+        return new Obstacle(
+                "Nothing was done, because rank " + closure.rank()
+                        + " has closed its session, perhaps after a failure of its own. Keep the session open on all ranks until the last collective call",
+                closure.rank() == 0);
+    }
+
+    private TransactionException refuse(Obstacle obstacle) {
+        Obstacle refusal =
+                isRoot() || obstacle.settled() ? obstacle : channel.await(this::refusal, () -> Channel.only(0));
+        tell(isRoot() ? others() : tree.neighbours(), Topics.REFUSED, new Encoder().text(refusal.reason()));
+        return new TransactionException(refusal.reason());
     }
 
     public void rollback() {
-        channel.advance(ROLLBACK);
-        if (channel.rank() == 0) {
-            tellAll(Topics.ADMITTED, new Encoder().text(rolledBack(0)));
-        } else {
-            tellAll(Topics.ARRIVED, new Encoder().text(ROLLBACK));
-        }
+        advance(ROLLBACK);
+        String reason = "Nothing was done, because rank " + channel.rank() + " called " + ROLLBACK
+                + ". The transaction is rolled back on all ranks; begin a new one";
+        tell(concerned(), isRoot() ? Topics.REFUSED : Topics.OBJECTED, new Encoder().text(reason));
     }
 
     public void close() {
-        tellAll(Topics.CLOSED, new Encoder());
+        tell(concerned(), Topics.CLOSED, new Encoder().number(calls));
         channel.close();
     }
 
-    /** Rank 0 tells the others, and they tell rank 0, which passes it on. */
-    private void tellAll(int topic, Encoder body) {
-        if (channel.isBroken()) {
-            return;
+    private void advance(String call) {
+        calls++;
+        channel.advance(call);
+    }
+
+    /** The ranks that must hear when this one drops out. */
+    private IntStream concerned() {
+        return isRoot() ? others() : IntStream.concat(IntStream.of(0), tree.neighbours());
+    }
+
+    private IntStream others() {
+        return IntStream.range(1, channel.size());
+    }
+
+    private void tell(IntStream ranks, int topic, Encoder body) {
+        if (!channel.isBroken()) {
+            ranks.forEach(rank -> channel.notify(rank, topic, body));
         }
-        if (channel.rank() != 0) {
-            channel.notify(0, topic, body);
-        }
-        for (int rank = 1; channel.rank() == 0 && rank < channel.size(); rank++) {
-            channel.notify(rank, topic, body);
-        }
+    }
+
+    private boolean isRoot() {
+        return channel.rank() == 0;
     }
 }

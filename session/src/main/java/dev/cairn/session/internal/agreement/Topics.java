@@ -12,6 +12,8 @@ public final class Topics {
     static final int ALARM = 3;
     static final int VOTE = 4;
     static final int VERDICT = 5;
+    static final int OBJECTED = 6;
+    static final int REFUSED = 7;
     static final int CLOSED = Channel.FIRST_LASTING_TOPIC;
 
     private Topics() {}
