@@ -116,6 +116,11 @@
         <version>2.0.17</version>
       </dependency>
       <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.6.0-1</version>
+      </dependency>
+      <dependency>
         <groupId>io.jhdf</groupId>
         <artifactId>jhdf</artifactId>
         <version>0.13.0</version>

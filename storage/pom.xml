@@ -22,6 +22,10 @@
       <artifactId>cairn-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.cairn</groupId>
       <artifactId>cairn-testkit</artifactId>
       <scope>test</scope>

@@ -33,6 +33,12 @@ public @interface FieldArray {
     /** The physical units, stored as the {@code units} attribute of the dataset. */
     String units() default "";
 
+    /**
+     * How this array is compressed: {@code "none"}, {@code "deflate"} or {@code "zstd"}, or with a level, {@code "zstd:3"}.
+     * By default, as the factory says. A load does not need it.
+     */
+    String compression() default "";
+
     /** Names that this member had in older checkpoints, tried in order where the present name is missing. */
     String[] formerly() default {};
 }

@@ -26,6 +26,16 @@ public interface CheckpointReader extends AutoCloseable {
     /** The primitive type of an array's elements, such as {@code double.class}. */
     Class<?> elementType(String path);
 
+    /** The shape of the boxes in which an array is stored. A read is cheapest if it takes them whole. */
+    default long[] chunkShape(String path) {
+        return shape(path);
+    }
+
+    /** How an array is compressed. */
+    default Compression compression(String path) {
+        return Compression.NONE;
+    }
+
     /**
      * Fills {@code array} with a region, reading only the chunks that it touches. A region that leaves out the component
      * axis gets all components. {@code Rows.of(n)} is the first {@code n} rows.

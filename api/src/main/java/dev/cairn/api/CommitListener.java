@@ -1,7 +1,7 @@
 package dev.cairn.api;
 
 /**
- * Hears of commits, on every rank, on the committing thread. Listeners run in the order of Jakarta's
+ * Hears of commits, on every rank, on the committing thread: for {@link Session#commitAsync()}, a background one. Listeners run in the order of Jakarta's
  * {@code @Priority}, lowest first, and those without one last. What a listener throws is only a warning.
  */
 @FunctionalInterface

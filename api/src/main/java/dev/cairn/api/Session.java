@@ -2,6 +2,7 @@ package dev.cairn.api;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
@@ -77,6 +78,25 @@ public interface Session extends AutoCloseable {
     CommitReport commit();
 
     /**
+     * Like {@link #commit()}, but returns once every rank has copied its state, which may then change. The rest goes on
+     * in the background, beside the application's own messages. Collective.
+     *
+     * <p>The next commit, load or {@link #close()} waits for it. If it failed, and no rank has looked at the failure
+     * through its future, that commit or load throws it on all ranks and does nothing else; {@code close()} throws it
+     * unless this rank has looked. The transaction's persists and removes stand either way. Listeners and the future's
+     * stages run on the background thread, and may not call the session.
+     *
+     * <p>If the copy is over the budget on any rank, or MPI is not thread-safe, all ranks commit before they return, and
+     * one warning says so.
+     *
+     * @return completes when the checkpoint is durable; it cannot be cancelled
+     * @throws CairnException as {@link #commit()} does, for a failure before it returns
+     */
+    default CompletableFuture<CommitReport> commitAsync() {
+        return CompletableFuture.completedFuture(commit());
+    }
+
+    /**
      * Whether the factory's {@link CheckpointPolicy} asks for a checkpoint now. Collective, with the same answer on every
      * rank, and cheap enough for every time step. It may be called inside or outside a transaction.
      *
@@ -120,7 +140,7 @@ public interface Session extends AutoCloseable {
      */
     <T> List<T> load(Class<T> type);
 
-    /** Ends the session, and drops an open transaction. Ranks that go on to a collective call get an error. Local. */
+    /** Ends the session, and drops an open transaction. Ranks that go on to a collective call get an error. Local, but it waits for a {@link #commitAsync()} that is in flight. */
     @Override
     void close();
 }

@@ -105,7 +105,7 @@ public final class Benchmark implements RankTask {
         }
     }
 
-    private static CommitReport commit(Session session) {
+    static CommitReport commit(Session session) {
         session.begin();
         return session.commit();
     }
@@ -118,7 +118,7 @@ public final class Benchmark implements RankTask {
         }
     }
 
-    private static <T> T timed(Communicator world, double[] seconds, int round, Supplier<T> work) {
+    static <T> T timed(Communicator world, double[] seconds, int round, Supplier<T> work) {
         world.barrier();
         long start = System.nanoTime();
         T result = work.get();
@@ -139,7 +139,7 @@ public final class Benchmark implements RankTask {
         }
     }
 
-    private static void delete(Communicator world, CommitReport report) throws IOException {
+    static void delete(Communicator world, CommitReport report) throws IOException {
         world.barrier();
         if (world.rank() == 0) {
             Files.delete(report.checkpoint().path());
@@ -160,7 +160,7 @@ public final class Benchmark implements RankTask {
         return bytes;
     }
 
-    private static double median(double[] values, int from) {
+    static double median(double[] values, int from) {
         double[] sorted = Arrays.stream(values, from, values.length).sorted().toArray();
         return sorted[sorted.length / 2];
     }

@@ -22,6 +22,8 @@ abstract class State {
     @FieldArray
     double[] d;
 
+    private boolean smooth;
+
     State(int length) {
         a = new double[length];
         b = new double[length];
@@ -37,7 +39,7 @@ abstract class State {
     }
 
     void fill() {
-        double[][] fields = {a, b, c, d};
+        double[][] fields = fields();
         forEachCell((local, global) -> {
             for (int field = 0; field < FIELDS; field++) {
                 fields[field][local] = expected(global, field);
@@ -46,7 +48,7 @@ abstract class State {
     }
 
     void checkAndClear() {
-        double[][] fields = {a, b, c, d};
+        double[][] fields = fields();
         forEachCell((local, global) -> {
             for (int field = 0; field < FIELDS; field++) {
                 if (fields[field][local] != expected(global, field)) {
@@ -58,7 +60,25 @@ abstract class State {
         });
     }
 
+    /** Replaces the values, which compress far too well, by the smooth field that the peers use for compression. */
+    void fillSmoothly() {
+        smooth = true;
+        fill();
+    }
+
+    double[][] fields() {
+        return new double[][] {a, b, c, d};
+    }
+
+    private static double bump(long position) {
+        double x = (position % 256 + 0.5) / 257;
+        return 4 * x * (1 - x);
+    }
+
     private double expected(long global, int field) {
+        if (smooth) {
+            return 300 + (50.0 + field) * bump(global) * bump(global / 256 + 31) * bump(global / 65_536 + 77);
+        }
         return global + 0.25 * field + zone() + 1;
     }
 }

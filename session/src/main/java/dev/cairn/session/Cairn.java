@@ -3,6 +3,7 @@ package dev.cairn.session;
 import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.CommitListener;
+import dev.cairn.api.Compression;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.MappingException;
@@ -12,8 +13,11 @@ import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.WarningListener;
+import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.session.internal.commit.CompressionRules;
+import dev.cairn.session.internal.commit.Layout;
 import dev.cairn.session.internal.restart.LocalReader;
 import dev.cairn.storage.internal.directory.Retention;
 import dev.cairn.storage.internal.format.Alignment;
@@ -21,7 +25,9 @@ import dev.cairn.storage.internal.io.LocalStorage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +79,10 @@ public final class Cairn {
         private Duration timeout = Duration.ofHours(1);
         private long alignment = 4096;
         private CheckpointPolicy policy = CheckpointPolicy.never();
+        private Compression compression = Compression.NONE;
+        private final Map<String, Compression> compressionByPath = new HashMap<>();
+        private int compressionThreads = Runtime.getRuntime().availableProcessors();
+        private long asyncBudget = Runtime.getRuntime().maxMemory() / 2;
 
         private Builder() {}
 
@@ -121,6 +131,35 @@ public final class Cairn {
         /** Adds a policy for {@link Session#checkpointDue()}, beside those added before. By default there is none. */
         public Builder checkpointWhen(CheckpointPolicy policy) {
             this.policy = this.policy.or(Objects.requireNonNull(policy, "policy"));
+            return this;
+        }
+
+        /** How arrays are compressed unless they say otherwise; not at all by default. One under 4 KiB never is. */
+        public Builder compression(Compression compression) {
+            this.compression = Objects.requireNonNull(compression, "compression");
+            return this;
+        }
+
+        /** How the array at a path is compressed, or all arrays below a group, whatever they say. The longest path wins. */
+        public Builder compression(String path, Compression compression) {
+            compressionByPath.put(Names.path(path), Objects.requireNonNull(compression, "compression"));
+            return this;
+        }
+
+        /** The most threads that compress on one rank; by default, the processors that its JVM may use. */
+        public Builder compressionThreads(int count) {
+            require(count >= 1, "compressionThreads must be 1 or more, not " + count);
+            compressionThreads = count;
+            return this;
+        }
+
+        /**
+         * The off-heap memory that {@link Session#commitAsync()} may keep on one rank, for its copy of the state; by
+         * default, half of the largest heap.
+         */
+        public Builder asyncBudget(long bytes) {
+            require(bytes >= 0, "The asyncBudget must be 0 bytes or more, not " + bytes);
+            asyncBudget = bytes;
             return this;
         }
 
@@ -193,7 +232,11 @@ public final class Cairn {
                     new Settings(
                             new Retention(keepLast, keepEvery),
                             timeout,
-                            new Alignment(alignment),
+                            new Layout(
+                                    new Alignment(alignment),
+                                    new CompressionRules(
+                                            compression, Map.copyOf(compressionByPath), compressionThreads)),
+                            asyncBudget,
                             List.copyOf(layers),
                             listeners,
                             mapper,

@@ -14,10 +14,12 @@ import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.agreement.Gate;
+import dev.cairn.session.internal.background.Background;
 import dev.cairn.session.internal.commit.Committer;
 import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.SlabPool;
+import dev.cairn.session.internal.exchange.Supervision;
 import dev.cairn.session.internal.exchange.Workplace;
-import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.restart.Loader;
 import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
@@ -25,13 +27,13 @@ import dev.cairn.session.internal.transaction.ManagedObjects;
 import dev.cairn.session.internal.transaction.Transaction;
 import dev.cairn.storage.internal.directory.RunDirectory;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -46,8 +48,10 @@ final class RankSession implements Session {
     private final Listeners listeners;
     private final Gate gate;
     private final Scheduler scheduler;
-    private final Committer committer;
+    private final Commits commits;
     private final Loader loader;
+    private final Background background;
+    private final Supervision supervision;
     private final ManagedObjects managed = new ManagedObjects();
     private @Nullable Transaction transaction;
     private @Nullable Checkpoint restoredFrom;
@@ -58,35 +62,48 @@ final class RankSession implements Session {
 
     private boolean closed;
 
-    private RankSession(Workplace place, Settings settings) {
+    private RankSession(Workplace place, Peers behind, Supervision supervision, Settings settings) {
         this.place = place;
+        this.supervision = supervision;
+        background = new Background(place.with(behind), place.peers(), settings.asyncBudget());
         mapper = settings.mapper();
         listeners = settings.listeners();
         gate = new Gate(place.peers().channel());
         scheduler = new Scheduler(place.peers().rank(), place.warnings());
-        committer = new Committer(place, settings.alignment());
         loader = new Loader(place, mapper);
+        commits = new Commits(
+                place, new Committer(settings.layout()), background, supervision, loader, scheduler, listeners);
     }
 
     static Session open(Communicator ranks, Path directory, Settings settings) {
         Consumer<String> warnings = message -> settings.listeners().warn(ranks.rank(), message);
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
-        Peers peers = Peers.of(channel, settings.traceDirectory(), settings.listeners()::progressed);
+        SlabPool pool = new SlabPool();
+        Peers peers = Peers.of(channel, pool, settings.traceDirectory(), settings.listeners()::progressed);
+        Peers behind = Peers.of(
+                Channel.open(ranks, settings.timeout(), warnings),
+                pool,
+                settings.traceDirectory(),
+                settings.listeners()::progressed);
+        Supervision supervision = new Supervision(peers);
         Storage storage;
         try {
-            storage = peers.watch(settings.storage(ranks.rank()));
+            storage = supervision.watch(settings.storage(ranks.rank()));
         } catch (RuntimeException | Error e) {
             new Gate(channel).close();
+            behind.channel().close();
             throw e;
         }
         RunDirectory run = new RunDirectory(storage, directory, settings.retention(), warnings);
-        RankSession session = new RankSession(new Workplace(peers, storage, directory, run, warnings), settings);
+        RankSession session =
+                new RankSession(new Workplace(peers, storage, directory, run, warnings), behind, supervision, settings);
         try {
             // Before the gate, so that every rank handles its signals by the time that any has its session.
             session.scheduler.follow(settings.policy(), directory, () -> settings.storage(ranks.rank()));
             // Ranks with different alignments would write over each other.
             session.collective(
-                    "openSession() with an alignment of " + settings.alignment().bytes(),
+                    "openSession() with an alignment of "
+                            + settings.layout().alignment().bytes(),
                     () -> Agreement.reach(channel, "openSession()", () -> {
                         if (ranks.rank() == 0) {
                             run.accept(run.list());
@@ -144,7 +161,7 @@ final class RankSession implements Session {
 
     @Override
     public void rollback() {
-        if (transaction != null) {
+        if (transaction != null || background.isThisThread()) {
             checkIdle("rollback()");
             endTransaction(false);
             gate.rollback();
@@ -164,25 +181,27 @@ final class RankSession implements Session {
 
     @Override
     public CommitReport commit() {
-        checkIdle("commit()");
-        Report report;
-        long start = System.nanoTime();
-        scheduler.started();
+        return commit(Commits.CALL, commits::now);
+    }
+
+    @Override
+    public CompletableFuture<CommitReport> commitAsync() {
+        return commit(Background.CALL, commits::behind);
+    }
+
+    private <T> T commit(String call, Function<Supplier<Contents>, Supplier<T>> work) {
+        checkIdle(call);
+        Supplier<T> rest;
         try {
-            report =
-                    collective("commit()", () -> committer.commit(this::seal, loader.catalog(), loader.loadedGroups()));
+            rest = collective(call, () -> work.apply(() -> seal(call)));
         } catch (CairnException e) {
-            scheduler.failed();
             // If the checkpoint may exist, the session goes on as if it did.
             endTransaction(e instanceof OutcomeUnknownException);
             listeners.commitFailed(rank(), e);
             throw e;
         }
-        Duration taken = Duration.ofNanos(System.nanoTime() - start);
-        scheduler.committed(taken, taken);
         endTransaction(true);
-        listeners.committed(rank(), report);
-        return report;
+        return rest.get();
     }
 
     @Override
@@ -197,8 +216,8 @@ final class RankSession implements Session {
         }
     }
 
-    private Contents seal() {
-        Contents contents = Contents.gather(mapper, managed, transaction("commit()"));
+    private Contents seal(String call) {
+        Contents contents = Contents.gather(mapper, managed, transaction(call));
         sealed = true;
         return contents;
     }
@@ -254,6 +273,8 @@ final class RankSession implements Session {
     }
 
     private <T> T collective(String call, Supplier<T> work) {
+        background.await();
+        supervision.handTo(place.peers());
         place.peers().meter().start();
         try {
             gate.enter(call);
@@ -263,23 +284,29 @@ final class RankSession implements Session {
             throw e;
         }
         place.peers().meter().admitted();
+        background.settle();
         busy = true;
         try {
             return work.get();
         } finally {
             busy = false;
+            background.passOnBreak();
         }
     }
 
     @Override
     public void close() {
-        if (!closed) {
+        if (!closed || background.isThisThread()) {
             checkIdle("close()");
             closed = true;
-            scheduler.close();
-            endTransaction(false);
-            loader.endRestart();
-            gate.close();
+            try {
+                background.close();
+            } finally {
+                scheduler.close();
+                endTransaction(false);
+                loader.endRestart();
+                gate.close();
+            }
         }
     }
 
@@ -299,6 +326,9 @@ final class RankSession implements Session {
     }
 
     private void checkChangeable(String call) {
+        if (background.isThisThread()) {
+            throw misuse(call, "on the thread of a commitAsync(); leave the session to the application's thread");
+        }
         if (closed) {
             throw misuse(call, "on a closed session; open a new one");
         }

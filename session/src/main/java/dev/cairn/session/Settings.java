@@ -4,8 +4,8 @@ import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.session.internal.commit.Layout;
 import dev.cairn.storage.internal.directory.Retention;
-import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.io.LocalStorage;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 record Settings(
         Retention retention,
         Duration timeout,
-        Alignment alignment,
+        Layout layout,
+        long asyncBudget,
         List<StorageLayer> layers,
         Listeners listeners,
         Mapper mapper,
@@ -27,7 +28,8 @@ record Settings(
         return new Settings(
                 retention,
                 timeout,
-                alignment,
+                layout,
+                asyncBudget,
                 layers,
                 listeners,
                 mapper,

@@ -23,7 +23,7 @@ class ModuleLinesTest {
         "dev.cairn.api.., java..",
         "dev.cairn.mapper.., dev.cairn.api.. dev.cairn.annotations.. jakarta.. io.github.classgraph.. org.hibernate.validator..",
         "dev.cairn.mpi.., dev.cairn.api.. com.sun.jna..",
-        "dev.cairn.storage.., dev.cairn.api..",
+        "dev.cairn.storage.., dev.cairn.api.. com.github.luben.zstd..",
         "dev.cairn.session.internal.plan.., dev.cairn.api dev.cairn.api.internal"
     })
     void eachPartUsesOnlyWhatItMay(String part, String allowed) {

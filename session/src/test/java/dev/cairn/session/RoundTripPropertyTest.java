@@ -7,6 +7,7 @@ import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
 import dev.cairn.api.Block;
+import dev.cairn.api.Compression;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.mpi.Ranks;
@@ -77,13 +78,18 @@ class RoundTripPropertyTest {
         SessionFactory cairn = Cairn.builder()
                 .directory(directory)
                 .timeout(Duration.ofSeconds(60))
+                .compression(seed % 3 == 0 ? Compression.deflate(1) : Compression.NONE)
                 .build();
         try {
             Ranks.threads(written.size(), world -> {
                 try (Session session = cairn.openSession(world)) {
                     written.get(world.rank()).forEach(block -> session.persist(new Patch(block).filled()));
                     session.begin();
-                    session.commit();
+                    if (seed % 4 == 0) {
+                        session.commitAsync();
+                    } else {
+                        session.commit();
+                    }
                 }
             });
             Ranks.threads(read.size(), world -> {

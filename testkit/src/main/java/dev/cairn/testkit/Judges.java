@@ -1,5 +1,6 @@
 package dev.cairn.testkit;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +19,13 @@ public final class Judges {
         // Through standard input, the script's text does not depend on the locale.
         return Outcome.of(command(args, Python.WITH_H5PY.orElseThrow(), "-"), script)
                 .outOrFail("python3");
+    }
+
+    /** The same in the conda-forge environment that {@code .ci/run} makes, which has h5py's plug-ins and xarray. */
+    public static String conda(String script, Object... args) {
+        Path python = Path.of(System.getProperty("user.home"), ".cache", "cairn-judges", "bin", "python");
+        Needs.that(Files.isExecutable(python), python + ", which .ci/run installs with micromamba");
+        return Outcome.of(command(args, python.toString(), "-"), script).outOrFail("python");
     }
 
     /** Runs h5dump and returns what it printed. A non-zero exit fails the test with its error output. */

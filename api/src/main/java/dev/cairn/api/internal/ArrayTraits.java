@@ -1,10 +1,14 @@
 package dev.cairn.api.internal;
 
+import dev.cairn.api.Compression;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What all pieces of an array must agree on, its shape aside.
  *
  * @param components the length of the component axis; 0 for none
  * @param replicated every holder has the whole array, which is stored once
+ * @param compression null leaves it to the factory
  */
 public record ArrayTraits(
         ElementType type,
@@ -13,9 +17,14 @@ public record ArrayTraits(
         boolean sparse,
         boolean finite,
         boolean replicated,
-        String units) {
+        String units,
+        @Nullable Compression compression) {
     public static ArrayTraits plain(ElementType type) {
-        return new ArrayTraits(type, 0, false, false, false, false, "");
+        return new ArrayTraits(type, 0, false, false, false, false, "", null);
+    }
+
+    public ArrayTraits with(@Nullable Compression chosen) {
+        return new ArrayTraits(type, components, componentsFirst, sparse, finite, replicated, units, chosen);
     }
 
     /** Adds the component axis, if there is one, to a shape. */
@@ -48,6 +57,9 @@ public record ArrayTraits(
                 + (sparse ? ", sparse" : "")
                 + (finite ? ", finite" : "")
                 + (replicated ? ", not decomposed" : "")
-                + (units.isEmpty() ? "" : ", in " + Names.quote(units));
+                + (units.isEmpty() ? "" : ", in " + Names.quote(units))
+                + (compression == null || compression.equals(Compression.NONE)
+                        ? ""
+                        : ", compressed with " + compression);
     }
 }

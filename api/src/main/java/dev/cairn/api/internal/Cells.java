@@ -4,7 +4,7 @@ import dev.cairn.api.MappingException;
 import java.nio.Buffer;
 
 /** A user's array seen as one row-major run of elements, whatever holds them. Indices into a slab count elements. */
-public sealed interface Cells permits ArrayCells, BufferCells, NestedCells {
+public sealed interface Cells permits ArrayCells, BufferCells, NestedCells, OffHeapCells {
     /**
      * Wraps a primitive array of any depth, or an NIO buffer from 0 to its limit, with no copy.
      *

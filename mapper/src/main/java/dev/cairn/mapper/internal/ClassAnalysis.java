@@ -8,6 +8,7 @@ import dev.cairn.annotations.Finite;
 import dev.cairn.annotations.Id;
 import dev.cairn.annotations.PerPiece;
 import dev.cairn.api.Block;
+import dev.cairn.api.Compression;
 import dev.cairn.api.IndexMap;
 import dev.cairn.api.Limits;
 import dev.cairn.api.MappingException;
@@ -206,8 +207,18 @@ final class ClassAnalysis {
                 options.sparse(),
                 member.finite(),
                 regions.isEmpty(),
-                options.units());
+                options.units(),
+                compression(member, options.compression()));
         return Stream.of(new ArrayMember(member, traits, region == null ? "" : region.name(), Math.max(1, depth)));
+    }
+
+    private @Nullable Compression compression(Member array, String text) {
+        try {
+            return text.isEmpty() ? null : Compression.of(text);
+        } catch (IllegalArgumentException e) {
+            mistakes.add("In " + array.label() + ": " + e.getMessage());
+            return null;
+        }
     }
 
     private @Nullable Member decomposition(Member array, String on, List<Member> regions) {

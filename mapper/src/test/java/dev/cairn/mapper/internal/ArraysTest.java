@@ -85,7 +85,8 @@ class ArraysTest {
                 .containsExactly("/grid/T", "/grid/nested", "/grid/buffer");
         ArrayPiece flat = piece.arrays().get(0);
         assertThat(flat.cells().bits(4)).isEqualTo(Double.doubleToLongBits(2));
-        assertThat(flat.traits()).isEqualTo(new ArrayTraits(ElementType.DOUBLE, 0, false, false, true, false, "K"));
+        assertThat(flat.traits())
+                .isEqualTo(new ArrayTraits(ElementType.DOUBLE, 0, false, false, true, false, "K", null));
         assertThat(flat.decomposition()).isEqualTo("block");
         assertThat(flat.region()).isSameAs(grid.block);
         assertThat(piece.record().nullArrays()).containsExactly("mask");

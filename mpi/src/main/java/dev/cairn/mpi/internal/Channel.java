@@ -250,6 +250,15 @@ public final class Channel {
         }
     }
 
+    /** Whether a thread other than the one that opened the ranks may use this channel, beside that one. */
+    public boolean allowsThreads() {
+        return call(Transport::allowsThreads);
+    }
+
+    public @Nullable String brokenBy() {
+        return brokenBy;
+    }
+
     public boolean isBroken() {
         return brokenBy != null;
     }

@@ -62,6 +62,11 @@ public interface Transport {
     /** Sleeps for at most this long; less if the engine can tell that a message has come or a shipment is done. */
     void idle(long nanos);
 
+    /** Whether any thread may make these calls, while the application makes its own. */
+    default boolean allowsThreads() {
+        return true;
+    }
+
     /** Whether {@link #idle} ends early, so that a long sleep costs no time. */
     default boolean wakesEarly() {
         return false;

@@ -3,6 +3,7 @@ package dev.cairn.session.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.Compression;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.Rows;
 import dev.cairn.api.Session;
@@ -27,19 +28,20 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Flips a bit in every byte of a checkpoint, then several at once, and cuts it short. */
 class BitRotTest {
     private static final int LEAST_TRIALS = 10_000;
     private static final int CUTS_AND_BURSTS = 3000;
-    private static final int[] ENTRIES = {2, 3, 5};
 
-    @Test
-    void eachGivesTheRightValuesOrADamageError(@TempDir Path directory) {
+    @ParameterizedTest
+    @EnumSource(names = {"PLAIN", "DEFLATE", "ASYNC_ZSTD"})
+    void eachGivesTheRightValuesOrADamageError(Mode mode, @TempDir Path directory) {
         String output = Job.of(Engine.THREADS, 1, Trials.class)
-                .arguments(directory)
+                .arguments(directory, mode)
                 .jvmOptions("-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off")
                 .deadline(Duration.ofMinutes(4))
                 .run()
@@ -56,19 +58,28 @@ class BitRotTest {
         /** The bytes that mean something: all but the gaps between extents and after chunks. */
         private final BitSet used = new BitSet();
 
-        private Trials(Path directory) {
+        private final Mode mode;
+        /** Enough of them to be compressed, where anything is. */
+        private final int[] entries;
+
+        private Trials(Path directory, Mode mode) {
+            this.mode = mode;
+            entries =
+                    mode.compresses() ? IntStream.range(0, 1100).map(i -> i / 9).toArray() : new int[] {2, 3, 5};
             this.directory = directory;
             file = directory.resolve(Runs.name(1));
             cairn = Runs.in(directory).build();
         }
 
         public static void main(String[] args) throws IOException {
-            new Trials(Path.of(args[0])).run();
+            new Trials(Path.of(args[0]), Mode.valueOf(args[1])).run();
         }
 
         private void run() throws IOException {
             byte[] sound = commit();
-            int trials = Math.max(LEAST_TRIALS, sound.length + CUTS_AND_BURSTS);
+            int trials = mode.compresses()
+                    ? sound.length + CUTS_AND_BURSTS / 10
+                    : Math.max(LEAST_TRIALS, sound.length + CUTS_AND_BURSTS);
             int cuts = 0;
             int harmless = 0;
             try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
@@ -102,19 +113,19 @@ class BitRotTest {
 
         private byte[] commit() throws IOException {
             Queue<Operation> log = new ConcurrentLinkedQueue<>();
-            SessionFactory writer = Runs.in(directory)
+            SessionFactory writer = mode.on(Runs.in(directory))
                     .alignment(64)
                     .layer(Trap.recordingTo(log))
                     .build();
             Ranks.threads(Specimen.PIECES, world -> {
                 try (Session session = writer.openSession(world)) {
                     Specimen.Table table = new Specimen.Table();
-                    table.entries = ENTRIES;
+                    table.entries = entries.clone();
                     session.persist(table);
                     session.persist(new Specimen(world.rank()).filled());
                     session.begin();
                     session.tag("case", "rot");
-                    session.commit();
+                    mode.commit(session, () -> Arrays.fill(table.entries, -1));
                 }
             });
             log.stream()
@@ -153,7 +164,7 @@ class BitRotTest {
                     pieces.forEach(session::persist);
                     assertThat(session.load().orElseThrow().tags()).isEqualTo(Map.of("case", "rot"));
                     pieces.forEach(Specimen::assertRight);
-                    assertThat(table.entries).isEqualTo(ENTRIES);
+                    assertThat(table.entries).isEqualTo(entries);
                 }
             });
         }
@@ -165,9 +176,11 @@ class BitRotTest {
                 for (int piece = 0; piece < Specimen.PIECES; piece++) {
                     new Specimen(piece).readFrom(reader).assertRight();
                 }
-                int[] entries = new int[ENTRIES.length];
-                reader.read("table/entries", Rows.of(entries.length), entries);
-                assertThat(entries).isEqualTo(ENTRIES);
+                int[] read = new int[entries.length];
+                reader.read("table/entries", Rows.of(read.length), read);
+                assertThat(read).isEqualTo(entries);
+                assertThat(reader.compression("table/entries").equals(Compression.NONE))
+                        .isEqualTo(!mode.compresses());
                 reader.verify();
             }
         }

@@ -25,7 +25,8 @@ final class Damage {
     static List<ChunkRecord> chunksOf(Path path) {
         List<ChunkRecord> chunks = new ArrayList<>();
         try (CheckpointFile file = CheckpointFile.open(new LocalStorage(), path)) {
-            for (Shard shard : Catalog.decode(new Decoder(file.catalog())).shards()) {
+            for (Shard shard :
+                    Catalog.decode(new Decoder(file.catalog()), file.version()).shards()) {
                 ChunkTable table = file.chunks(shard);
                 IntStream.range(0, table.size()).mapToObj(table::get).forEach(chunks::add);
             }

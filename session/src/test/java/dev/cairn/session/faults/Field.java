@@ -10,6 +10,7 @@ import dev.cairn.api.CommitReport;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.Session;
 import dev.cairn.session.Boxes;
+import java.util.Arrays;
 
 /** A state in which every cell tells its step, so that a mix of two checkpoints shows. */
 @Checkpointed("field")
@@ -73,9 +74,13 @@ final class Field {
     }
 
     CommitReport commit(Session session, long next) {
+        return commit(session, next, Mode.PLAIN);
+    }
+
+    CommitReport commit(Session session, long next, Mode mode) {
         session.begin();
         moveTo(next);
-        return session.commit();
+        return mode.commit(session, () -> Arrays.fill(values, -1));
     }
 
     /** Loads, checks every cell, and returns the step. */

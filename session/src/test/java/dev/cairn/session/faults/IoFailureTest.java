@@ -49,7 +49,9 @@ class IoFailureTest {
         Runs.on(Scenario.RANKS, cairn, (world, session, field) -> {
             field.load(session);
             fault.during(
-                    world, () -> thrown[world.rank()] = catchThrowable(() -> field.commit(session, scenario.newStep)));
+                    world,
+                    () -> thrown[world.rank()] =
+                            catchThrowable(() -> field.commit(session, scenario.newStep, scenario.mode)));
             world.barrier();
             if (world.rank() == 0) {
                 List<String> files = disk.files(Scenario.DIRECTORY);
@@ -70,7 +72,8 @@ class IoFailureTest {
                 }
             }
             world.barrier();
-            Checkpoint checkpoint = field.commit(session, retried).checkpoint();
+            Checkpoint checkpoint =
+                    field.commit(session, retried, scenario.mode).checkpoint();
             assertThat(disk.files(Scenario.DIRECTORY)).isEqualTo(Runs.names(checkpoint.sequence()));
             assertThat(checkpoint.parent().orElse(0)).isLessThan(checkpoint.sequence());
         });
@@ -96,10 +99,11 @@ class IoFailureTest {
         Outage.assorted(1).forEach(outage -> scenario.assertRestartGives(disk.after(outage), steps));
     }
 
-    @Test
-    void aLoadNeverFallsBackAndNeverStartsAfresh() {
+    @ParameterizedTest
+    @EnumSource(names = {"PLAIN", "DEFLATE"})
+    void aLoadNeverFallsBackAndNeverStartsAfresh(Mode mode) {
         SimulatedDisk disk = new SimulatedDisk();
-        Runs.advance(Runs.in(Scenario.DIRECTORY).layer(disk).build(), 2);
+        Runs.advance(mode.on(Runs.in(Scenario.DIRECTORY)).layer(disk).build(), 2);
         List<Operation> struck = Fault.atEveryOperation(Scenario.RANKS, fault -> {
             List<String> warnings = new CopyOnWriteArrayList<>();
             SessionFactory cairn = Runs.in(Scenario.DIRECTORY)

@@ -64,7 +64,9 @@ class KillSoakTest {
 
         @Override
         public void run(Communicator world) throws IOException {
-            SessionFactory cairn = Runs.in(Path.of(args[0])).keepLast(KEEP).build();
+            Mode mode = Mode.valueOf(args[3]);
+            SessionFactory cairn =
+                    mode.on(Runs.in(Path.of(args[0]))).keepLast(KEEP).build();
             try (Session session = cairn.openSession(world);
                     RandomAccessFile receipt = new RandomAccessFile(args[1] + "/" + world.rank(), "rw")) {
                 Field field = Field.in(session, world);
@@ -72,7 +74,7 @@ class KillSoakTest {
                     throw new AssertionError("Resumed from step " + field.step + ", not " + args[2]);
                 }
                 for (long first = field.step + 1; ; ) {
-                    field.commit(session, field.step + 1);
+                    field.commit(session, field.step + 1, mode);
                     receipt.getChannel().write(ByteBuffer.allocate(8).putLong(0, field.step), 0);
                     if (field.step == first) {
                         System.out.println("resumed");
@@ -121,7 +123,7 @@ class KillSoakTest {
     private String runAndKill(Engine engine, long newest) {
         int ranks = engine == Engine.THREADS ? 2 + random.nextInt(3) : 2;
         Job job = Job.of(engine, ranks, Writer.class)
-                .arguments(directory, receipts, newest)
+                .arguments(directory, receipts, newest, Mode.values()[random.nextInt(Mode.values().length)])
                 .jvmOptions("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn")
                 .environment("OMPI_MCA_odls_base_sigkill_timeout", "0");
         try (RunningJob running = job.start()) {

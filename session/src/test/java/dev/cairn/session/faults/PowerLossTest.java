@@ -54,7 +54,7 @@ class PowerLossTest {
         });
         Runs.on(Scenario.RANKS, scenario.on(disk).layer(camera).build(), (world, session, field) -> {
             field.load(session);
-            CommitReport report = field.commit(session, scenario.newStep);
+            CommitReport report = field.commit(session, scenario.newStep, scenario.mode);
             acknowledged.set(true);
             capture.accept("the return on rank " + world.rank());
             assertThat(report.ranks())

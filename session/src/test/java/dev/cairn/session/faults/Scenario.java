@@ -8,19 +8,24 @@ import java.nio.file.Path;
 
 /** A commit on three ranks and a {@link SimulatedDisk}, and what must be true before and after it. */
 enum Scenario {
-    FIRST_COMMIT(0, true),
-    FIRST_COMMIT_WITHOUT_LINKS(0, false),
-    PRUNING_COMMIT(1, true),
-    PRUNING_COMMIT_WITHOUT_LINKS(1, false);
+    FIRST_COMMIT(0, true, Mode.PLAIN),
+    FIRST_COMMIT_WITHOUT_LINKS(0, false, Mode.PLAIN),
+    PRUNING_COMMIT(1, true, Mode.PLAIN),
+    PRUNING_COMMIT_WITHOUT_LINKS(1, false, Mode.PLAIN),
+    ASYNC_PRUNING_COMMIT(1, true, Mode.ASYNC),
+    DEFLATED_FIRST_COMMIT(0, true, Mode.DEFLATE),
+    ASYNC_ZSTD_PRUNING_COMMIT(1, true, Mode.ASYNC_ZSTD);
 
     static final int RANKS = 3;
     static final Path DIRECTORY = Path.of("/simulated/run");
 
     final long oldStep;
     final long newStep;
+    final Mode mode;
     private final boolean links;
 
-    Scenario(long oldStep, boolean links) {
+    Scenario(long oldStep, boolean links, Mode mode) {
+        this.mode = mode;
         this.oldStep = oldStep;
         this.newStep = oldStep + 1;
         this.links = links;
@@ -43,7 +48,7 @@ enum Scenario {
 
     /** Only one checkpoint is kept, so deleting it too early leaves nothing. */
     Cairn.Builder on(SimulatedDisk disk) {
-        Cairn.Builder builder = Runs.in(DIRECTORY).keepLast(1).layer(disk);
+        Cairn.Builder builder = mode.on(Runs.in(DIRECTORY)).keepLast(1).layer(disk);
         return links ? builder : builder.layer(Trap.noHardLinks());
     }
 

@@ -8,6 +8,7 @@ import dev.cairn.annotations.Finite;
 import dev.cairn.annotations.Id;
 import dev.cairn.annotations.PerPiece;
 import dev.cairn.api.Block;
+import dev.cairn.api.Compression;
 import dev.cairn.api.IndexMap;
 import dev.cairn.api.Rows;
 import dev.cairn.api.Session;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The state in the checkpoints that are kept from each format version. Those files never change, so neither may what
- * these classes store. To write the file of a new version, run {@link #main} with an empty directory.
+ * these classes store. To write the file of a new version, run {@link #main} with an empty directory and that version.
  */
 public final class EveryFeature {
     static final int RANKS = 3;
@@ -225,12 +226,20 @@ public final class EveryFeature {
 
     private EveryFeature() {}
 
-    /** Commits twice, so that the second checkpoint has a parent. */
+    /** From format 2 on: a rank's rows of the arrays that are large enough to be compressed. */
+    static int[] ramp(int rank) {
+        return IntStream.range(1001 * rank, 1001 * (rank + 1)).toArray();
+    }
+
+    /** Takes the directory and the version. Commits twice, so that the second checkpoint has a parent. */
     public static void main(String[] args) {
+        boolean compressed = Integer.parseInt(args[1]) >= 2;
         SessionFactory cairn = Cairn.builder()
                 .directory(Path.of(args[0]))
                 .keepLast(1)
                 .alignment(64)
+                .compression(compressed ? Compression.deflate(6) : Compression.NONE)
+                .compression("/extra/zstd", Compression.zstd(3))
                 .timeout(Duration.ofMinutes(1))
                 .build();
         Ranks.threads(RANKS, world -> {
@@ -244,6 +253,10 @@ public final class EveryFeature {
                     session.tag("purpose", "compatibility");
                     session.write("/extra/ranks", Rows.of(1), new int[] {world.rank()});
                     session.write("/extra/nothing", Rows.of(0), new double[0]);
+                    if (compressed) {
+                        session.write("/extra/deflate", Rows.of(1001), ramp(world.rank()));
+                        session.write("/extra/zstd", Rows.of(1001), ramp(world.rank()));
+                    }
                     session.commit();
                 }
             }

@@ -10,7 +10,9 @@ import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.mpi.Ranks;
 import dev.cairn.session.Cairn;
+import dev.cairn.storage.internal.format.CheckpointFile;
 import dev.cairn.storage.internal.format.Header;
+import dev.cairn.storage.internal.io.LocalStorage;
 import dev.cairn.testkit.Judges;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,9 +23,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A checkpoint of every released format version opens, whole, in this release. */
@@ -47,16 +49,21 @@ class ReleasedFormatsTest {
     @ParameterizedTest
     @MethodSource("versions")
     void aKeptCheckpointLoads(int version) throws IOException {
-        checkContents(copyOf(version));
+        checkContents(copyOf(version), version);
     }
 
-    @Test
-    void theSameStateLoadsWhenThisReleaseWritesIt() {
-        EveryFeature.main(new String[] {directory.toString()});
-        checkContents(directory.resolve("checkpoint-000002.h5"));
+    @ParameterizedTest
+    @MethodSource("versions")
+    void theSameStateLoadsWhenThisReleaseWritesIt(int version) {
+        EveryFeature.main(new String[] {directory.toString(), "" + version});
+        Path file = directory.resolve("checkpoint-000002.h5");
+        checkContents(file, version);
+        try (CheckpointFile written = CheckpointFile.open(new LocalStorage(), file)) {
+            assertThat(written.version()).isEqualTo(version);
+        }
     }
 
-    private void checkContents(Path file) {
+    private void checkContents(Path file, int version) {
         SessionFactory cairn = Cairn.builder()
                 .directory(directory)
                 .timeout(Duration.ofMinutes(1))
@@ -90,16 +97,23 @@ class ReleasedFormatsTest {
             assertThat(ranks).containsExactly(0, 1, 2);
             assertThat(reader.shape("/extra/nothing")).containsExactly(0);
             assertThat(reader.attributes("/grid/doubles")).isEqualTo(Map.of("units", "m/s"));
+            for (String codec : version < 2 ? List.<String>of() : List.of("deflate", "zstd")) {
+                int[] ramp = new int[3003];
+                reader.read("/extra/" + codec, Rows.of(ramp.length), ramp);
+                assertThat(ramp).isEqualTo(IntStream.range(0, ramp.length).toArray());
+                assertThat(reader.compression("/extra/" + codec)).asString().startsWith(codec);
+            }
         }
     }
 
     /** The reader in the script follows docs/format.md, and shares no code with Cairn. */
-    @Test
-    void theSpecificationIsEnoughToReadAndCheckFormatOne() throws IOException {
-        try (InputStream script = getClass().getResourceAsStream("read_format_1.py")) {
-            assertThat(Judges.h5py(new String(script.readAllBytes(), StandardCharsets.UTF_8), copyOf(1))
-                            .strip())
-                    .isEqualTo("sequence 2 of 3 ranks: 14 arrays, 4 groups, 12 pieces");
+    @ParameterizedTest
+    @CsvSource({"1, 14", "2, 16"})
+    void theSpecificationIsEnoughToReadAndCheckEachFormat(int version, int arrays) throws IOException {
+        try (InputStream script = getClass().getResourceAsStream("read_format.py")) {
+            String text = new String(script.readAllBytes(), StandardCharsets.UTF_8);
+            assertThat(version == 1 ? Judges.h5py(text, copyOf(1)) : Judges.conda(text, copyOf(version)))
+                    .isEqualToIgnoringNewLines("sequence 2 of 3 ranks: " + arrays + " arrays, 4 groups, 12 pieces");
         }
     }
 }

@@ -101,6 +101,11 @@ public final class WireTransport implements Transport {
     }
 
     @Override
+    public boolean allowsThreads() {
+        return wire.progress() != Wire.Progress.ONE_THREAD;
+    }
+
+    @Override
     public void idle(long nanos) {
         LockSupport.parkNanos(nanos);
     }

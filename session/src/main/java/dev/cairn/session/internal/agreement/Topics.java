@@ -7,6 +7,11 @@ public final class Topics {
     /** The owner of a chunk asks for fragments. */
     public static final int REQUEST = 0;
 
+    /** A rank asks rank 0 for room in the file, and gets its address. */
+    public static final int SPACE_ASKED = 10;
+
+    public static final int SPACE_GRANTED = 11;
+
     static final int ARRIVED = 1;
     static final int ADMITTED = 2;
     static final int ALARM = 3;

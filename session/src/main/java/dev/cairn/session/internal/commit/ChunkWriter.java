@@ -1,7 +1,6 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.Phase;
-import dev.cairn.api.Progress;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
@@ -13,15 +12,11 @@ import dev.cairn.session.internal.exchange.CellCopy;
 import dev.cairn.session.internal.exchange.Courier;
 import dev.cairn.session.internal.exchange.Debts;
 import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.session.internal.plan.Holding;
 import dev.cairn.session.internal.plan.Selection;
-import dev.cairn.session.internal.report.ProgressGauge;
 import dev.cairn.storage.internal.format.ChunkRecord;
-import dev.cairn.storage.internal.format.Section;
 import dev.cairn.storage.internal.io.OpenFile;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -34,36 +29,34 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * The second pass on one rank. It puts its chunks together round by round and appends them to its extent. Fragments
+ * The second pass on one rank. It puts its chunks together round by round and hands them on. Fragments
  * travel only when their owner asks, a few rounds ahead, so a fast rank cannot flood a slow one.
  */
 final class ChunkWriter {
     private static final int ROUNDS_AHEAD = 4;
 
-    /** The disk starts on the first chunks while the rest are being packed. */
-    private static final long WRITE_BEHIND_BYTES = 32 << 20;
+    /** Where the chunks of this rank went, and the aligned end of those of all ranks. */
+    record Written(List<ChunkRecord> chunks, long end) {}
 
     private record Awaited(Round round, Round.Slot slot, Selection selection) {}
 
     private final CommitPlan plan;
     private final Sources sources;
     private final Peers peers;
-    private final OpenFile file;
+
     private final Courier courier;
     private final Debts toSend;
     private final Debts toReceive;
     private final Map<Long, Awaited> awaited = new HashMap<>();
     private final Deque<Message> requests = new ArrayDeque<>();
-    private final List<ChunkRecord> written = new ArrayList<>();
-    private final ProgressGauge progress;
-    private long address;
-    private long unsyncedBytes;
+    private final Extents extents;
+    private final CompressedExtents compressed;
 
-    ChunkWriter(CommitPlan plan, Sources sources, Peers peers, OpenFile file) {
+    ChunkWriter(CommitPlan plan, Layout layout, Sources sources, Peers peers, OpenFile file) {
         this.plan = plan;
         this.sources = sources;
         this.peers = peers;
-        this.file = file;
+
         courier = new Courier(
                 peers,
                 plan.holdings().stream()
@@ -74,17 +67,19 @@ final class ChunkWriter {
                 this::unpack);
         toSend = Debts.toHolders(plan.holders(), peers);
         toReceive = new Debts(peers.size());
-        progress = peers.gauge(
-                Progress.Kind.COMMIT,
-                plan.holdings().stream()
-                        .mapToLong(holding ->
-                                SlabPool.padded(plan.gridOf(holding.key()).storedBytes()))
-                        .sum());
-        address = plan.extentStart();
+        extents = new Extents(plan, peers, file);
+        compressed = new CompressedExtents(plan, layout, peers, courier, extents);
     }
 
-    /** Collective. Returns where the chunks of this rank went. */
-    List<ChunkRecord> write() {
+    /** Collective. */
+    Written write() {
+        try (compressed) {
+            assemble();
+            return new Written(extents.written(), plan.compressesAny() ? compressed.finish() : plan.dataEnd());
+        }
+    }
+
+    private void assemble() {
         peers.meter().enter(Phase.PACK);
         Deque<Holding> left = new ArrayDeque<>(writeLazyPieces());
         List<Round> open = new ArrayList<>();
@@ -92,13 +87,15 @@ final class ChunkWriter {
             while (!left.isEmpty() && open.size() < ROUNDS_AHEAD) {
                 open.add(openRound(left));
             }
-            courier.poll();
+            compressed.poll(false);
             serveRequests();
             Round ready = open.stream().filter(Round::isComplete).findFirst().orElse(null);
-            if (ready != null) {
+            if (ready != null && compressed.hasRoom()) {
                 open.remove(ready);
                 ready.slots().forEach(slot -> copyOwnShares(ready, slot));
                 append(ready);
+            } else if (compressed.isBusy()) {
+                compressed.poll(true);
             } else if (!toReceive.isEmpty() || !toSend.isEmpty() || courier.isSending()) {
                 courier.await(this::hasRequest, () -> {
                     BitSet ranks = (BitSet) toSend.ranks().clone();
@@ -107,7 +104,6 @@ final class ChunkWriter {
                 });
             }
         }
-        return written;
     }
 
     /** Writes the chunks that lie within one lazy piece, spools the other lazy fragments, and returns the other chunks. */
@@ -170,6 +166,7 @@ final class ChunkWriter {
     }
 
     private boolean hasRequest() {
+        compressed.serve();
         Message request = toSend.isEmpty() ? null : peers.channel().take(Channel.ANY, Topics.REQUEST);
         if (request != null) {
             requests.add(request);
@@ -215,27 +212,12 @@ final class ChunkWriter {
     }
 
     private void append(Round round) {
-        for (Round.Slot slot : round.slots()) {
-            ChunkKey key = slot.holding().key();
-            written.add(new ChunkRecord(
-                    key.array(),
-                    key.chunk(),
-                    address + slot.offset(),
-                    slot.grid().storedBytes(),
-                    Section.checksum(round.bytesOf(slot))));
+        if (round.isCompressed()) {
+            compressed.append(round);
+        } else {
+            extents.append(round);
         }
-        ByteBuffer bytes = round.bytes();
-        peers.meter().enter(Phase.WRITE);
-        file.write(bytes, address);
-        unsyncedBytes += bytes.remaining();
-        if (unsyncedBytes >= WRITE_BEHIND_BYTES) {
-            unsyncedBytes = 0;
-            file.startSync();
-        }
-        peers.meter().enter(Phase.PACK);
-        address = Math.addExact(address, bytes.remaining());
-        progress.advance(bytes.remaining());
-        round.release();
         peers.channel().tick();
+        compressed.serve();
     }
 }

@@ -66,7 +66,7 @@ final class Commit implements Ballot {
     public void work() {
         Contents unplaced = source.get();
         peers.meter().enter(Phase.PLAN);
-        CommitPlan plan = committer.planFor(unplaced);
+        CommitPlan plan = committer.planFor(unplaced, peers.collectives());
         peers.meter().enter(Phase.METADATA);
         Contents contents = plan.rows().apply(unplaced);
         Tally tally = new Tally(contents, loadedGroups, peers);
@@ -77,11 +77,16 @@ final class Commit implements Ballot {
         attempt = new Attempt(place.storage(), place.directory(), identity);
         file = attempt.join();
         spool = new Spool(attempt, peers, place.run()::remove);
-        List<ChunkRecord> chunks =
-                new ChunkWriter(plan, new Sources(plan, contents.arrays(), spool, peers.pool()), peers, file).write();
+        ChunkWriter.Written written = new ChunkWriter(
+                        plan,
+                        committer.layout(),
+                        new Sources(plan, contents.arrays(), spool, peers.pool()),
+                        peers,
+                        file)
+                .write();
 
         peers.meter().enter(Phase.METADATA);
-        writeMetadata(file, identity, plan, pieces, tally, chunks);
+        writeMetadata(file, identity, plan, pieces, tally, written);
         peers.meter().enter(Phase.SYNC);
         if (file.isWritten()) {
             file.sync();
@@ -113,11 +118,17 @@ final class Commit implements Ballot {
     }
 
     private void writeMetadata(
-            OpenFile into, Identity identity, CommitPlan plan, Encoder pieces, Tally tally, List<ChunkRecord> chunks) {
+            OpenFile into,
+            Identity identity,
+            CommitPlan plan,
+            Encoder pieces,
+            Tally tally,
+            ChunkWriter.Written written) {
         Collectives collectives = peers.collectives();
         Mail mail = new Mail();
-        chunks.forEach(chunk ->
-                chunk.encode(mail.to(plan.directories().rankOf(new ChunkKey(chunk.array(), chunk.chunk())))));
+        written.chunks()
+                .forEach(chunk ->
+                        chunk.encode(mail.to(plan.directories().rankOf(new ChunkKey(chunk.array(), chunk.chunk())))));
 
         List<ChunkRecord> directed = new ArrayList<>();
         collectives.route(mail, (in, rank) -> directed.add(ChunkRecord.decode(in)));
@@ -125,7 +136,11 @@ final class Commit implements Ballot {
         Indexes indexes = new Indexes(plan.arrays(), plan.directories()::maxRun);
         ShardWriter shard = new ShardWriter(indexes, directed, pieces.view());
         List<ByteBuffer> receipts = collectives.gather(shard.write(
-                into, collectives.allGather(shard.outline()), peers.rank(), plan.dataEnd(), committer.alignment()));
+                into,
+                collectives.allGather(shard.outline()),
+                peers.rank(),
+                written.end(),
+                committer.layout().alignment()));
         if (peers.rank() == 0) {
             summary = new Summary(
                     identity.sequence(),

@@ -15,7 +15,6 @@ import dev.cairn.session.internal.plan.Placer;
 import dev.cairn.session.internal.plan.Splitter;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Contribution;
-import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.format.Header;
 import dev.cairn.storage.internal.format.StoredArray;
 import java.util.ArrayList;
@@ -30,8 +29,8 @@ import java.util.Objects;
  *
  * @param placements one for each contribution
  * @param holders for each fragment, the rank that writes its chunk
- * @param holdings the chunks that this rank writes, back to back from {@code extentStart}
- * @param dataEnd the aligned end of the chunks of all ranks
+ * @param holdings the chunks that this rank writes; those that are not compressed, back to back from {@code extentStart}
+ * @param dataEnd the aligned end of those extents
  */
 record CommitPlan(
         Geometry geometry,
@@ -47,7 +46,7 @@ record CommitPlan(
         long dataEnd) {
 
     /** Collective: the first pass. It looks at no cell. */
-    static CommitPlan make(Geometry geometry, Contents contents, Collectives collectives, Alignment alignment) {
+    static CommitPlan make(Geometry geometry, Contents contents, Collectives collectives, Layout layout) {
         RowPlaces rows = RowPlaces.agree(geometry, collectives);
         List<Contribution> pieces = rows.apply(contents).arrays();
         List<Placement> placements = new ArrayList<>(pieces.size());
@@ -58,7 +57,7 @@ record CommitPlan(
             placements.add(placement);
             schema.add(piece.path(), piece.traits(), placement, collectives.rank());
         }
-        List<Schema.Agreed> agreed = schema.agree(collectives);
+        List<Schema.Agreed> agreed = schema.agree(collectives, layout.compression());
         List<StoredArray> arrays = agreed.stream().map(Schema.Agreed::stored).toList();
         List<ChunkGrid> grids = arrays.stream()
                 .map(array -> new ChunkGrid(array.description(), array.chunk()))
@@ -76,9 +75,10 @@ record CommitPlan(
         for (Holding holding : holdings) {
             ChunkGrid grid = grids.get(holding.key().array());
             Coverage.checkCells(holding, grid);
-            bytes = Math.addExact(bytes, SlabPool.padded(grid.storedBytes()));
+            bytes = Math.addExact(bytes, grid.isCompressed() ? 0 : SlabPool.padded(grid.storedBytes()));
         }
-        Collectives.Sums extents = collectives.sums(Map.of("", alignment.up(bytes)));
+        Collectives.Sums extents =
+                collectives.sums(Map.of("", layout.alignment().up(bytes)));
         return new CommitPlan(
                 geometry,
                 rows,
@@ -112,6 +112,10 @@ record CommitPlan(
             seen.set(array);
         }
         return splitter.fragments();
+    }
+
+    boolean compressesAny() {
+        return grids.stream().anyMatch(ChunkGrid::isCompressed);
     }
 
     ChunkGrid gridOf(ChunkKey key) {

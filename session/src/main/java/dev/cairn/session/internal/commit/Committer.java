@@ -9,7 +9,6 @@ import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.transaction.Contents;
-import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.PieceCodec;
 import java.util.List;
@@ -19,15 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's commits, and the plan that they share while no region changes. */
 public final class Committer {
-    private final Workplace place;
-    private final Alignment alignment;
+
+    private final Layout layout;
     private @Nullable CommitPlan plan;
     private List<PieceRecord> records = List.of();
     private Encoder pieceTable = new Encoder();
 
-    public Committer(Workplace place, Alignment alignment) {
-        this.place = place;
-        this.alignment = alignment;
+    public Committer(Layout layout) {
+        this.layout = layout;
     }
 
     /**
@@ -36,13 +34,18 @@ public final class Committer {
      * @param restored the catalog of the restart that this commit ends, if any
      * @param loadedGroups the groups that this rank loaded in it
      */
-    public Report commit(Supplier<Contents> contents, @Nullable Catalog restored, Set<String> loadedGroups) {
+    public Report commit(
+            Workplace place,
+            String call,
+            Supplier<Contents> contents,
+            @Nullable Catalog restored,
+            Set<String> loadedGroups) {
         Commit commit = new Commit(place, this, contents, restored, loadedGroups);
-        return commit.report(Agreement.reach(place.peers().channel(), "commit()", commit));
+        return commit.report(Agreement.reach(place.peers().channel(), call, commit));
     }
 
-    Alignment alignment() {
-        return alignment;
+    Layout layout() {
+        return layout;
     }
 
     /** This rank's piece table. It is kept while no record changes, as an index map takes long to encode. */
@@ -63,12 +66,11 @@ public final class Committer {
     }
 
     /** Collective. A rank that failed to finish a plan has none, so ranks never reuse different ones. */
-    CommitPlan planFor(Contents contents) {
-        Collectives collectives = place.peers().collectives();
+    CommitPlan planFor(Contents contents, Collectives collectives) {
         Geometry geometry = Geometry.of(contents);
         if (collectives.any(plan == null || !plan.geometry().equals(geometry)) || plan == null) {
             plan = null;
-            plan = CommitPlan.make(geometry, contents, collectives, alignment);
+            plan = CommitPlan.make(geometry, contents, collectives, layout);
         }
         return plan;
     }

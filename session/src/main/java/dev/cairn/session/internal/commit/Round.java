@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Chunks that are put together in one buffer and go to the file in one write. */
+/** Chunks that are put together in one buffer and go on together: to the file in one write, or to the compressor. */
 final class Round {
     private static final ByteBuffer ZEROS = ByteBuffer.allocate(64 << 10);
 
@@ -39,7 +39,18 @@ final class Round {
     }
 
     boolean hasRoomFor(ChunkGrid grid) {
-        return bytes == 0 || bytes + SlabPool.padded(grid.storedBytes()) <= SlabPool.BATCH_BYTES;
+        return bytes == 0
+                || (grid.isCompressed() == isCompressed()
+                        && bytes + SlabPool.padded(grid.storedBytes()) <= SlabPool.BATCH_BYTES);
+    }
+
+    /** Either all chunks of a round are to be compressed, or none. */
+    boolean isCompressed() {
+        return !slots.isEmpty() && slots.get(0).grid().isCompressed();
+    }
+
+    int length() {
+        return bytes;
     }
 
     Slot add(Holding holding, ChunkGrid grid) {

@@ -5,6 +5,7 @@ import dev.cairn.api.LimitException;
 import dev.cairn.api.Limits;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.plan.ChunkGrid;
@@ -12,6 +13,7 @@ import dev.cairn.session.internal.plan.ChunkShapes;
 import dev.cairn.session.internal.plan.Directories;
 import dev.cairn.session.internal.plan.Footprint;
 import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.storage.internal.format.CompressionCodec;
 import dev.cairn.storage.internal.format.StoredArray;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -24,7 +26,23 @@ final class Schema {
     /** One array. If it is replicated, the lowest rank that holds it writes it. */
     record Agreed(StoredArray stored, int firstHolder, Directories.Range range) {}
 
-    private record Entry(ArrayDescription array, int firstHolder, Footprint footprint) {}
+    private record Entry(ArrayDescription array, int firstHolder, Footprint footprint) {
+        void encode(Encoder out) {
+            StoredArray.encode(out, array);
+            out.flag(array.traits().compression() != null);
+            if (array.traits().compression() != null) {
+                CompressionCodec.encode(out, array.compression());
+            }
+            footprint.encode(out.number(firstHolder));
+        }
+
+        static Entry decode(Decoder in) {
+            return new Entry(
+                    StoredArray.decodeDescription(in).with(in.flag() ? CompressionCodec.decode(in) : null),
+                    in.integer(),
+                    Footprint.decode(in));
+        }
+    }
 
     private final Map<String, Entry> entries = new LinkedHashMap<>();
 
@@ -58,24 +76,23 @@ final class Schema {
                 + ". Declare the same on all pieces, or tell them apart with an @Id");
     }
 
-    /** Collective. Rank 0 picks the chunks. The arrays are numbered by their place in the result. */
-    List<Agreed> agree(Collectives collectives) {
+    /** Collective. Rank 0 picks the chunks and the compression. The arrays are numbered by their place in the result. */
+    List<Agreed> agree(Collectives collectives, CompressionRules rules) {
         collectives.reduce(
-                in -> in.list(each ->
-                                new Entry(StoredArray.decodeDescription(each), each.integer(), Footprint.decode(each)))
-                        .forEach(this::merge),
-                out -> out.list(entries.values(), (to, entry) -> {
-                    StoredArray.encode(to, entry.array());
-                    entry.footprint().encode(to.number(entry.firstHolder()));
-                }));
+                in -> in.list(Entry::decode).forEach(this::merge),
+                out -> out.list(entries.values(), (to, entry) -> entry.encode(to)));
         return collectives
-                .broadcast(() -> new Encoder().list(entries.values(), Schema::decide))
-                .list(in -> new Agreed(StoredArray.decode(in), in.integer(), Directories.Range.decode(in)));
+                .broadcast(() -> new Encoder().list(entries.values(), (out, entry) -> decide(out, entry, rules)))
+                .list(in -> new Agreed(
+                        StoredArray.decode(in).with(CompressionCodec.decode(in)),
+                        in.integer(),
+                        Directories.Range.decode(in)));
     }
 
-    private static void decide(Encoder out, Entry entry) {
+    private static void decide(Encoder out, Entry entry, CompressionRules rules) {
         long[] chunk = ChunkShapes.choose(entry.array(), entry.footprint());
         new StoredArray(entry.array(), chunk).encode(out);
+        CompressionCodec.encode(out, rules.choose(entry.array()));
         Directories.Range.of(new ChunkGrid(entry.array(), chunk), entry.footprint())
                 .encode(out.number(entry.firstHolder()));
     }

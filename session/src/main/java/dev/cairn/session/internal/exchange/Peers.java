@@ -1,8 +1,6 @@
 package dev.cairn.session.internal.exchange;
 
 import dev.cairn.api.Progress;
-import dev.cairn.api.io.LoggingLayer;
-import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.report.Meter;
@@ -13,13 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What one rank of a session works with, for as long as the session lasts. */
 public record Peers(Channel channel, Collectives collectives, SlabPool pool, Meter meter, Consumer<Progress> progress) {
-    public static Peers of(Channel channel, @Nullable Path traceDirectory, Consumer<Progress> progress) {
+    public static Peers of(Channel channel, SlabPool pool, @Nullable Path traceDirectory, Consumer<Progress> progress) {
         return new Peers(
-                channel,
-                new Collectives(channel),
-                new SlabPool(),
-                new Meter(channel.traffic(), traceDirectory),
-                progress);
+                channel, new Collectives(channel), pool, new Meter(channel.traffic(), traceDirectory), progress);
     }
 
     public int rank() {
@@ -33,14 +27,5 @@ public record Peers(Channel channel, Collectives collectives, SlabPool pool, Met
     /** Starts to report progress through this many bytes. */
     public ProgressGauge gauge(Progress.Kind kind, long totalBytes) {
         return new ProgressGauge(progress, kind, rank(), totalBytes);
-    }
-
-    /** Wraps a storage so that each operation is metered, and shows the other ranks that this one is alive. */
-    public Storage watch(Storage below) {
-        return new LoggingLayer(event -> {
-                    meter.record(event);
-                    channel.showLife();
-                })
-                .wrap(below, rank());
     }
 }

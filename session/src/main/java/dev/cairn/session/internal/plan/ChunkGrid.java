@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.plan;
 
+import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ElementType;
 import java.util.Arrays;
@@ -32,6 +33,14 @@ public final class ChunkGrid {
         return array.traits().type();
     }
 
+    public Compression compression() {
+        return array.compression();
+    }
+
+    public boolean isCompressed() {
+        return array.isCompressed();
+    }
+
     public long[] chunk() {
         return chunk;
     }
@@ -49,6 +58,7 @@ public final class ChunkGrid {
         return array.traits().sparse() ? (cells + 7) / 8 : 0;
     }
 
+    /** The cells and the mask, before any compression. */
     public int storedBytes() {
         return cellBytes() + maskBytes();
     }

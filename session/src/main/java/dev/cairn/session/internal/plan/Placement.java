@@ -112,6 +112,15 @@ public record Placement(
                 : "the dimensions " + Arrays.toString(dimensions);
     }
 
+    /** The elements in memory up to the last of these cells. */
+    public long span() {
+        long last = base;
+        for (int axis = 0; axis < size.length; axis++) {
+            last += (size[axis] - 1) * strides[axis];
+        }
+        return cells() == 0 ? 0 : last + 1;
+    }
+
     public long cells() {
         return Strided.product(size);
     }

@@ -58,7 +58,10 @@ final class Candidates {
                     throw Attempt.notShared(path, null);
                 }
                 return new Restart(new OpenCheckpoint(
-                        opened, Summary.decode(offer), Catalog.decode(new Decoder(offer.view())), place.peers()));
+                        opened,
+                        Summary.decode(offer),
+                        Catalog.decode(new Decoder(offer.view()), opened.version()),
+                        place.peers()));
             }
             if (tries == Listing.MAX_TRIES) {
                 throw new StorageException("Another job deletes the checkpoints in " + place.directory()

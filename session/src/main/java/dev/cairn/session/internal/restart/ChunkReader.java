@@ -16,6 +16,7 @@ import dev.cairn.session.internal.plan.Holding;
 import dev.cairn.session.internal.plan.Selection;
 import dev.cairn.session.internal.plan.Strided;
 import dev.cairn.session.internal.report.ProgressGauge;
+import dev.cairn.storage.internal.codec.ChunkCodec;
 import dev.cairn.storage.internal.format.ChunkRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -70,11 +71,14 @@ final class ChunkReader {
         for (int from = 0, to = 0; from < reads.size(); from = to) {
             long start = reads.get(from).chunk().address();
             long end = start;
+            // Counted as expanded, since the parcels of a batch hold on to all of its cells.
+            long bytes = 0;
             do {
+                bytes += expandedBytes(reads.get(to));
                 end += SlabPool.padded(reads.get(to++).chunk().length());
             } while (to < reads.size()
                     && reads.get(to).chunk().address() == end
-                    && end - start + reads.get(to).chunk().length() <= READ_BYTES);
+                    && bytes + expandedBytes(reads.get(to)) <= READ_BYTES);
             readBatch(reads.subList(from, to), start, (int) (end - start));
             progress.advance(end - start);
             courier.poll();
@@ -85,24 +89,33 @@ final class ChunkReader {
         peers.collectives().any(false);
     }
 
+    private int expandedBytes(ReadPlan.Read read) {
+        return SlabPool.padded(checkpoint.grid(read.chunk().array()).storedBytes());
+    }
+
     private void readBatch(List<ReadPlan.Read> batch, long start, int bytes) {
-        Slab slab = peers.pool().take(bytes);
+        Slab stored = peers.pool().take(bytes);
+        List<Slab> taken = new ArrayList<>(List.of(stored));
         peers.meter().enter(Phase.WRITE);
-        checkpoint.file().readChunks(slab.slice(0, bytes), start);
+        checkpoint.file().readChunks(stored.slice(0, bytes), start);
         peers.meter().enter(Phase.PACK);
         Map<Integer, List<Courier.Item>> parcels = new HashMap<>();
         for (ReadPlan.Read read : batch) {
             ChunkRecord chunk = read.chunk();
             ChunkGrid grid = checkpoint.grid(chunk.array());
-            int offset = (int) (chunk.address() - start);
-            checkpoint.file().check(chunk, slab.slice(offset, chunk.length()), () -> grid.describe(chunk.chunk()));
+            int storedAt = (int) (chunk.address() - start);
+            checkpoint.file().check(chunk, stored.slice(storedAt, chunk.length()), () -> grid.describe(chunk.chunk()));
+            int cellBytes = chunk.length() - grid.maskBytes();
             if (grid.maskBytes() > 0) {
                 ReadPlan.checkWritten(
                         checkpoint,
                         new ChunkKey(chunk.array(), chunk.chunk()),
                         read.shares(),
-                        BitSet.valueOf(slab.slice(offset + grid.cellBytes(), grid.maskBytes())));
+                        BitSet.valueOf(stored.slice(storedAt + cellBytes, grid.maskBytes())));
             }
+            boolean expands = grid.isCompressed() && !read.shares().isEmpty();
+            Slab slab = expands ? expand(chunk, stored.slice(storedAt, cellBytes), taken) : stored;
+            int offset = expands ? 0 : storedAt;
             int width = grid.type().bytes();
             for (Holding.Share share : read.shares()) {
                 Selection selection = share.selection();
@@ -125,7 +138,21 @@ final class ChunkReader {
             }
         }
         parcels.forEach(courier::send);
-        peers.pool().give(slab);
+        taken.forEach(peers.pool()::give);
+    }
+
+    private Slab expand(ChunkRecord chunk, ByteBuffer stored, List<Slab> taken) {
+        ChunkGrid grid = checkpoint.grid(chunk.array());
+        int bytes = grid.cellBytes();
+        Slab cells = peers.pool().take(bytes);
+        Slab scratch = peers.pool().take(bytes);
+        if (!ChunkCodec.expand(
+                grid.compression(), grid.type().bytes(), stored, scratch.slice(0, bytes), cells.slice(0, bytes))) {
+            throw checkpoint.file().cannotExpand(grid.describe(chunk.chunk()));
+        }
+        peers.pool().give(scratch);
+        taken.add(cells);
+        return cells;
     }
 
     private void unpack(int from, int number, Slab parcel, int offset) {

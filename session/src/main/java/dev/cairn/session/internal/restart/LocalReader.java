@@ -2,6 +2,7 @@ package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.Compression;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
@@ -16,6 +17,7 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.plan.Placement;
 import dev.cairn.session.internal.plan.Placer;
 import dev.cairn.storage.internal.format.Catalog;
@@ -35,10 +37,15 @@ public final class LocalReader implements CheckpointReader {
     private boolean closed;
 
     public LocalReader(Storage storage, Path path) {
-        peers = Peers.of(Channel.open(Endpoint.solo(), Duration.ofHours(1), warning -> {}), null, progress -> {});
+        peers = Peers.of(
+                Channel.open(Endpoint.solo(), Duration.ofHours(1), warning -> {}),
+                new SlabPool(),
+                null,
+                progress -> {});
         CheckpointFile file = CheckpointFile.open(storage, path);
         try {
-            checkpoint = new OpenCheckpoint(file, file.summary(), Catalog.decode(new Decoder(file.catalog())), peers);
+            checkpoint = new OpenCheckpoint(
+                    file, file.summary(), Catalog.decode(new Decoder(file.catalog()), file.version()), peers);
         } catch (RuntimeException e) {
             file.close();
             throw e;
@@ -71,6 +78,19 @@ public final class LocalReader implements CheckpointReader {
     @Override
     public Class<?> elementType(String path) {
         return array(path).traits().type().primitive();
+    }
+
+    @Override
+    public long[] chunkShape(String path) {
+        return checkpoint
+                .grid(checkpoint.catalog().numberOf(array(path).path()))
+                .chunk()
+                .clone();
+    }
+
+    @Override
+    public Compression compression(String path) {
+        return array(path).compression();
     }
 
     @Override

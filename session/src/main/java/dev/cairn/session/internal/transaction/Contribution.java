@@ -21,6 +21,11 @@ public record Contribution(
         long[] dimensions,
         boolean lazy,
         Supplier<Cells> cells) {
+    /** The same piece, with its cells taken from a copy. */
+    public Contribution from(Cells copy) {
+        return new Contribution(path, traits, rowsKey, region, dimensions, false, () -> copy);
+    }
+
     Contribution on(Region placed) {
         return new Contribution(path, traits, rowsKey, placed, dimensions, lazy, cells);
     }

@@ -1,10 +1,13 @@
 package dev.cairn.storage.internal.format;
 
+import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.StoredGroup;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,14 +41,36 @@ public final class Catalog {
     }
 
     static Encoder encode(List<StoredArray> arrays, Map<String, GroupEntry> groups, List<Shard> shards) {
-        return new Encoder()
+        Encoder catalog = new Encoder()
                 .list(arrays, (out, array) -> array.encode(out))
                 .map(groups, (out, group) -> group.encode(out))
                 .list(shards, (out, shard) -> shard.encode(out));
+        if (versionFor(arrays) > Header.PLAIN_VERSION) {
+            catalog.list(
+                    arrays,
+                    (out, array) ->
+                            CompressionCodec.encode(out, array.description().compression()));
+        }
+        return catalog;
     }
 
-    public static Catalog decode(Decoder in) {
-        return new Catalog(in.list(StoredArray::decode), in.map(GroupEntry::decode), in.list(Shard::decode));
+    /** A file has the lowest version that can hold it, so that earlier releases read all that they can. */
+    static int versionFor(List<StoredArray> arrays) {
+        return arrays.stream().anyMatch(array -> array.description().isCompressed())
+                ? Header.VERSION
+                : Header.PLAIN_VERSION;
+    }
+
+    public static Catalog decode(Decoder in, int version) {
+        List<StoredArray> arrays = new ArrayList<>(in.list(StoredArray::decode));
+        Map<String, GroupEntry> groups = in.map(GroupEntry::decode);
+        List<Shard> shards = in.list(Shard::decode);
+        if (version > Header.PLAIN_VERSION) {
+            Iterator<Compression> compressions =
+                    in.list(CompressionCodec::decode).iterator();
+            arrays.replaceAll(array -> array.with(compressions.next()));
+        }
+        return new Catalog(arrays, groups, shards);
     }
 
     public List<StoredArray> arrays() {

@@ -42,6 +42,10 @@ public final class CheckpointFile implements AutoCloseable {
         return header.id();
     }
 
+    public int version() {
+        return header.version();
+    }
+
     public Summary summary() {
         return Summary.decode(new Decoder(read(header.summary(), "its summary")));
     }
@@ -78,6 +82,11 @@ public final class CheckpointFile implements AutoCloseable {
 
     public void check(ChunkRecord chunk, ByteBuffer bytes, Supplier<String> what) {
         check(path(), what, chunk.checksum(), bytes);
+    }
+
+    /** For a chunk that has passed its checksum, but that its codec refuses. */
+    public DamagedCheckpointException cannotExpand(String chunk) {
+        return damage(path(), chunk + " does not expand to its cells");
     }
 
     private ByteBuffer read(Section section, String what) {

@@ -66,7 +66,13 @@ public final class FileFinisher {
         Section structures = Section.of(catalogSection.end(), all.slice(structuresAt, all.capacity() - structuresAt));
         file.write(all.flip(), address);
         file.write(
-                new Header(id, structures.end(), summarySection, catalogSection, structures)
+                new Header(
+                                Catalog.versionFor(indexes.arrays()),
+                                id,
+                                structures.end(),
+                                summarySection,
+                                catalogSection,
+                                structures)
                         .encode(encoded.rootAddress()),
                 0);
     }
@@ -101,7 +107,12 @@ public final class FileFinisher {
                     next += top.remaining();
                 }
                 objects.chunked(
-                        description.path(), description.traits().type(), description.shape(), stored.chunk(), root);
+                        description.path(),
+                        description.traits().type(),
+                        description.shape(),
+                        stored.chunk(),
+                        description.compression(),
+                        root);
             }
             if (!description.traits().units().isEmpty()) {
                 objects.attribute(
@@ -114,7 +125,8 @@ public final class FileFinisher {
     }
 
     private void addOwnTables(Summary summary, Section summarySection, Section catalogSection) {
-        objects.attribute(OWN, "format_version", new Value.Scalar(ElementType.INT, Header.VERSION));
+        objects.attribute(
+                OWN, "format_version", new Value.Scalar(ElementType.INT, Catalog.versionFor(indexes.arrays())));
         objects.attribute(OWN, "sequence", new Value.Scalar(ElementType.LONG, summary.sequence()));
         objects.attribute(
                 OWN, "committed_at", new Value.Text(summary.committedAt().toString()));

@@ -15,8 +15,11 @@ import java.util.UUID;
  *
  * @param structures the HDF5 groups, datasets and attributes, and the top levels of the chunk indexes
  */
-public record Header(UUID id, long fileLength, Section summary, Section catalog, Section structures) {
-    public static final int VERSION = 1;
+public record Header(int version, UUID id, long fileLength, Section summary, Section catalog, Section structures) {
+    /** The newest format, which adds compression. */
+    public static final int VERSION = 2;
+
+    static final int PLAIN_VERSION = 1;
 
     /** The bytes before the first chunk. */
     public static final int END = 192;
@@ -51,7 +54,7 @@ public record Header(UUID id, long fileLength, Section summary, Section catalog,
     ByteBuffer encode(long rootAddress) {
         ByteBuffer bytes = draft(id).put(Superblock.encode(rootAddress, fileLength));
         bytes.putLong(START, MAGIC)
-                .putInt(VERSION_AT, VERSION)
+                .putInt(VERSION_AT, version)
                 .position(ID_AT + 16)
                 .putLong(fileLength);
         for (Section section : List.of(summary, catalog, structures)) {
@@ -68,12 +71,12 @@ public record Header(UUID id, long fileLength, Section summary, Section catalog,
         int stored = bytes.getInt(CHECKSUM_AT);
         CheckpointFile.check(file.path(), () -> "its header", stored, bytes.putInt(CHECKSUM_AT, 0));
         int version = bytes.getInt(VERSION_AT);
-        if (version != VERSION) {
+        if (version < PLAIN_VERSION || version > VERSION) {
             throw new FormatTooNewException(file.path() + " has format version " + Integer.toUnsignedString(version)
                     + ", and this release of Cairn reads up to version " + VERSION + ". Use a newer release");
         }
         bytes.position(ID_AT + 16);
-        return new Header(idIn(bytes), bytes.getLong(), section(bytes), section(bytes), section(bytes));
+        return new Header(version, idIn(bytes), bytes.getLong(), section(bytes), section(bytes), section(bytes));
     }
 
     private static Section section(ByteBuffer bytes) {

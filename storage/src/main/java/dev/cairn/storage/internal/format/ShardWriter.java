@@ -7,7 +7,6 @@ import dev.cairn.storage.internal.io.OpenFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -115,11 +114,10 @@ public final class ShardWriter {
                 placed.add(run);
             } else {
                 placed.add(run.movedBy(address));
-                Arrays.fill(
-                        sizes,
-                        from,
-                        from + run.count(),
-                        indexes.arrays().get(run.array()).chunkBytes());
+                int maskBytes = indexes.arrays().get(run.array()).maskBytes();
+                for (int row = from; row < from + run.count(); row++) {
+                    sizes[row] = chunks.get(row).length() - maskBytes;
+                }
                 tree.encodePart(
                         run.movedBy(address).part(),
                         numbers,

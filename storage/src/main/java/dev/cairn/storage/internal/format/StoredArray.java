@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.format;
 
+import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Decoder;
@@ -11,7 +12,10 @@ import java.util.Arrays;
 public record StoredArray(ArrayDescription description, long[] chunk) {
     /** Whether HDF5 sees one plain run of cells, with no index. */
     boolean isContiguous() {
-        return isEmpty() || (!description.traits().sparse() && Arrays.equals(chunk, description.shape()));
+        return isEmpty()
+                || (!description.traits().sparse()
+                        && !description.isCompressed()
+                        && Arrays.equals(chunk, description.shape()));
     }
 
     boolean isEmpty() {
@@ -23,14 +27,18 @@ public record StoredArray(ArrayDescription description, long[] chunk) {
         return false;
     }
 
-    int chunkBytes() {
-        long bytes = description.traits().type().bytes();
-        for (long length : chunk) {
-            bytes *= length;
-        }
-        return Math.toIntExact(bytes);
+    /** The bytes after the cells of each chunk, which HDF5 does not see. */
+    int maskBytes() {
+        return description.traits().sparse()
+                ? Math.toIntExact((Arrays.stream(chunk).reduce(1, Math::multiplyExact) + 7) / 8)
+                : 0;
     }
 
+    public StoredArray with(Compression compression) {
+        return new StoredArray(description.with(compression), chunk);
+    }
+
+    /** All but the compression, which the catalog keeps apart. */
     public void encode(Encoder out) {
         encode(out, description);
         out.numbers(chunk);
@@ -56,7 +64,14 @@ public record StoredArray(ArrayDescription description, long[] chunk) {
     public static ArrayDescription decodeDescription(Decoder in) {
         String path = in.text();
         ArrayTraits traits = new ArrayTraits(
-                ElementType.ofCode(in.integer()), in.integer(), in.flag(), in.flag(), in.flag(), in.flag(), in.text());
+                ElementType.ofCode(in.integer()),
+                in.integer(),
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.text(),
+                null);
         return new ArrayDescription(path, traits, in.numbers());
     }
 }

@@ -1,18 +1,20 @@
 package dev.cairn.storage.internal.hdf5;
 
+import dev.cairn.api.Compression;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The header messages that make an object a dataset. A filter pipeline would be one more of them.
+ * The header messages that make an object a dataset.
  *
  * @param chunk null if the dataset is contiguous
  * @param address of the cells, or of the root of the chunk tree
  */
-record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, long address) {
+record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, Compression compression, long address) {
     private static final int DATASPACE = 0x01;
     private static final int DATATYPE = 0x03;
     private static final int FILL_VALUE = 0x05;
     private static final int LAYOUT = 0x08;
+    private static final int FILTERS = 0x0b;
 
     private static final int FILL_VERSION = 3;
     private static final int ALLOCATE_LATE = 2;
@@ -24,12 +26,22 @@ record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, lon
     private static final int CONTIGUOUS = 1;
     private static final int CHUNKED = 2;
 
+    private static final int FILTERS_VERSION = 2;
+    private static final int DEFLATE = 1;
+    private static final int SHUFFLE = 2;
+    private static final int ZSTD = 32015;
+    private static final String ZSTD_NAME = "zstd\0";
+    private static final int OPTIONAL = 1;
+
     void addTo(ObjectHeader header) {
         Dataspace.encode(shape, header.message(DATASPACE));
         type.encode(header.message(DATATYPE));
         header.message(FILL_VALUE)
                 .u8(FILL_VERSION)
                 .u8(FILL_IF_SET | (chunk == null ? ALLOCATE_LATE : ALLOCATE_BY_CHUNK));
+        if (compression.codec() != Compression.Codec.NONE) {
+            encodeFilters(header.message(FILTERS));
+        }
         Output layout = header.message(LAYOUT).u8(LAYOUT_VERSION);
         if (chunk == null) {
             long bytes = type.size();
@@ -45,5 +57,17 @@ record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, lon
             }
             layout.u32(type.size());
         }
+    }
+
+    /** Two filters with one value each. Only a filter that is not HDF5's own has a name. */
+    private void encodeFilters(Output out) {
+        out.u8(FILTERS_VERSION).u8(2);
+        out.u16(SHUFFLE).u16(OPTIONAL).u16(1).u32(type.size());
+        if (compression.codec() == Compression.Codec.DEFLATE) {
+            out.u16(DEFLATE).u16(OPTIONAL).u16(1);
+        } else {
+            out.u16(ZSTD).u16(ZSTD_NAME.length()).u16(OPTIONAL).u16(1).ascii(ZSTD_NAME);
+        }
+        out.u32(compression.level());
     }
 }

@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.hdf5;
 
+import dev.cairn.api.Compression;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
@@ -53,13 +54,17 @@ public final class ObjectTree {
 
     /** Adds an array whose cells lie in row-major order at an address, which is -1 if it has no storage. */
     public void contiguous(String path, ElementType type, long[] shape, long address) {
-        add(path, new DatasetMessages(new Datatype.Primitive(type), shape.clone(), null, address));
+        add(path, new DatasetMessages(new Datatype.Primitive(type), shape.clone(), null, Compression.NONE, address));
     }
 
     /** Adds an array with the root of its {@link ChunkTree}, or -1 if it has no chunk. Absent chunks read as 0. */
-    public void chunked(String path, ElementType type, long[] shape, long[] chunk, long treeAddress) {
+    public void chunked(
+            String path, ElementType type, long[] shape, long[] chunk, Compression compression, long treeAddress) {
         ChunkTree.checkChunk(shape, chunk, type.bytes());
-        add(path, new DatasetMessages(new Datatype.Primitive(type), shape.clone(), chunk.clone(), treeAddress));
+        add(
+                path,
+                new DatasetMessages(
+                        new Datatype.Primitive(type), shape.clone(), chunk.clone(), compression, treeAddress));
     }
 
     /** Adds a contiguous one-dimensional array of packed rows. */
@@ -70,7 +75,10 @@ public final class ObjectTree {
             names.add(column.name());
             types.add(new Datatype.Primitive(column.type()));
         }
-        add(path, new DatasetMessages(new Datatype.Compound(names, types), new long[] {rows}, null, address));
+        add(
+                path,
+                new DatasetMessages(
+                        new Datatype.Compound(names, types), new long[] {rows}, null, Compression.NONE, address));
     }
 
     /** Encodes everything for the place in the file that starts at {@code baseAddress}. */

@@ -1,6 +1,7 @@
-"""Reads every table of a format 1 checkpoint, checks every checksum, and compares each chunk with what h5py reads."""
+"""Reads every table of a checkpoint, checks every checksum, and compares each chunk with what h5py reads."""
 import struct
 import sys
+import zlib
 
 import h5py
 import numpy
@@ -87,7 +88,7 @@ class Reader:
 
 
 magic, version, crc, _, file_length = struct.unpack_from("<8sII16sQ", data, 64)
-assert (magic, version, file_length) == (b"CAIRN\r\n\x1a", 1, len(data))
+assert (magic, file_length) == (b"CAIRN\r\n\x1a", len(data)) and version in (1, 2)
 assert crc32c(data[:76] + bytes(4) + data[80:192]) == crc
 summary, catalog, _ = (Reader(checked(*struct.unpack_from("<QII", data, at))) for at in (104, 120, 136))
 
@@ -97,6 +98,10 @@ c = catalog
 arrays = c.list(lambda: (c.text(), c.number(), c.number(), c.several(4), c.text(), c.numbers(), c.numbers()))
 groups = c.map(lambda: (c.number(), c.map(c.value), c.list(c.text), c.list(c.text), c.map(c.number)))
 shards = c.list(lambda: (c.section(), c.several(2), c.section(), Reader(c.section())))
+codecs = c.list(lambda: c.several(2)[0]) if version == 2 else [0] * len(arrays)
+if 2 in codecs:
+    import hdf5plugin  # noqa: F401, for h5py
+    import zstandard as zstd
 assert summary.done() and catalog.done() and ancestors[0][0] == sequence - 1
 
 hdf5 = h5py.File(sys.argv[1])
@@ -111,8 +116,12 @@ for table, _, _, records in shards:
     for array, chunk, address, length, crc in struct.iter_unpack("<iqqiI", table):
         path, code, _, (_, sparse, _, _), _, shape, chunk_shape = arrays[array]
         stored = checked(address, length, crc)
-        cells = numpy.frombuffer(stored, DTYPES[code], numpy.prod(chunk_shape)).reshape(chunk_shape)
-        assert length - cells.nbytes == ((cells.size + 7) // 8 if sparse else 0)
+        count = numpy.prod(chunk_shape)
+        stored = stored[: length - ((count + 7) // 8 if sparse else 0)]
+        if codecs[array]:
+            shuffled = (zlib if codecs[array] == 1 else zstd).decompress(stored)
+            stored = numpy.frombuffer(shuffled, "u1").reshape(-1, count).T.tobytes()
+        cells = numpy.frombuffer(stored, DTYPES[code]).reshape(chunk_shape)
         position = numpy.unravel_index(chunk, [-(-n // size) for n, size in zip(shape, chunk_shape)])
         expected = hdf5[path][tuple(slice(i * size, (i + 1) * size) for i, size in zip(position, chunk_shape))]
         assert (cells[tuple(map(slice, expected.shape))] == expected).all()

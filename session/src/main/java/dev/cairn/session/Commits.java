@@ -1,0 +1,98 @@
+package dev.cairn.session;
+
+import dev.cairn.api.CairnException;
+import dev.cairn.api.CommitReport;
+import dev.cairn.session.internal.background.Background;
+import dev.cairn.session.internal.commit.Committer;
+import dev.cairn.session.internal.exchange.Supervision;
+import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.report.Report;
+import dev.cairn.session.internal.restart.Loader;
+import dev.cairn.session.internal.timing.Scheduler;
+import dev.cairn.session.internal.transaction.Contents;
+import dev.cairn.storage.internal.format.Catalog;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * The two ways to commit, once all ranks have passed the gate. Each returns what is left to do after the transaction has
+ * ended: a listener may begin the next one, and ending one uses the storage, which a background commit then has alone.
+ */
+record Commits(
+        Workplace place,
+        Committer committer,
+        Background background,
+        Supervision supervision,
+        Loader loader,
+        Scheduler scheduler,
+        Listeners listeners) {
+    static final String CALL = "commit()";
+
+    Supplier<CommitReport> now(Supplier<Contents> source) {
+        long start = started();
+        return finish(start, () -> committer.commit(place, CALL, source, loader.catalog(), loader.loadedGroups()));
+    }
+
+    Supplier<CompletableFuture<CommitReport>> behind(Supplier<Contents> source) {
+        long start = started();
+        supervision.handTo(background.place().peers());
+        Background.Frozen frozen = attempt(() -> background.freeze(source));
+        Catalog restored = loader.catalog();
+        Set<String> loadedGroups = loader.loadedGroups();
+        Supplier<Report> write =
+                () -> committer.commit(background.place(), Background.CALL, frozen::contents, restored, loadedGroups);
+        if (!frozen.everywhere()) {
+            Supplier<CommitReport> rest = finish(start, write);
+            return () -> CompletableFuture.completedFuture(rest.get());
+        }
+        Duration blocked = since(start);
+        return () -> background.launch(() -> {
+            try {
+                Report report = attempt(write);
+                scheduler.committed(blocked, since(start));
+                return announce(report);
+            } catch (CairnException e) {
+                if (rank() == 0) {
+                    listeners.warn(0, String.valueOf(e.getMessage()));
+                }
+                listeners.commitFailed(rank(), e);
+                throw e;
+            }
+        });
+    }
+
+    private long started() {
+        scheduler.started();
+        return System.nanoTime();
+    }
+
+    private Supplier<CommitReport> finish(long start, Supplier<Report> write) {
+        Report report = attempt(write);
+        scheduler.committed(since(start), since(start));
+        return () -> announce(report);
+    }
+
+    private <T> T attempt(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (CairnException e) {
+            scheduler.failed();
+            throw e;
+        }
+    }
+
+    private CommitReport announce(Report report) {
+        listeners.committed(rank(), report);
+        return report;
+    }
+
+    private static Duration since(long start) {
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    private int rank() {
+        return place.peers().rank();
+    }
+}

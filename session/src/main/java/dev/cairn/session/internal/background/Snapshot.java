@@ -1,0 +1,92 @@
+package dev.cairn.session.internal.background;
+
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.OffHeapCells;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.session.internal.plan.Placer;
+import dev.cairn.session.internal.transaction.Contents;
+import dev.cairn.session.internal.transaction.Contribution;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The off-heap memory that holds a rank's cells while they are committed in the background. It is reused. */
+final class Snapshot {
+    private final List<Slab> segments = new ArrayList<>();
+
+    /** For each array, the elements to copy: up to the last that is stored, and none of what {@code write} has copied. */
+    static long[] lengthsOf(Contents contents) {
+        int members = contents.pieces().stream()
+                .mapToInt(piece -> piece.arrays().size())
+                .sum();
+        Placer placer = new Placer();
+        long[] lengths = new long[contents.arrays().size()];
+        for (int number = 0; number < lengths.length; number++) {
+            Contribution array = contents.arrays().get(number);
+            lengths[number] = number >= members && !array.lazy()
+                    ? -1
+                    : placer.place(array.path(), array.traits(), array.region(), array.dimensions())
+                            .span();
+        }
+        return lengths;
+    }
+
+    static long bytesOf(Contents contents, long[] lengths) {
+        long bytes = 0;
+        for (int number = 0; number < lengths.length; number++) {
+            bytes = Math.addExact(bytes, padded(contents.arrays().get(number), lengths[number]));
+        }
+        return bytes;
+    }
+
+    private static long padded(Contribution array, long length) {
+        return Math.addExact(
+                        Math.multiplyExact(
+                                Math.max(0, length), array.traits().type().bytes()),
+                        7)
+                & -8;
+    }
+
+    /** Makes room, or tells that the JVM has none. */
+    boolean reserve(long bytes, long budget) {
+        try {
+            for (int segment = 0; (long) segment * OffHeapCells.SEGMENT_BYTES < bytes; segment++) {
+                long before = (long) segment * OffHeapCells.SEGMENT_BYTES;
+                long needed = Math.min(OffHeapCells.SEGMENT_BYTES, bytes - before);
+                if (segment == segments.size() || segments.get(segment).capacity() < needed) {
+                    segments.subList(segment, segments.size()).clear();
+                    // Some to spare, so that a state that grows a little does not allocate at every commit.
+                    long capacity =
+                            Math.min(OffHeapCells.SEGMENT_BYTES, Math.min(needed + needed / 4, budget - before));
+                    segments.add(new Slab(ByteBuffer.allocateDirect((int) capacity)));
+                }
+            }
+            return true;
+        } catch (OutOfMemoryError e) {
+            release();
+            return false;
+        }
+    }
+
+    /** The same contents, which no longer refer to an array or a supplier of the application. */
+    Contents copy(Contents contents, long[] lengths, Runnable pause) {
+        List<Contribution> copies = new ArrayList<>(contents.arrays());
+        long at = 0;
+        for (int number = 0; number < lengths.length; number++) {
+            Contribution array = copies.get(number);
+            if (lengths[number] >= 0) {
+                ElementType type = array.traits().type();
+                OffHeapCells copy =
+                        new OffHeapCells(type, array.dimensions(), lengths[number], segments, at / type.bytes());
+                copy.fill(array.cells().get(), pause);
+                copies.set(number, array.from(copy));
+                at += padded(array, lengths[number]);
+            }
+        }
+        return new Contents(contents.pieces(), copies, contents.tags());
+    }
+
+    void release() {
+        segments.clear();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.cairn.session.internal.commit;
+
+import dev.cairn.api.CairnException;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.session.internal.exchange.SlabPool;
+import dev.cairn.session.internal.plan.ChunkGrid;
+import dev.cairn.session.internal.plan.ChunkKey;
+import dev.cairn.storage.internal.codec.ChunkCodec;
+import dev.cairn.storage.internal.format.ChunkRecord;
+import dev.cairn.storage.internal.format.Section;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Compresses rounds on threads of its own, and gives them back in order. Only those threads run beside its caller. */
+final class Compressor implements AutoCloseable {
+    private static final int MAX_BYTES_UNDER_WAY = 8 << 20;
+    private static final long PATIENCE_MILLIS = 2;
+
+    /** Stored chunks, back to back in a slab that the taker gives to the pool. Addresses count from its start. */
+    record Result(Slab slab, int bytes, List<ChunkRecord> chunks, int plainBytes) {}
+
+    private record Job(Round round, Slab scratch, Future<Result> result) {}
+
+    private final SlabPool pool;
+    private final int threads;
+    private final ExecutorService workers;
+    private final Deque<Job> jobs = new ArrayDeque<>();
+    private int bytesUnderWay;
+
+    Compressor(SlabPool pool, int threads) {
+        this.pool = pool;
+        this.threads = threads;
+        workers = Executors.newFixedThreadPool(threads, work -> {
+            Thread thread = new Thread(work, "cairn-compress");
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
+    /** One round more than there are threads, so that none idles while the next is packed. */
+    boolean hasRoom() {
+        return jobs.size() <= threads && bytesUnderWay < MAX_BYTES_UNDER_WAY;
+    }
+
+    boolean isIdle() {
+        return jobs.isEmpty();
+    }
+
+    void submit(Round round) {
+        Slab cells = round.slab();
+        Slab scratch = pool.take(round.slots().stream()
+                .mapToInt(slot -> slot.grid().cellBytes())
+                .max()
+                .orElse(0));
+        Slab into = pool.take(round.slots().stream()
+                .mapToInt(slot -> SlabPool.padded(ChunkCodec.bound(slot.grid().storedBytes())))
+                .sum());
+        bytesUnderWay += round.length();
+        jobs.add(new Job(round, scratch, workers.submit(() -> compress(round, cells, scratch, into))));
+    }
+
+    private static Result compress(Round round, Slab cells, Slab scratch, Slab into) {
+        List<ChunkRecord> chunks = new ArrayList<>();
+        int at = 0;
+        for (Round.Slot slot : round.slots()) {
+            ChunkGrid grid = slot.grid();
+            int length = ChunkCodec.compress(
+                    grid.compression(),
+                    grid.type().bytes(),
+                    cells.slice(slot.offset(), grid.cellBytes()),
+                    scratch.slice(0, grid.cellBytes()),
+                    into.slice(at, ChunkCodec.bound(grid.cellBytes())));
+            into.slice(at + length, grid.maskBytes())
+                    .put(cells.slice(slot.offset() + grid.cellBytes(), grid.maskBytes()));
+            length += grid.maskBytes();
+            ChunkKey key = slot.holding().key();
+            chunks.add(new ChunkRecord(key.array(), key.chunk(), at, length, Section.checksum(into.slice(at, length))));
+            // A reused buffer must not leak old bytes into the file.
+            into.slice(at + length, SlabPool.padded(length) - length).put(new byte[SlabPool.padded(length) - length]);
+            at += SlabPool.padded(length);
+        }
+        return new Result(into, at, chunks, round.length());
+    }
+
+    /** The oldest round, if it is done; with patience, if it is done within a moment. */
+    @Nullable
+    Result take(boolean patient) {
+        Job job = jobs.peek();
+        if (job == null || !(patient || job.result().isDone())) {
+            return null;
+        }
+        try {
+            Result result = job.result().get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+            jobs.remove();
+            bytesUnderWay -= job.round().length();
+            job.round().release();
+            pool.give(job.scratch());
+            return result;
+        } catch (TimeoutException e) {
+            return null;
+        } catch (ExecutionException e) {
+            throw new CairnException(
+                    "Compressing " + job.round().slots().get(0).grid().array().path() + " failed with " + e.getCause()
+                            + ". Zstandard unpacks its library to java.io.tmpdir, which must allow that; deflate needs none",
+                    e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CairnException("The thread was interrupted while chunks were being compressed", e);
+        }
+    }
+
+    /** The buffers of unfinished rounds never go back to the pool, so their threads may end in their own time. */
+    @Override
+    public void close() {
+        workers.shutdownNow();
+    }
+}

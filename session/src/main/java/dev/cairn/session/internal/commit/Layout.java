@@ -1,0 +1,6 @@
+package dev.cairn.session.internal.commit;
+
+import dev.cairn.storage.internal.format.Alignment;
+
+/** The settings that shape the file. */
+public record Layout(Alignment alignment, CompressionRules compression) {}

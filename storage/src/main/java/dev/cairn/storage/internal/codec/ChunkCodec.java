@@ -1,0 +1,85 @@
+package dev.cairn.storage.internal.codec;
+
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
+import dev.cairn.api.Compression;
+import java.nio.ByteBuffer;
+import java.util.zip.DataFormatException;
+import java.util.zip.Deflater;
+import java.util.zip.Inflater;
+
+/**
+ * Shuffles and compresses the cells of a chunk, and back. Thread-safe. All buffers are direct and little-endian, and are
+ * used from 0 to their limit.
+ */
+public final class ChunkCodec {
+    private ChunkCodec() {}
+
+    /** Room for so many bytes in either codec, even if they do not compress. */
+    public static int bound(int bytes) {
+        return Math.addExact(bytes, bytes / 128 + 128);
+    }
+
+    /**
+     * Returns the length of the result. Cells that do not compress still go through the codec, as not every HDF5 reader
+     * can skip a filter for one chunk.
+     *
+     * @param scratch as long as {@code cells}
+     * @param into of the length that {@link #bound} gives
+     */
+    public static int compress(Compression how, int width, ByteBuffer cells, ByteBuffer scratch, ByteBuffer into) {
+        Shuffle.apply(cells, scratch, cells.limit() / width, width);
+        if (how.codec() == Compression.Codec.ZSTD) {
+            // One frame that states its size, which HDF5's plug-in needs.
+            return Zstd.compress(into.duplicate(), scratch.duplicate(), how.level());
+        }
+        Deflater deflater = new Deflater(how.level());
+        try {
+            deflater.setInput(scratch.duplicate());
+            deflater.finish();
+            ByteBuffer out = into.duplicate();
+            while (!deflater.finished()) {
+                if (!out.hasRemaining()) {
+                    throw new IllegalStateException(
+                            "Deflate made more than " + out.limit() + " bytes of " + cells.limit());
+                }
+                deflater.deflate(out);
+            }
+            return out.position();
+        } finally {
+            deflater.end();
+        }
+    }
+
+    /** Returns whether the stored bytes gave just as many as {@code cells}, and {@code scratch}, can hold. */
+    public static boolean expand(Compression how, int width, ByteBuffer stored, ByteBuffer scratch, ByteBuffer cells) {
+        boolean whole = how.codec() == Compression.Codec.ZSTD ? unzstd(stored, scratch) : inflate(stored, scratch);
+        if (whole) {
+            Shuffle.undo(scratch, cells, cells.limit() / width, width);
+        }
+        return whole;
+    }
+
+    private static boolean unzstd(ByteBuffer stored, ByteBuffer into) {
+        try {
+            return Zstd.decompress(into.duplicate(), stored.duplicate()) == into.limit();
+        } catch (ZstdException e) {
+            if (e.getErrorCode() == Zstd.errMemoryAllocation()) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    private static boolean inflate(ByteBuffer stored, ByteBuffer into) {
+        Inflater inflater = new Inflater();
+        try {
+            inflater.setInput(stored.duplicate());
+            return inflater.inflate(into.duplicate()) == into.limit() && inflater.finished();
+        } catch (DataFormatException e) {
+            return false;
+        } finally {
+            inflater.end();
+        }
+    }
+}
