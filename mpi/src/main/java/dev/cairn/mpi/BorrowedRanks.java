@@ -37,8 +37,13 @@ public final class BorrowedRanks {
         if (left.get()) {
             throw new IllegalStateException("These ranks are closed. Wrap the communicator again.");
         }
-        Throwable failure = Failures.of(task, world());
+        Throwable failure = failureOf(task);
         Failures.passOn(failure, () -> leaveOrThrow(failure));
+    }
+
+    @Nullable
+    Throwable failureOf(RankTask task) {
+        return endpoint.finish(Failures.of(task, world()));
     }
 
     /**
@@ -47,7 +52,8 @@ public final class BorrowedRanks {
      * @throws RankFailureException if ranks are stuck or lost; then abort the job, for finalising could hang
      */
     public void close() {
-        leaveOrThrow(null);
+        Throwable failure = endpoint.finish(null);
+        Failures.passOn(failure, () -> leaveOrThrow(failure));
     }
 
     /** Tells whether the engine can be finalised. */

@@ -79,7 +79,7 @@ public final class Ranks {
 
     private static void run(StartedEngine engine, RankTask task) {
         BorrowedRanks ranks = new BorrowedRanks(engine.openWorld());
-        Throwable failure = Failures.of(task, ranks.world());
+        Throwable failure = ranks.failureOf(task);
         if (!ranks.leave(failure)) {
             Exit.report(
                     "Rank " + ranks.world().rank() + " ends the job", failure == null ? Failures.ranksLost() : failure);

@@ -66,7 +66,7 @@ final class ThreadRanks {
         boolean clean = false;
         try {
             Endpoint endpoint = new Endpoint(transport);
-            Throwable failure = Failures.of(task, endpoint.world());
+            Throwable failure = endpoint.finish(Failures.of(task, endpoint.world()));
             if (failure != null) {
                 failures.add(failure);
                 endOrTrouble.countDown();

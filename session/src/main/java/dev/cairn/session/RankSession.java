@@ -195,6 +195,10 @@ final class RankSession implements Session {
         try {
             rest = collective(call, () -> work.apply(() -> seal(call)));
         } catch (CairnException e) {
+            if (background.isPassedOn(e)) {
+                endTransaction(false);
+                throw e;
+            }
             // If the checkpoint may exist, the session goes on as if it did.
             endTransaction(e instanceof OutcomeUnknownException);
             listeners.commitFailed(rank(), e);
@@ -261,7 +265,9 @@ final class RankSession implements Session {
         try {
             result = collective(call, () -> Optional.ofNullable(action.apply(call)));
         } catch (CairnException e) {
-            listeners.loadFailed(rank(), e);
+            if (!background.isPassedOn(e)) {
+                listeners.loadFailed(rank(), e);
+            }
             throw e;
         }
         result.ifPresent(loaded -> {

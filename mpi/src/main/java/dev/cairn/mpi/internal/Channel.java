@@ -303,6 +303,11 @@ public final class Channel {
         }
     }
 
+    /** Sets what the rank does, and may throw, if its task ends while this channel is open. */
+    public void beforeLeaving(Runnable duty) {
+        endpoint.beforeLeaving(context, duty);
+    }
+
     /** Drops this channel's letters from now on. Local. */
     public void close() {
         endpoint.close(context);

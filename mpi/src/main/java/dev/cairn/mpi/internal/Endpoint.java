@@ -9,6 +9,8 @@ import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -34,6 +36,7 @@ public final class Endpoint {
     private final Transport transport;
     private final Communicator world;
     private final Map<Long, Mailbox> mailboxes = new HashMap<>();
+    private final Map<Long, Runnable> lastDuties = new LinkedHashMap<>();
     private final Set<Long> closedContexts = new HashSet<>();
     private final Map<Integer, String> ended = new HashMap<>();
     /** The ranks that have ever asked after this one, and must hear when it ends. */
@@ -57,6 +60,33 @@ public final class Endpoint {
 
     public Communicator world() {
         return world;
+    }
+
+    /** Sets what must be done for a channel that is still open when the rank's task ends. */
+    synchronized void beforeLeaving(long context, Runnable duty) {
+        lastDuties.put(context, duty);
+    }
+
+    /** Does those duties, and returns the task's failure, or else the first of theirs. */
+    public @Nullable Throwable finish(@Nullable Throwable taskFailure) {
+        List<Runnable> duties;
+        synchronized (this) {
+            duties = List.copyOf(lastDuties.values());
+            lastDuties.clear();
+        }
+        Throwable failure = taskFailure;
+        for (Runnable duty : duties) {
+            try {
+                duty.run();
+            } catch (RuntimeException e) {
+                if (failure == null) {
+                    failure = e;
+                } else {
+                    failure.addSuppressed(e);
+                }
+            }
+        }
+        return failure;
     }
 
     /**
@@ -187,6 +217,7 @@ public final class Endpoint {
     synchronized void close(long context) {
         closedContexts.add(context);
         mailboxes.remove(context);
+        lastDuties.remove(context);
     }
 
     /** Guarded by this endpoint's lock, except for {@link Transport#idle}. */

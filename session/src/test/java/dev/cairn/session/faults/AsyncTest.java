@@ -24,6 +24,7 @@ import dev.cairn.session.Cairn;
 import dev.cairn.session.faults.Operation.Kind;
 import dev.cairn.testkit.Engine;
 import dev.cairn.testkit.Job;
+import dev.cairn.testkit.JobResult;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -166,6 +167,35 @@ class AsyncTest {
         assertThat(Runs.files(directory)).isEqualTo(Runs.names(1));
     }
 
+    /** Returns with a commit in flight and its session open. */
+    public static final class Forgetful implements RankTask {
+        private final String[] args;
+
+        public Forgetful(String[] args) {
+            this.args = args;
+        }
+
+        @Override
+        public void run(Communicator world) {
+            Session session = Runs.in(Path.of(args[0]))
+                    .layer(failingWhile(new AtomicBoolean(Boolean.parseBoolean(args[1]))))
+                    .build()
+                    .openSession(world);
+            start(session, Field.in(session, world), 1);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTaskThatForgetsToCloseStillWaitsAndStillFails(Engine engine) {
+        JobResult failed =
+                Job.of(engine, 2, Forgetful.class).arguments(directory, true).run();
+        assertThat(failed.exitCode()).isNotZero();
+        assertThat(failed.output()).contains(Fault.REASON);
+        Job.of(engine, 2, Forgetful.class).arguments(directory, false).run().successfulOutput();
+        assertThat(Runs.files(directory)).isEqualTo(Runs.names(1));
+    }
+
     @Test
     void theOldCheckpointStaysUntilTheNewOneIsDurable() {
         Runs.advance(builder().build(), 1);
@@ -244,7 +274,9 @@ class AsyncTest {
             if (world.rank() == 2) {
                 look.action.accept(report);
             }
-            assertThat(catchThrowable(session::load) instanceof StorageException)
+            assertThat(
+                            catchThrowable(look.sees ? session::load : () -> field.commit(session, 99))
+                                    instanceof StorageException)
                     .isEqualTo(!look.sees);
             broken.set(false);
             assertThat(field.commit(session, 2).checkpoint().sequence()).isEqualTo(1);
@@ -304,7 +336,7 @@ class AsyncTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"120m, false", "40m, true"})
+    @CsvSource({"150m, false", "80m, true", "40m, true"})
     void theCopyIsReusedAndAJvmWithNoRoomForItCommitsAtOnce(String directMemory, boolean synchronous) {
         String output = Job.of(Engine.THREADS, 1, Large.class)
                 .arguments(directory)

@@ -26,6 +26,7 @@ public final class Background {
     private final long budget;
     private final Snapshot snapshot = new Snapshot();
     private volatile @Nullable Flight flight;
+    private @Nullable CairnException passedOn;
     private boolean warned;
 
     public Background(Workplace place, Peers foreground, long budget) {
@@ -56,6 +57,8 @@ public final class Background {
     public CompletableFuture<CommitReport> launch(Supplier<CommitReport> commit) {
         Flight next = new Flight(place.peers().rank(), commit);
         flight = next;
+        // A task that forgets to close its session must not take the messaging away from its last commit.
+        place.peers().channel().beforeLeaving(this::close);
         try {
             return next.start();
         } catch (OutOfMemoryError e) {
@@ -74,8 +77,16 @@ public final class Background {
     /** Waits for the commit in flight. If that lost a rank, there is no use in asking the others about its failure. */
     public void await() {
         Flight last = flight;
-        if (last != null && last.await() == null) {
-            flight = null;
+        if (last != null) {
+            CairnException failure = last.await();
+            if (failure == null) {
+                flight = null;
+            } else {
+                snapshot.release();
+                if (!last.isFailureShared()) {
+                    place.peers().channel().breakOff(String.valueOf(failure.getMessage()));
+                }
+            }
         }
         passOnBreak();
         if (foreground.channel().isBroken()) {
@@ -101,8 +112,14 @@ public final class Background {
         CairnException failure = last == null ? null : last.await();
         flight = null;
         if (last != null && failure != null && !excused.test(last.isFailureSeen())) {
+            passedOn = failure;
             throw failure;
         }
+    }
+
+    /** Whether an exception is that of an earlier commit, which the present call has only passed on. */
+    public boolean isPassedOn(CairnException thrown) {
+        return thrown.equals(passedOn);
     }
 
     /** Waits for the commit in flight, and throws its failure if this rank has not looked at it. Local. */

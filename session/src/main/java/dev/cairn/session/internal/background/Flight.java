@@ -14,6 +14,7 @@ final class Flight {
     private final CompletableFuture<CommitReport> future;
     private final Thread thread;
     private volatile @Nullable CairnException failure;
+    private volatile boolean failureShared;
 
     /** Must be made on the rank's own thread, by which MPJ Express knows the rank of the new one. */
     Flight(int rank, Supplier<CommitReport> commit) {
@@ -35,6 +36,7 @@ final class Flight {
             CairnException thrown = e instanceof CairnException known
                     ? known
                     : new CairnException("On rank " + rank + ", commitAsync() failed with " + e, e);
+            failureShared = e instanceof CairnException;
             failure = thrown;
             future.completeExceptionally(thrown);
         } finally {
@@ -51,6 +53,11 @@ final class Flight {
     CairnException await() {
         landed.join();
         return failure;
+    }
+
+    /** False for what struck this rank after the verdict, of which the others know nothing. */
+    boolean isFailureShared() {
+        return failureShared;
     }
 
     boolean isFailureSeen() {

@@ -32,19 +32,34 @@ final class Freeze implements Ballot {
         Contents live = source.get();
         long[] lengths = Snapshot.lengthsOf(live);
         long bytes = Snapshot.bytesOf(live, lengths);
-        if (!peers.channel().allowsThreads()) {
-            obstacle = "MPI is not thread-safe on rank " + peers.rank() + ". Initialise it with MPI_THREAD_MULTIPLE";
-        } else if (bytes > budget) {
-            obstacle = "the copy on rank " + peers.rank() + " needs " + bytes + " bytes, past the budget of " + budget
-                    + ". Raise asyncBudget";
-        } else if (!snapshot.reserve(bytes, budget)) {
-            obstacle = "the JVM of rank " + peers.rank() + " has no room for a copy of " + bytes
-                    + " bytes. Raise -XX:MaxDirectMemorySize";
+        obstacle = knownObstacle(bytes);
+        // No rank allocates unless all may, and none copies unless all can.
+        boolean obstructed = peers.collectives().any(!obstacle.isEmpty());
+        if (!obstructed) {
+            obstacle = snapshot.reserve(bytes, budget) ? "" : knownObstacle(bytes);
+            obstructed = peers.collectives().any(!obstacle.isEmpty());
         }
-        contents = obstacle.isEmpty() ? snapshot.copy(live, lengths, peers.channel()::tick) : live;
+        if (obstructed) {
+            snapshot.release();
+        }
+        contents = obstructed ? live : snapshot.copy(live, lengths, peers.channel()::tick);
     }
 
-    /** A copy if this rank could make one. Either way, each lazy supplier is called once. */
+    private String knownObstacle(long bytes) {
+        if (!peers.channel().allowsThreads()) {
+            return "MPI is not thread-safe on rank " + peers.rank() + ". Initialise it with MPI_THREAD_MULTIPLE";
+        }
+        if (bytes > budget) {
+            return "the copy on rank " + peers.rank() + " needs " + bytes + " bytes, past the budget of " + budget
+                    + ". Raise asyncBudget";
+        }
+        return snapshot.wasRefused(bytes)
+                ? "the JVM of rank " + peers.rank() + " has no room for a copy of " + bytes
+                        + " bytes. Raise -XX:MaxDirectMemorySize"
+                : "";
+    }
+
+    /** A copy, if every rank could make one. */
     Contents contents() {
         return Objects.requireNonNull(contents);
     }

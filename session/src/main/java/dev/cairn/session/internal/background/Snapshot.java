@@ -12,7 +12,14 @@ import java.util.List;
 
 /** The off-heap memory that holds a rank's cells while they are committed in the background. It is reused. */
 final class Snapshot {
+    /** The most direct memory that the buffers of a commit take. */
+    private static final long MAX_WORKING_BYTES = 48 << 20;
+
     private final List<Slab> segments = new ArrayList<>();
+    /** Held only until all ranks, which may share a JVM, have their room: it proves that the commit will have some too. */
+    private final List<ByteBuffer> headroom = new ArrayList<>();
+
+    private long refusedBytes = Long.MAX_VALUE;
 
     /** For each array, the elements to copy: up to the last that is stored, and none of what {@code write} has copied. */
     static long[] lengthsOf(Contents contents) {
@@ -50,26 +57,36 @@ final class Snapshot {
     /** Makes room, or tells that the JVM has none. */
     boolean reserve(long bytes, long budget) {
         try {
+            int before = segments.size();
             for (int segment = 0; (long) segment * OffHeapCells.SEGMENT_BYTES < bytes; segment++) {
-                long before = (long) segment * OffHeapCells.SEGMENT_BYTES;
-                long needed = Math.min(OffHeapCells.SEGMENT_BYTES, bytes - before);
+                long start = (long) segment * OffHeapCells.SEGMENT_BYTES;
+                long needed = Math.min(OffHeapCells.SEGMENT_BYTES, bytes - start);
                 if (segment == segments.size() || segments.get(segment).capacity() < needed) {
                     segments.subList(segment, segments.size()).clear();
                     // Some to spare, so that a state that grows a little does not allocate at every commit.
-                    long capacity =
-                            Math.min(OffHeapCells.SEGMENT_BYTES, Math.min(needed + needed / 4, budget - before));
+                    long capacity = Math.min(OffHeapCells.SEGMENT_BYTES, Math.min(needed + needed / 4, budget - start));
                     segments.add(new Slab(ByteBuffer.allocateDirect((int) capacity)));
                 }
+            }
+            if (segments.size() > before) {
+                headroom.add(ByteBuffer.allocateDirect((int) Math.min(MAX_WORKING_BYTES, 4 * bytes)));
             }
             return true;
         } catch (OutOfMemoryError e) {
             release();
+            refusedBytes = bytes;
             return false;
         }
     }
 
+    /** A refusal costs a full collection, so it is not asked for twice. */
+    boolean wasRefused(long bytes) {
+        return bytes >= refusedBytes;
+    }
+
     /** The same contents, which no longer refer to an array or a supplier of the application. */
     Contents copy(Contents contents, long[] lengths, Runnable pause) {
+        headroom.clear();
         List<Contribution> copies = new ArrayList<>(contents.arrays());
         long at = 0;
         for (int number = 0; number < lengths.length; number++) {
@@ -88,5 +105,6 @@ final class Snapshot {
 
     void release() {
         segments.clear();
+        headroom.clear();
     }
 }

@@ -15,9 +15,9 @@ import java.util.zip.Inflater;
 public final class ChunkCodec {
     private ChunkCodec() {}
 
-    /** Room for so many bytes in either codec, even if they do not compress. */
+    /** Room for so many bytes in either codec, even if they do not compress: zlib-ng at level 1 spends up to 9 bits on one. */
     public static int bound(int bytes) {
-        return Math.addExact(bytes, bytes / 128 + 128);
+        return Math.addExact(bytes, bytes / 8 + 128);
     }
 
     /**
