@@ -1,5 +1,6 @@
 package dev.cairn.examples;
 
+import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.examples.common.Run;
 import dev.cairn.session.Cairn;
@@ -10,6 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -66,8 +68,12 @@ final class Options {
     @Option(
             names = "--every",
             paramLabel = "N",
-            description = "Commit every N steps, and at the end (${DEFAULT-VALUE}).")
-    long every = 10;
+            description = "Commit every N steps, and at the end (10, unless an option below says when).")
+    @Nullable
+    Long every;
+
+    @Mixin
+    Timing timing = new Timing();
 
     @Option(names = "--keep", paramLabel = "N", description = "Keep the last N checkpoints (${DEFAULT-VALUE}).")
     int keep = 3;
@@ -92,16 +98,24 @@ final class Options {
         requireRange(line, "--ranks", options.ranks, 1, 1_000);
         requireRange(line, "--size", options.size(), options.example.smallestSize, options.example.largestSize);
         requireRange(line, "--steps", options.steps, 1, Long.MAX_VALUE);
-        requireRange(line, "--every", options.every, 1, Long.MAX_VALUE);
+        requireRange(line, "--every", options.every(), 1, Long.MAX_VALUE);
         requireRange(line, "--keep", options.keep, 1, Long.MAX_VALUE);
         return options;
     }
 
     Run toRun() {
         Path directory = Objects.requireNonNullElse(out, Path.of("out", example.toString()));
-        SessionFactory cairn =
-                Cairn.builder().directory(directory).keepLast(keep).build();
-        return new Run(cairn, size(), steps, every);
+        SessionFactory cairn = Cairn.builder()
+                .directory(directory)
+                .keepLast(keep)
+                .checkpointWhen(timing.policy())
+                .build();
+        return new Run(cairn, size(), steps, every(), timing.signals);
+    }
+
+    private long every() {
+        return Objects.requireNonNullElse(
+                every, timing.policy().equals(CheckpointPolicy.never()) ? 10 : Long.MAX_VALUE);
     }
 
     private int size() {

@@ -30,6 +30,9 @@ class CommandLineTest {
         "heat --every 0, --every must be 1 or more",
         "mesh --size 1, --size must be from 2",
         "heat --steps many, --steps",
+        "heat --interval 10, is not a time such as 90s",
+        "heat --mtbf 0h, is under a millisecond",
+        "heat --deadline tomorrow, is not slurm",
         "heat --engine pvm, --engine must be one of"
     })
     void namesTheBadOption(String words, String message) {

@@ -9,6 +9,7 @@ import dev.cairn.testkit.Job;
 import dev.cairn.testkit.JobResult;
 import dev.cairn.testkit.Judges;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** Runs the examples as {@code examples/run} does, and compares what they wrote. */
 final class Examples {
@@ -35,6 +36,10 @@ final class Examples {
     private Examples() {}
 
     static JobResult run(Engine engine, int ranks, String example, Path out, Object... options) {
+        return job(engine, ranks, example, out, options).run();
+    }
+
+    static Job job(Engine engine, int ranks, String example, Path out, Object... options) {
         String name = switch (engine) {
             case THREADS -> "threads";
             case MPJ_MULTICORE -> "mpj";
@@ -43,13 +48,13 @@ final class Examples {
         };
         return Job.of(engine, ranks, RankMain.class)
                 .arguments(example, "--engine", name, "--ranks", ranks, "--out", out)
-                .arguments(options)
-                .run();
+                .arguments(options);
     }
 
     /** Runs on threads of the test's own JVM, which is quicker. */
-    static void runHere(int ranks, String example, Path out, int size, int steps) {
-        Options options = Options.parse(example, "--out=" + out, "--size=" + size, "--steps=" + steps, "--keep=100");
+    static void runHere(int ranks, String example, Path out, int size, int steps, String... more) {
+        Stream<String> words = Stream.of(example, "--out=" + out, "--size=" + size, "--steps=" + steps, "--keep=100");
+        Options options = Options.parse(Stream.concat(words, Stream.of(more)).toArray(String[]::new));
         Run run = options.toRun();
         Ranks.threads(ranks, world -> options.example.solve(world, run));
     }

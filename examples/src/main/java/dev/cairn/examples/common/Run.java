@@ -3,18 +3,66 @@ package dev.cairn.examples.common;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.Communicator;
+import dev.cairn.api.Due;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
+import java.util.Arrays;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /**
- * What the command line asks of a solver.
+ * What the command line asks of a solver, and the time loop that all solvers share.
  *
  * @param cairn the checkpoints
  * @param size the resolution, in the solver's own terms
  * @param steps the step to reach, counted from the very first run
- * @param every the steps between commits
+ * @param every the most steps between commits
+ * @param signals whether signals ask for checkpoints
  */
-public record Run(SessionFactory cairn, int size, long steps, long every) {
+public record Run(SessionFactory cairn, int size, long steps, long every, boolean signals) {
+    /** A run that handles no signals. */
+    public Run(SessionFactory cairn, int size, long steps, long every) {
+        this(cairn, size, steps, every, false);
+    }
+
+    /** Takes steps and commits them, until the last one or until Cairn says to stop. Collective. */
+    public void advance(Communicator world, Session session, LongSupplier step, Runnable takeStep) {
+        advance(world, session, step, () -> {}, takeStep);
+    }
+
+    /** The same, with work that opens each transaction. Collective. */
+    public void advance(Communicator world, Session session, LongSupplier step, Runnable prepare, Runnable takeStep) {
+        reportStart(world, session, step.getAsLong());
+        if (signals) {
+            reportProcesses(world);
+        }
+        Due due = Due.NO;
+        while (step.getAsLong() < steps && !due.stop()) {
+            session.begin();
+            prepare.run();
+            long latest = nextCommit(step.getAsLong());
+            do {
+                takeStep.run();
+                due = session.checkpointDue();
+            } while (step.getAsLong() < latest && !due.checkpoint());
+            reportCommit(world, session.commit(), step.getAsLong());
+        }
+        if (step.getAsLong() < steps && world.rank() == 0) {
+            System.out.println("Stopped at step " + step.getAsLong() + ". Run again to resume.");
+        }
+    }
+
+    private static void reportProcesses(Communicator world) {
+        double[] ids = world.allGather((double) ProcessHandle.current().pid());
+        if (world.rank() == 0) {
+            System.out.println("SIGUSR1 commits, and SIGTERM commits and stops. Send them to any of these processes: "
+                    + Arrays.stream(ids)
+                            .distinct()
+                            .mapToObj(id -> String.valueOf((long) id))
+                            .collect(Collectors.joining(" ")));
+        }
+    }
+
     /** The first step after this one that is to be committed. */
     public long nextCommit(long step) {
         return step + Math.min(every - step % every, steps - step);

@@ -28,16 +28,10 @@ public final class HeatSolver {
             if (session.load().isEmpty()) {
                 heat.initialise();
             }
-            run.reportStart(world, session, heat.step);
-            while (heat.step < run.steps()) {
-                session.begin();
-                long stop = run.nextCommit(heat.step);
-                while (heat.step < stop) {
-                    halo.exchange(heat.temperature);
-                    heat.advance();
-                }
-                run.reportCommit(world, session.commit(), heat.step);
-            }
+            run.advance(world, session, () -> heat.step, () -> {
+                halo.exchange(heat.temperature);
+                heat.advance();
+            });
         }
     }
 }

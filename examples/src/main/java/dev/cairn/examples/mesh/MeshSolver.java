@@ -30,15 +30,11 @@ public final class MeshSolver {
                 solution.initialise(run.size() / 2.0);
             }
 
-            run.reportStart(world, session, clock.step);
-            while (clock.step < run.steps()) {
-                session.begin();
-                for (long stop = run.nextCommit(clock.step); clock.step < stop; clock.step++) {
-                    partition.halo().exchange(solution.concentration);
-                    solution.advance();
-                }
-                run.reportCommit(world, session.commit(), clock.step);
-            }
+            run.advance(world, session, () -> clock.step, () -> {
+                partition.halo().exchange(solution.concentration);
+                solution.advance();
+                clock.step++;
+            });
         }
     }
 }

@@ -29,15 +29,11 @@ public final class MultiblockSolver {
             if (session.load().isEmpty()) {
                 zones.forEach(Zone::initialise);
             }
-            run.reportStart(world, session, clock.step);
-            while (clock.step < run.steps()) {
-                session.begin();
-                for (long stop = run.nextCommit(clock.step); clock.step < stop; clock.step++) {
-                    halo.exchange(displacements);
-                    zones.forEach(Zone::advance);
-                }
-                run.reportCommit(world, session.commit(), clock.step);
-            }
+            run.advance(world, session, () -> clock.step, () -> {
+                halo.exchange(displacements);
+                zones.forEach(Zone::advance);
+                clock.step++;
+            });
         }
     }
 }

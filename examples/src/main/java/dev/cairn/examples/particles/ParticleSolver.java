@@ -28,18 +28,16 @@ public final class ParticleSolver {
                 patches.forEach(session::persist);
             }
             Plasma plasma = new Plasma(world, run.size(), patches);
-            run.reportStart(world, session, clock.step);
-            while (clock.step < run.steps()) {
-                session.begin();
+            Runnable rebalance = () -> {
                 int moved = plasma.rebalance(session);
                 if (moved > 0 && world.rank() == 0) {
                     System.out.println("Moved " + moved + " of " + run.size() + " patches to other ranks.");
                 }
-                for (long stop = run.nextCommit(clock.step); clock.step < stop; clock.step++) {
-                    plasma.advance();
-                }
-                run.reportCommit(world, session.commit(), clock.step);
-            }
+            };
+            run.advance(world, session, () -> clock.step, rebalance, () -> {
+                plasma.advance();
+                clock.step++;
+            });
         }
     }
 }
