@@ -1,6 +1,7 @@
 package dev.cairn.examples;
 
 import dev.cairn.api.CheckpointPolicy;
+import dev.cairn.api.Compression;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.examples.common.Run;
 import dev.cairn.session.Cairn;
@@ -78,6 +79,15 @@ final class Options {
     @Option(names = "--keep", paramLabel = "N", description = "Keep the last N checkpoints (${DEFAULT-VALUE}).")
     int keep = 3;
 
+    @Option(names = "--async", description = "Write checkpoints in the background.")
+    boolean async;
+
+    @Option(
+            names = "--compression",
+            paramLabel = "CODEC",
+            description = "none (the default), deflate or zstd, or with a level, as in zstd:3.")
+    Compression compression = Compression.NONE;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -90,7 +100,8 @@ final class Options {
         CommandLine line = new CommandLine(options)
                 .setSeparator("=")
                 .setExpandAtFiles(false)
-                .registerConverter(Example.class, Options::example);
+                .registerConverter(Example.class, Options::example)
+                .registerConverter(Compression.class, Options::compression);
         line.parseArgs(args);
         if (!ENGINES.contains(options.engine)) {
             throw new ParameterException(line, "--engine must be one of " + ENGINES + ", not '" + options.engine + "'");
@@ -108,9 +119,10 @@ final class Options {
         SessionFactory cairn = Cairn.builder()
                 .directory(directory)
                 .keepLast(keep)
+                .compression(compression)
                 .checkpointWhen(timing.policy())
                 .build();
-        return new Run(cairn, size(), steps, every(), timing.signals);
+        return new Run(cairn, size(), steps, every(), timing.signals, async);
     }
 
     private long every() {
@@ -128,6 +140,14 @@ final class Options {
                 .findFirst()
                 .orElseThrow(
                         () -> new TypeConversionException("'" + name + "' is not one of " + List.of(Example.values())));
+    }
+
+    private static Compression compression(String text) {
+        try {
+            return Compression.of(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
     }
 
     private static void requireRange(CommandLine line, String option, long value, long least, long most) {

@@ -33,6 +33,7 @@ class CommandLineTest {
         "heat --interval 10, is not a time such as 90s",
         "heat --mtbf 0h, is under a millisecond",
         "heat --deadline tomorrow, is not slurm",
+        "heat --compression gzip, is no compression",
         "heat --engine pvm, --engine must be one of"
     })
     void namesTheBadOption(String words, String message) {

@@ -3,6 +3,9 @@ package dev.cairn.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cairn.api.CheckpointPolicy;
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.Compression;
+import dev.cairn.session.Cairn;
 import dev.cairn.testkit.Engine;
 import dev.cairn.testkit.RunningJob;
 import java.io.IOException;
@@ -15,6 +18,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs that are told when to checkpoint, stop, and resume. */
@@ -76,6 +80,34 @@ class LongRunTest {
 
         assertThat(out.toFile().list()).containsExactly("checkpoint-000001.h5");
         assertResumes(example, out, 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"heat, 13", "particles, 6", "multiblock, 6", "mesh, 30"})
+    void compressedCommitsInTheBackgroundHoldTheSameBits(String example, int size) {
+        Path out = directory.resolve("background");
+        Path plain = directory.resolve("plain");
+        Examples.runHere(3, example, out, size, 20, "--async", "--compression=zstd");
+        // The newest checkpoint is now one that was written in the background.
+        assertThat(out.resolve("checkpoint-000002.h5").toFile().delete()).isTrue();
+        Examples.runHere(2, example, out, size, 30, "--async", "--compression=deflate:4");
+        Examples.runHere(1, example, plain, size, 30);
+
+        Examples.assertSameResult(plain, out);
+    }
+
+    @Test
+    void theCodecAndTheBackgroundReachAnMpiRun() {
+        String output = Examples.run(
+                        Engine.MPI, 2, "heat", directory, "--size", 13, "--async", "--compression", "zstd:3")
+                .successfulOutput();
+
+        assertThat(numbersAfter("Committed step ", output)).containsExactlyInAnyOrder(10, 20, 30, 40);
+        assertThat(output).doesNotContain("WARN");
+        try (CheckpointReader reader = Cairn.open(directory.resolve("checkpoint-000003.h5"))) {
+            assertThat(reader.compression("/heat/temperature")).isEqualTo(Compression.zstd(3));
+            assertThat(reader.attributes("/heat")).containsEntry("step", 30L);
+        }
     }
 
     @Test

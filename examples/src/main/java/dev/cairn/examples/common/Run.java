@@ -18,11 +18,12 @@ import java.util.stream.Collectors;
  * @param steps the step to reach, counted from the very first run
  * @param every the most steps between commits
  * @param signals whether signals ask for checkpoints
+ * @param async whether commits go on in the background
  */
-public record Run(SessionFactory cairn, int size, long steps, long every, boolean signals) {
-    /** A run that handles no signals. */
+public record Run(SessionFactory cairn, int size, long steps, long every, boolean signals, boolean async) {
+    /** A run that handles no signals, and waits for each commit. */
     public Run(SessionFactory cairn, int size, long steps, long every) {
-        this(cairn, size, steps, every, false);
+        this(cairn, size, steps, every, false, false);
     }
 
     /** Takes steps and commits them, until the last one or until Cairn says to stop. Collective. */
@@ -31,6 +32,7 @@ public record Run(SessionFactory cairn, int size, long steps, long every, boolea
     }
 
     /** The same, with work that opens each transaction. Collective. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The next commit throws the failure of a background one.
     public void advance(Communicator world, Session session, LongSupplier step, Runnable prepare, Runnable takeStep) {
         reportStart(world, session, step.getAsLong());
         if (signals) {
@@ -45,7 +47,13 @@ public record Run(SessionFactory cairn, int size, long steps, long every, boolea
                 takeStep.run();
                 due = session.checkpointDue();
             } while (step.getAsLong() < latest && !due.checkpoint());
-            reportCommit(world, session.commit(), step.getAsLong());
+            long reached = step.getAsLong();
+            // After the last commit there is no work to hide it behind.
+            if (async && reached < steps && !due.stop()) {
+                session.commitAsync().thenAccept(report -> reportCommit(world, report, reached));
+            } else {
+                reportCommit(world, session.commit(), reached);
+            }
         }
         if (step.getAsLong() < steps && world.rank() == 0) {
             System.out.println("Stopped at step " + step.getAsLong() + ". Run again to resume.");
