@@ -25,12 +25,14 @@
     <module>storage</module>
     <module>session</module>
     <module>examples</module>
+    <module>spring-boot-starter</module>
     <module>benchmarks</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <spring-boot.version>4.2.0</spring-boot.version>
   </properties>
 
   <dependencyManagement>
@@ -68,6 +70,11 @@
       <dependency>
         <groupId>dev.cairn</groupId>
         <artifactId>cairn-session</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cairn</groupId>
+        <artifactId>cairn-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

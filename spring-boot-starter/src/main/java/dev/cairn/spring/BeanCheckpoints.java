@@ -1,0 +1,109 @@
+package dev.cairn.spring;
+
+import dev.cairn.api.CairnException;
+import dev.cairn.api.MappingException;
+import dev.cairn.api.Session;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.event.ApplicationFailedEvent;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.boot.context.event.ApplicationStartedEvent;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ContextClosedEvent;
+
+/** Restores the {@code @Checkpointed} beans before anything else starts, and may save them after all else has stopped. */
+final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<ApplicationEvent> {
+    private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
+
+    private final SharedSession run;
+    private final CheckpointedBeans beans;
+    private final boolean onShutdown;
+    private final ApplicationContext context;
+    private volatile boolean restored;
+    private volatile boolean running;
+    private volatile boolean failed;
+    private volatile boolean closing;
+    /** The thread of the application's runners, while they work. A shutdown does not wait for them. */
+    private volatile @Nullable Thread runners;
+
+    BeanCheckpoints(SharedSession run, CheckpointedBeans beans, boolean onShutdown, ApplicationContext context) {
+        this.run = run;
+        this.beans = beans;
+        this.onShutdown = onShutdown;
+        this.context = context;
+    }
+
+    @Override
+    public int getPhase() {
+        return Integer.MIN_VALUE;
+    }
+
+    @Override
+    public void start() {
+        if (!restored) {
+            restore(beans.collect());
+            restored = true;
+        }
+        running = true;
+    }
+
+    private void restore(Map<String, Object> states) {
+        Session session = Forwarding.of(Session.class, "the session of the default run", run::handle);
+        try {
+            if (!states.isEmpty()) {
+                states.values().forEach(session::persist);
+                session.load();
+            }
+            beans.markRestored();
+        } catch (CairnException e) {
+            throw new StartupException(
+                    "Cairn cannot restore the beans " + states.keySet() + ". " + e.getMessage(),
+                    e instanceof MappingException
+                            ? "Correct the annotations as described."
+                            : "Mend the cause as described. To start afresh instead, set cairn.directory to an empty directory.",
+                    e);
+        }
+    }
+
+    @Override
+    public void onApplicationEvent(ApplicationEvent event) {
+        // The events of child contexts come here too.
+        if (event instanceof ContextClosedEvent closed && closed.getApplicationContext() == context) {
+            closing = true;
+        } else if (event instanceof ApplicationFailedEvent failure && failure.getApplicationContext() == context) {
+            failed = true;
+        } else if (event instanceof ApplicationStartedEvent started && started.getApplicationContext() == context) {
+            runners = Thread.currentThread();
+        } else if (event instanceof ApplicationReadyEvent ready && ready.getApplicationContext() == context) {
+            runners = null;
+        }
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        if (!onShutdown || !closing || failed) {
+            return;
+        }
+        Thread working = runners;
+        if (working != null && working != Thread.currentThread()) {
+            LOG.warn("No checkpoint on shutdown: a runner of the application is still at work");
+            return;
+        }
+        try {
+            run.commitIfSettled();
+        } catch (CairnException e) {
+            LOG.warn("The checkpoint on shutdown was not confirmed: {}", e.getMessage());
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+}

@@ -1,0 +1,218 @@
+package dev.cairn.spring;
+
+import dev.cairn.api.CheckpointPolicy;
+import dev.cairn.api.Compression;
+import dev.cairn.api.Due;
+import dev.cairn.api.MappingException;
+import dev.cairn.session.Cairn;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The {@code cairn.*} properties. Paths are text, because Spring would look a relative {@code Path} up on the class path.
+ *
+ * @param enabled Whether to configure Cairn at all.
+ * @param directory Directory of the default run; each named run is a subdirectory. Required unless the application only watches.
+ * @param keepLast Number of checkpoints to keep in each run. By default all are kept.
+ * @param keepEvery Also keep each checkpoint whose sequence is a multiple of this number.
+ * @param timeout How long a collective call waits for a rank that is absent or silent.
+ * @param alignment Size of the blocks of a file that each have one writer: the page size on NFS, the stripe size on Lustre.
+ * @param scan Packages whose mappings are checked at start-up. By default the application's; empty for none.
+ * @param trace Directory in which to save a trace of each commit and load.
+ * @param compression How arrays are compressed unless they say otherwise: none, deflate or zstd, with a level as in zstd:3.
+ * @param compressionByPath How the array at a path, or all arrays below a group, are compressed. Put each path in brackets.
+ * @param compressionThreads Most threads that compress on one rank. By default, the number of processors.
+ * @param asyncBudget Off-heap memory for the copy that an asynchronous commit makes on one rank. By default, half of the largest heap.
+ * @param lockTimeout How long a thread waits for a run that another thread is using.
+ * @param checkpointOnShutdown Whether a graceful shutdown commits a last checkpoint of the default run.
+ */
+@ConfigurationProperties("cairn")
+record CairnProperties(
+        @DefaultValue("true") boolean enabled,
+        @Nullable String directory,
+        @Nullable Integer keepLast,
+        @Nullable Integer keepEvery,
+
+        @DefaultValue("1h") @DurationUnit(ChronoUnit.SECONDS)
+        Duration timeout,
+
+        @DefaultValue("4KB") DataSize alignment,
+        @Nullable List<String> scan,
+        @Nullable String trace,
+        @DefaultValue("none") String compression,
+        @DefaultValue Map<String, String> compressionByPath,
+        @Nullable Integer compressionThreads,
+        @Nullable DataSize asyncBudget,
+        @DefaultValue CheckpointWhen checkpointWhen,
+
+        @DefaultValue("30s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration lockTimeout,
+
+        @DefaultValue("false") boolean checkpointOnShutdown,
+        @DefaultValue Watch watch,
+        @DefaultValue Health health) {
+
+    CairnProperties {
+        requirePositive("lock-timeout", lockTimeout);
+    }
+
+    /** Passes on the builder's settings, one a line. The directory and the scan belong to {@link Factories}. */
+    void applyTo(Cairn.Builder builder) {
+        set("keep-last", keepLast, builder::keepLast);
+        set("keep-every", keepEvery, builder::keepEvery);
+        set("timeout", timeout, builder::timeout);
+        set("alignment", alignment, size -> builder.alignment(size.toBytes()));
+        set("trace", trace, text -> builder.trace(path("trace", text)));
+        set("compression", compression, text -> builder.compression(Compression.of(text)));
+        set(
+                "compression-by-path",
+                compressionByPath,
+                all -> all.forEach((path, text) -> builder.compression(path, Compression.of(text))));
+        set("compression-threads", compressionThreads, builder::compressionThreads);
+        set("async-budget", asyncBudget, size -> builder.asyncBudget(size.toBytes()));
+        checkpointWhen.applyTo(builder);
+    }
+
+    Optional<Path> root() {
+        return Optional.ofNullable(directory).map(text -> path("directory", text));
+    }
+
+    private static <T> void set(String property, @Nullable T value, Consumer<T> setting) {
+        try {
+            if (value != null) {
+                setting.accept(value);
+            }
+        } catch (IllegalArgumentException | MappingException e) {
+            throw invalid(property, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Path path(String property, String text) {
+        if (text.isBlank()) {
+            throw invalid(property, "It is empty; write . for the working directory");
+        }
+        try {
+            return Path.of(text).toAbsolutePath();
+        } catch (InvalidPathException e) {
+            throw invalid(property, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static void requirePositive(String property, @Nullable Duration value) {
+        if (value != null && (value.isNegative() || value.isZero())) {
+            throw invalid(property, "It must be positive, not " + value);
+        }
+    }
+
+    private static StartupException invalid(String property, String reason) {
+        return new StartupException(
+                "cairn." + property + " is not valid. " + reason, "Correct cairn." + property + ".", null);
+    }
+
+    /**
+     * When {@code checkpointDue()} asks for a checkpoint.
+     *
+     * @param every Ask for a checkpoint this long after the last.
+     * @param meanTimeBetweenFailures Ask at the interval of Young and Daly for this mean time between failures.
+     * @param before Ask to checkpoint and stop before this instant.
+     * @param beforeSlurmJobEnds Whether to ask to checkpoint and stop before the Slurm job ends.
+     * @param margin Time that a deadline leaves for the application to end in.
+     * @param signals Answer to give for each signal: checkpoint or checkpoint-and-stop. The signal then does nothing else.
+     * @param files Answer to give when each file appears: checkpoint or checkpoint-and-stop. Put each path in brackets.
+     */
+    record CheckpointWhen(
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration every,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration meanTimeBetweenFailures,
+            @Nullable Instant before,
+            @DefaultValue("false") boolean beforeSlurmJobEnds,
+
+            @DefaultValue("30s") @DurationUnit(ChronoUnit.SECONDS)
+            Duration margin,
+
+            @DefaultValue Map<String, Due> signals,
+            @DefaultValue Map<String, Due> files) {
+        void applyTo(Cairn.Builder builder) {
+            set("checkpoint-when.every", every, time -> builder.checkpointWhen(CheckpointPolicy.every(time)));
+            set(
+                    "checkpoint-when.mean-time-between-failures",
+                    meanTimeBetweenFailures,
+                    time -> builder.checkpointWhen(CheckpointPolicy.youngDaly(time)));
+            set("checkpoint-when.margin", margin, time -> {
+                if (before != null) {
+                    builder.checkpointWhen(CheckpointPolicy.before(before, time));
+                }
+                if (beforeSlurmJobEnds) {
+                    builder.checkpointWhen(CheckpointPolicy.beforeSlurmJobEnds(time));
+                }
+            });
+            set(
+                    "checkpoint-when.signals",
+                    signals,
+                    all -> all.forEach(
+                            (signal, answer) -> builder.checkpointWhen(CheckpointPolicy.onSignal(signal, answer))));
+            set(
+                    "checkpoint-when.files",
+                    files,
+                    all -> all.forEach(
+                            (file, answer) -> builder.checkpointWhen(CheckpointPolicy.onFile(Path.of(file), answer))));
+        }
+    }
+
+    /**
+     * Watching for the checkpoints of other processes.
+     *
+     * @param directories Directories to watch, each with its immediate subdirectories.
+     * @param interval Pause between two looks at the watched directories.
+     * @param existing Which of the checkpoints that are there at start-up get an event: none, the newest of each run, or all.
+     * @param verify Whether to read the whole file and check every checksum before its event.
+     */
+    record Watch(
+            @DefaultValue List<String> directories,
+
+            @DefaultValue("2s") @DurationUnit(ChronoUnit.SECONDS)
+            Duration interval,
+
+            @DefaultValue("none") Existing existing,
+            @DefaultValue("true") boolean verify) {
+        Watch {
+            requirePositive("watch.interval", interval);
+        }
+
+        List<Path> paths() {
+            return directories.stream()
+                    .map(text -> path("watch.directories", text))
+                    .distinct()
+                    .toList();
+        }
+    }
+
+    enum Existing {
+        NONE,
+        NEWEST,
+        ALL
+    }
+
+    /**
+     * The health indicator.
+     *
+     * @param maxAge Age of the newest checkpoint past which health is DOWN. By default there is no limit.
+     */
+    record Health(
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration maxAge) {
+        Health {
+            requirePositive("health.max-age", maxAge);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+package dev.cairn.spring;
+
+import dev.cairn.api.CairnException;
+import dev.cairn.api.Checkpoint;
+import dev.cairn.api.ConflictException;
+import dev.cairn.api.MappingException;
+import dev.cairn.api.Session;
+import dev.cairn.api.SessionFactory;
+import dev.cairn.api.StorageException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gives each concurrent job a directory and a session of its own. Thread-safe; all calls are local.
+ *
+ * <pre>{@code
+ * try (CairnRun run = runs.open(jobName)) {
+ *     run.session().persist(state);
+ *     run.session().load();
+ *     while (!state.done()) solver.advance(state);   // a @CheckpointTransactional method
+ * }
+ * }</pre>
+ */
+public final class CairnRuns {
+    private final SessionFactory factory;
+    private final CairnProperties properties;
+    private final SharedSession defaultRun;
+    private final Map<String, SharedSession> open = new ConcurrentHashMap<>();
+
+    @SuppressWarnings("ThreadLocalUsage") // Each application context has its own runs.
+    private final ThreadLocal<Deque<SharedSession>> bound = new ThreadLocal<>();
+
+    private volatile BooleanSupplier awaitsRestore = () -> false;
+    private volatile boolean shutDown;
+
+    CairnRuns(SessionFactory factory, CairnProperties properties) {
+        this.factory = factory;
+        this.properties = properties;
+        defaultRun = new SharedSession("", factory::openSession, properties.lockTimeout());
+    }
+
+    /**
+     * Opens a session in the subdirectory {@code name}, and binds it to the calling thread. It loads nothing.
+     *
+     * @throws MappingException if the name is not one plain file name
+     * @throws ConflictException if this application has the run open already
+     */
+    public CairnRun open(String name) {
+        SharedSession shared = new SharedSession(name, factory.forRun(name)::openSession, properties.lockTimeout());
+        if (open.putIfAbsent(name, shared) != null) {
+            throw new ConflictException(
+                    "The run \"" + name + "\" is already open; close it first, or choose another name");
+        }
+        try {
+            if (shutDown) {
+                throw shared.misuse("cannot be opened, because the application has shut down");
+            }
+            shared.open();
+        } catch (RuntimeException | Error e) {
+            open.remove(name);
+            throw e;
+        }
+        return new BoundRun(name, shared);
+    }
+
+    /** The runs that have a directory, sorted. A run gets its directory with its first commit. */
+    public List<String> names() {
+        Path root = properties
+                .root()
+                .orElseThrow(
+                        () -> new IllegalStateException(
+                                "The runs cannot be listed; set cairn.directory to the directory of the application's SessionFactory"));
+        try {
+            return DirectoryListing.of(root).subdirectories().stream()
+                    .filter(this::isRunName)
+                    .toList();
+        } catch (IOException e) {
+            throw new StorageException("Cannot list the runs in " + root + " (" + e + "); check the directory", e);
+        }
+    }
+
+    /**
+     * The checkpoints of a run, open or not, oldest first. The empty name stands for the default run.
+     *
+     * @throws MappingException if the name is not one plain file name
+     */
+    public List<Checkpoint> checkpoints(String name) {
+        return (name.isEmpty() ? factory : factory.forRun(name)).checkpoints();
+    }
+
+    private boolean isRunName(String name) {
+        try {
+            factory.forRun(name);
+            return true;
+        } catch (MappingException e) {
+            return false;
+        }
+    }
+
+    boolean canList() {
+        return properties.root().isPresent();
+    }
+
+    boolean isOpen(String name) {
+        return name.isEmpty() || open.containsKey(name);
+    }
+
+    SharedSession defaultRun() {
+        return defaultRun;
+    }
+
+    SharedSession current() {
+        Deque<SharedSession> runs = bound.get();
+        return runs == null ? defaultRun : runs.getFirst();
+    }
+
+    /** A session that is, at each call, that of the calling thread's run. */
+    Session currentSession() {
+        return Forwarding.of(Session.class, "the session of the current run", call -> {
+            SharedSession run = current();
+            if (call.name().equals("close")) {
+                throw run.misuse("is not closed through the injected Session; close the CairnRun, or the application");
+            }
+            if (call.name().equals("begin")) {
+                checkRestored(run);
+            }
+            return run.handle(call);
+        });
+    }
+
+    void refuseDefaultTransactionsWhile(BooleanSupplier awaitsRestore) {
+        this.awaitsRestore = awaitsRestore;
+    }
+
+    /** A checkpoint without the beans would become the newest, and the restore would find none of them. */
+    void checkRestored(SharedSession run) {
+        if (run == defaultRun && awaitsRestore.getAsBoolean()) {
+            throw run.misuse("cannot begin a transaction before the @Checkpointed beans are restored;"
+                    + " move the work from the bean's initialisation to an ApplicationRunner");
+        }
+    }
+
+    void shutDown() {
+        shutDown = true;
+        for (SharedSession run :
+                Stream.concat(open.values().stream(), Stream.of(defaultRun)).toList()) {
+            try {
+                run.closeWhenFree();
+            } catch (CairnException e) {
+                LoggerFactory.getLogger("dev.cairn").warn("A run ended with a failure: {}", e.getMessage());
+            }
+        }
+    }
+
+    private final class BoundRun implements CairnRun {
+        private final String name;
+        private final SharedSession shared;
+        private final Session session;
+        private final Thread owner = Thread.currentThread();
+
+        BoundRun(String name, SharedSession shared) {
+            this.name = name;
+            this.shared = shared;
+            session = Forwarding.of(Session.class, "the session of the run " + name, call -> {
+                if (call.name().equals("close")) {
+                    close();
+                    return null;
+                }
+                return shared.handle(call);
+            });
+            if (bound.get() == null) {
+                bound.set(new ArrayDeque<>());
+            }
+            bound.get().push(shared);
+        }
+
+        @Override
+        public String name() {
+            return name;
+        }
+
+        @Override
+        public Session session() {
+            return session;
+        }
+
+        @Override
+        public void close() {
+            if (open.get(name) != shared) {
+                return;
+            }
+            if (Thread.currentThread() != owner) {
+                throw shared.misuse("is bound to the thread " + owner.getName() + "; close it on that thread");
+            }
+            shared.prepareToClose();
+            try {
+                shared.closeWhenFree();
+            } finally {
+                open.remove(name);
+                bound.get().remove(shared);
+                if (bound.get().isEmpty()) {
+                    bound.remove();
+                }
+            }
+        }
+    }
+}

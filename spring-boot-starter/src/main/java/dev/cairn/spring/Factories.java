@@ -1,0 +1,116 @@
+package dev.cairn.spring;
+
+import dev.cairn.api.CommitListener;
+import dev.cairn.api.ProgressListener;
+import dev.cairn.api.RestartListener;
+import dev.cairn.api.Session;
+import dev.cairn.api.SessionFactory;
+import dev.cairn.api.WarningListener;
+import dev.cairn.api.io.StorageLayer;
+import dev.cairn.session.Cairn;
+import jakarta.annotation.Priority;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.context.ApplicationContext;
+import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Builds session factories from the properties and the application's beans. A listener is not told which run it hears
+ * of, so each run gets a factory of its own, with a listener that knows.
+ */
+final class Factories implements SmartInitializingSingleton {
+    private final CairnProperties properties;
+    private final ApplicationContext context;
+    private final Path directory;
+    // Both wait until they are needed, so that a listener bean may itself depend on Cairn's beans.
+    private final SingletonSupplier<List<CairnBuilderCustomizer>> contributions = SingletonSupplier.of(this::collect);
+    private final SingletonSupplier<SessionFactory> root = SingletonSupplier.of(() -> build(List.of()));
+
+    Factories(CairnProperties properties, ApplicationContext context) {
+        this.properties = properties;
+        this.context = context;
+        directory = properties
+                .root()
+                .orElseThrow(() -> new StartupException(
+                        "Cairn has no directory for its checkpoints.",
+                        "Set cairn.directory. An application that only watches sets cairn.watch.directories instead;"
+                                + " cairn.enabled=false turns Cairn off.",
+                        null));
+        properties.applyTo(Cairn.builder());
+        StartupChecks.checkMappings(properties.scan(), context);
+        StartupChecks.checkDirectory(directory);
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        root.obtain();
+    }
+
+    SessionFactory sessionFactory() {
+        return wrap(List.of(), root::obtain, root::obtain);
+    }
+
+    /** Only sessions need the run's own factory, so listing a run builds nothing. */
+    private SessionFactory wrap(List<String> run, Supplier<SessionFactory> shared, Supplier<SessionFactory> own) {
+        return Forwarding.of(
+                SessionFactory.class, "SessionFactory(" + directory.resolve(String.join("/", run)) + ")", call -> {
+                    boolean opens = call.method().getReturnType() == Session.class;
+                    Object result = call.on((opens ? own : shared).get());
+                    if (result instanceof Session session) {
+                        return Forwarding.of(
+                                Session.class, session.toString(), each -> ProxyTargets.forward(each, session));
+                    }
+                    if (result instanceof SessionFactory child && call.name().equals("forRun")) {
+                        List<String> below = Stream.concat(run.stream(), Stream.of((String) call.arguments()[0]))
+                                .toList();
+                        return wrap(below, () -> child, SingletonSupplier.of(() -> build(below))::obtain);
+                    }
+                    return result;
+                });
+    }
+
+    private SessionFactory build(List<String> run) {
+        RunEvents events = new RunEvents(String.join("/", run), context);
+        Cairn.Builder builder = Cairn.builder().onCommit(events).onRestart(events);
+        properties.applyTo(builder);
+        contributions.obtain().forEach(contribution -> contribution.customize(builder));
+        SessionFactory factory = builder.directory(directory).build();
+        for (String name : run) {
+            factory = factory.forRun(name);
+        }
+        return factory;
+    }
+
+    private List<CairnBuilderCustomizer> collect() {
+        List<CairnBuilderCustomizer> all = new ArrayList<>();
+        context.getBeanProvider(OwnCheckpoints.class)
+                .ifAvailable(own -> all.add(builder -> builder.layer(own.layer())));
+        collect(all, StorageLayer.class, Cairn.Builder::layer);
+        collect(all, CommitListener.class, Cairn.Builder::onCommit);
+        collect(all, RestartListener.class, Cairn.Builder::onRestart);
+        collect(all, ProgressListener.class, Cairn.Builder::onProgress);
+        collect(all, WarningListener.class, Cairn.Builder::onWarning);
+        context.getBeanProvider(CairnBuilderCustomizer.class).orderedStream().forEach(all::add);
+        return List.copyOf(all);
+    }
+
+    private <T> void collect(List<CairnBuilderCustomizer> all, Class<T> type, BiConsumer<Cairn.Builder, T> setting) {
+        context.getBeanProvider(type)
+                .orderedStream()
+                .map(bean -> withoutPriority(type, bean))
+                .forEach(bean -> all.add(builder -> setting.accept(builder, bean)));
+    }
+
+    /** Spring has weighed {@code @Priority} against {@code @Order}; the builder would sort again by the first alone. */
+    private static <T> T withoutPriority(Class<T> type, T bean) {
+        return AnnotationUtils.findAnnotation(bean.getClass(), Priority.class) == null
+                ? bean
+                : Forwarding.of(type, bean.toString(), call -> call.on(bean));
+    }
+}

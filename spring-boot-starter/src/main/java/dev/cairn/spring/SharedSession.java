@@ -1,0 +1,233 @@
+package dev.cairn.spring;
+
+import dev.cairn.api.Session;
+import dev.cairn.api.TransactionException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The session of one run, made safe to share. A thread has it to itself for one call, or from the beginning of a
+ * transaction to its end. The fields that are not volatile are guarded by the lock.
+ */
+final class SharedSession {
+    private static final Set<String> CHANGES = Set.of("persist", "remove", "tag", "write", "writeLazily");
+
+    private final String description;
+    private final Supplier<Session> opener;
+    private final RunLock lock;
+    private @Nullable Session session;
+    private @Nullable OpenTransaction transaction;
+    /** A commit or a load is under way, so a call now comes from a callback or a listener. */
+    private boolean busy;
+    /** The objects may hold the changes of work that did not finish. */
+    private boolean halfDone;
+
+    private volatile boolean closed;
+
+    /** A transaction that holds the lock. A managed one is Spring's to end. */
+    static final class OpenTransaction {
+        final boolean managed;
+        final boolean readOnly;
+        boolean rollbackOnly;
+
+        OpenTransaction(boolean managed, boolean readOnly) {
+            this.managed = managed;
+            this.readOnly = readOnly;
+        }
+    }
+
+    SharedSession(String name, Supplier<Session> opener, Duration lockTimeout) {
+        description = name.isEmpty() ? "The default run" : "The run \"" + name + "\"";
+        this.opener = opener;
+        lock = new RunLock(description, lockTimeout);
+    }
+
+    /** Makes a call of {@link Session} for the application. */
+    @Nullable
+    Object handle(Forwarding.Call call) {
+        String name = call.name();
+        if (name.equals("rollback") && !lock.isHeldByCurrentThread()) {
+            // This thread has no transaction, and must not end another's.
+            return null;
+        }
+        return locked(() -> {
+            boolean ends = name.equals("rollback") || name.startsWith("commit");
+            if (transaction != null && transaction.managed && (ends || name.equals("begin"))) {
+                throw misuse("is in a transaction that Spring ends; do not call " + name + "() in it");
+            }
+            if (transaction != null && transaction.readOnly && CHANGES.contains(name)) {
+                throw misuse("is in a read-only transaction, which cannot " + name + "()");
+            }
+            if (name.equals("begin")) {
+                begin(new OpenTransaction(false, false));
+                return null;
+            }
+            if (ends && transaction != null && !busy) {
+                return end(!name.equals("rollback"), call::on);
+            }
+            return name.equals("load") && !busy ? load(call) : ProxyTargets.forward(call, session());
+        });
+    }
+
+    private @Nullable Object load(Forwarding.Call call) {
+        Session target = session();
+        boolean before = halfDone;
+        halfDone = true;
+        busy = true;
+        try {
+            Object result = call.on(target);
+            // Loading one class, or nothing, leaves the other objects as they were.
+            halfDone = before && (result instanceof List || Optional.empty().equals(result));
+            return result;
+        } finally {
+            busy = false;
+        }
+    }
+
+    /** Begins a transaction, and keeps the lock until {@link #commit} or {@link #rollback}. */
+    void begin(OpenTransaction next) {
+        locked(() -> {
+            refuseIfBusy();
+            if (transaction != null) {
+                throw misuse("already has a transaction from begin(); commit or roll back that one first");
+            }
+            if (!next.readOnly) {
+                session().begin();
+            }
+            transaction = next;
+            lock.lock();
+            return null;
+        });
+    }
+
+    /** The transaction that Spring has open on this thread. */
+    @Nullable
+    OpenTransaction managedTransaction() {
+        if (!lock.isHeldByCurrentThread()) {
+            return null;
+        }
+        refuseIfBusy();
+        return transaction != null && transaction.managed ? transaction : null;
+    }
+
+    void commit() {
+        end(true, Session::commit);
+    }
+
+    /** Does nothing if a failed commit has ended the transaction. */
+    void rollback() {
+        if (lock.isHeldByCurrentThread() && transaction != null) {
+            end(false, target -> {
+                target.rollback();
+                return null;
+            });
+        }
+    }
+
+    private @Nullable Object end(boolean commits, Function<Session, @Nullable Object> ending) {
+        boolean readOnly = Objects.requireNonNull(transaction).readOnly;
+        busy = true;
+        try {
+            if (readOnly) {
+                return null;
+            }
+            halfDone = true;
+            Object result = ending.apply(session());
+            halfDone = !commits;
+            return result;
+        } catch (RuntimeException | Error e) {
+            // A commit ends its transaction for Cairn's own exceptions only.
+            session().rollback();
+            throw e;
+        } finally {
+            busy = false;
+            transaction = null;
+            release();
+        }
+    }
+
+    /** Commits the managed objects as they are, unless they may hold unfinished work. */
+    void commitIfSettled() {
+        locked(() -> {
+            if (transaction != null || halfDone) {
+                throw misuse("has objects that may be half changed, by a transaction or a load that did not finish");
+            }
+            if (session != null) {
+                begin(new OpenTransaction(true, false));
+                commit();
+            }
+            return null;
+        });
+    }
+
+    /** Opens the session now, if it is not yet open. */
+    void open() {
+        locked(this::session);
+    }
+
+    /** Drops a transaction that this thread began by hand. */
+    void prepareToClose() {
+        if (managedTransaction() != null) {
+            throw misuse("cannot be closed inside its transaction; close it once the method has returned");
+        }
+        rollback();
+    }
+
+    /** Another thread's transaction may finish first. Throws the failure of an asynchronous commit that nobody has seen. */
+    void closeWhenFree() {
+        closed = true;
+        if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
+            try {
+                if (session != null) {
+                    session.close();
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private @Nullable Object locked(Supplier<@Nullable Object> work) {
+        lock.acquire();
+        try {
+            if (closed && transaction == null) {
+                throw misuse("is closed, by close() or by the application's shutdown");
+            }
+            return work.get();
+        } finally {
+            release();
+        }
+    }
+
+    private void release() {
+        lock.unlock();
+        if (closed) {
+            closeWhenFree();
+        }
+    }
+
+    private Session session() {
+        if (session == null) {
+            session = opener.get();
+        }
+        return session;
+    }
+
+    private void refuseIfBusy() {
+        if (busy) {
+            throw misuse(
+                    "is in a commit or a load, so a callback or a listener cannot start a transaction in it or close it;"
+                            + " hand that to another thread");
+        }
+    }
+
+    TransactionException misuse(String problem) {
+        return new TransactionException(description + " " + problem);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.cairn.spring;
+
+import dev.cairn.api.Checkpoint;
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.spring.CairnProperties.Existing;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What is known of one watched directory and its runs. A checkpoint is known by its path and its time of commit, so a
+ * number that is used again is new, and a file that is touched, or is away for a while, is not. For one thread at a time.
+ */
+final class WatchedDirectory {
+    private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
+    /** How many files are remembered after they have gone. */
+    private static final int REMEMBERED = 65_536;
+
+    private final Path root;
+    private final Function<Path, CheckpointReader> opener;
+    private final boolean verify;
+    private final OwnCheckpoints own;
+    /** In the order in which they were last seen. */
+    private final Map<Path, Known> files = new LinkedHashMap<>(16, 0.75f, true);
+
+    private final Set<Path> unlistable = new HashSet<>();
+    private int mostFiles;
+
+    private static final class Known {
+        @Nullable
+        FileStamp stamp;
+
+        @Nullable
+        Instant committedAt;
+
+        boolean settled;
+        /** The looks since the stamp changed. */
+        long looks;
+    }
+
+    WatchedDirectory(Path root, Function<Path, CheckpointReader> opener, boolean verify, OwnCheckpoints own) {
+        this.root = root;
+        this.opener = opener;
+        this.verify = verify;
+        this.own = own;
+    }
+
+    /** Notes the checkpoints that are there now and shall have no event. */
+    void passOver(Existing announced) {
+        if (announced == Existing.ALL) {
+            return;
+        }
+        list().forEach((run, checkpoints) -> {
+            boolean spareOne = announced == Existing.NEWEST;
+            for (int i = checkpoints.size() - 1; i >= 0; i--) {
+                Path file = checkpoints.get(i);
+                if (inspect(file, false) != null && spareOne) {
+                    files.remove(file);
+                    spareOne = false;
+                }
+            }
+        });
+    }
+
+    /** Reports each new checkpoint, oldest first within a run, for as long as {@code wanted} holds. */
+    void poll(Consumer<CheckpointAppearedEvent> report, BooleanSupplier wanted) {
+        Map<String, List<Path>> runs = list();
+        runs.forEach((run, checkpoints) -> {
+            for (Path file : checkpoints) {
+                Checkpoint checkpoint = wanted.getAsBoolean() ? inspect(file, verify) : null;
+                if (checkpoint != null) {
+                    report.accept(new CheckpointAppearedEvent(run, root, checkpoint));
+                }
+            }
+        });
+        mostFiles =
+                Math.max(mostFiles, runs.values().stream().mapToInt(List::size).sum());
+        while (files.size() - mostFiles > REMEMBERED) {
+            files.remove(files.keySet().iterator().next());
+        }
+    }
+
+    private Map<String, List<Path>> list() {
+        DirectoryListing top = list(root);
+        Map<String, List<Path>> runs = new LinkedHashMap<>();
+        runs.put("", top.checkpoints());
+        top.subdirectories()
+                .forEach(run -> runs.put(run, list(root.resolve(run)).checkpoints()));
+        return runs;
+    }
+
+    private DirectoryListing list(Path directory) {
+        try {
+            DirectoryListing listing = DirectoryListing.of(directory);
+            unlistable.remove(directory);
+            return listing;
+        } catch (IOException e) {
+            if (unlistable.add(directory)) {
+                LOG.warn(
+                        "Cannot list the watched directory {} ({}); the watcher keeps trying", directory, e.toString());
+            }
+            return new DirectoryListing(List.of(), List.of());
+        }
+    }
+
+    /** The checkpoint in a file, if it is sound, another's, and not yet known. */
+    private @Nullable Checkpoint inspect(Path file, boolean everyChecksum) {
+        FileStamp stamp;
+        try {
+            stamp = FileStamp.of(file);
+        } catch (IOException e) {
+            LOG.debug("{} went away after it was listed", file, e);
+            return null;
+        }
+        Known known = files.computeIfAbsent(file, key -> new Known());
+        if (!stamp.equals(known.stamp)) {
+            known.stamp = stamp;
+            known.settled = own.contains(stamp);
+            known.looks = 0;
+        }
+        // A client's cache can make a sound file look damaged, so it is tried again, at ever longer intervals.
+        if (known.settled || Long.bitCount(++known.looks) != 1) {
+            return null;
+        }
+        try (CheckpointReader reader = opener.apply(file)) {
+            Checkpoint checkpoint = reader.checkpoint();
+            boolean isNew = !checkpoint.committedAt().equals(known.committedAt);
+            if (isNew && everyChecksum) {
+                reader.verify();
+            }
+            known.committedAt = checkpoint.committedAt();
+            known.settled = true;
+            return isNew ? checkpoint : null;
+        } catch (RuntimeException e) {
+            // The first failure may be no more than a copy in progress, or retention.
+            if (known.looks == 2) {
+                LOG.warn("{} gets no event until it can be read: {}", file, e.getMessage());
+            }
+            return null;
+        }
+    }
+}
