@@ -53,31 +53,37 @@ public final class ChunkCodec {
 
     /** Returns whether the stored bytes gave just as many as {@code cells}, and {@code scratch}, can hold. */
     public static boolean expand(Compression how, int width, ByteBuffer stored, ByteBuffer scratch, ByteBuffer cells) {
-        boolean whole = how.codec() == Compression.Codec.ZSTD ? unzstd(stored, scratch) : inflate(stored, scratch);
+        boolean whole = decompress(how.codec(), stored, scratch) == scratch.limit();
         if (whole) {
             Shuffle.undo(scratch, cells, cells.limit() / width, width);
         }
         return whole;
     }
 
-    private static boolean unzstd(ByteBuffer stored, ByteBuffer into) {
+    /** Undoes the codec alone, and returns the length of the result, or -1 if it is damaged or does not fit. */
+    public static int decompress(Compression.Codec codec, ByteBuffer stored, ByteBuffer into) {
+        return codec == Compression.Codec.ZSTD ? unzstd(stored, into) : inflate(stored, into);
+    }
+
+    private static int unzstd(ByteBuffer stored, ByteBuffer into) {
         try {
-            return Zstd.decompress(into.duplicate(), stored.duplicate()) == into.limit();
+            return Zstd.decompress(into.duplicate(), stored.duplicate());
         } catch (ZstdException e) {
             if (e.getErrorCode() == Zstd.errMemoryAllocation()) {
                 throw e;
             }
-            return false;
+            return -1;
         }
     }
 
-    private static boolean inflate(ByteBuffer stored, ByteBuffer into) {
+    private static int inflate(ByteBuffer stored, ByteBuffer into) {
         Inflater inflater = new Inflater();
         try {
             inflater.setInput(stored.duplicate());
-            return inflater.inflate(into.duplicate()) == into.limit() && inflater.finished();
+            int length = inflater.inflate(into.duplicate());
+            return inflater.finished() ? length : -1;
         } catch (DataFormatException e) {
-            return false;
+            return -1;
         } finally {
             inflater.end();
         }

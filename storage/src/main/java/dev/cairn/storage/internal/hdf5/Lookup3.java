@@ -5,13 +5,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Bob Jenkins's lookup3 hash with a seed of 0, which HDF5 uses for checksums and to index names. */
-final class Lookup3 {
+public final class Lookup3 {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int ROUND_BYTES = 12;
 
     private Lookup3() {}
 
-    static int hash(byte[] bytes, int from, int to) {
+    public static int hash(byte[] bytes, int from, int to) {
         int a = 0xdeadbeef + (to - from);
         int b = a;
         int c = a;

@@ -1,0 +1,48 @@
+package dev.cairn.storage.internal.foreign;
+
+import dev.cairn.api.internal.Value;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Names the axes of a dataset as HDF5's dimension scales do, which netCDF-4 builds on. */
+final class AxisNames {
+    private AxisNames() {}
+
+    static List<String> of(Source source, Contents contents, long address, int axes) {
+        Map<String, StoredAttribute> attributes = new HashMap<>();
+        StoredAttribute.forEach(source, Messages.at(source, address), each -> attributes.put(each.name(), each));
+        String[] names = new String[axes];
+        Arrays.fill(names, "");
+        StoredAttribute kind = attributes.get("CLASS");
+        if (kind != null
+                && kind.type(source) instanceof StoredType.FixedText
+                && ValueReader.read(source, kind).equals(new Value.Text("DIMENSION_SCALE"))) {
+            names[0] = contents.nameOf(address);
+        }
+        StoredAttribute scales = attributes.get("DIMENSION_LIST");
+        if (scales != null
+                && Arrays.equals(scales.extent(source).shape(), new long[] {axes})
+                && scales.type(source) instanceof StoredType.VariableList list
+                && list.element() instanceof StoredType.Reference reference) {
+            Cursor in = scales.data().copy();
+            for (int axis = 0; axis < axes; axis++) {
+                VariableData.Items attached = VariableData.follow(source, in.take(list.bytes()), reference.bytes());
+                names[axis] = attached.count() == 0
+                        ? names[axis]
+                        : contents.nameOf(attached.bytes().address());
+            }
+        }
+        StoredAttribute labels = attributes.get("DIMENSION_LABELS");
+        if (labels != null && ValueReader.read(source, labels) instanceof Value.Sequence sequence) {
+            for (int axis = 0; axis < Math.min(axes, sequence.items().size()); axis++) {
+                if (sequence.items().get(axis) instanceof Value.Text label
+                        && !label.text().isEmpty()) {
+                    names[axis] = label.text();
+                }
+            }
+        }
+        return Arrays.stream(names).allMatch(String::isEmpty) ? List.of() : List.of(names);
+    }
+}

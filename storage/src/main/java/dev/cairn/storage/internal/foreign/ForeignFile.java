@@ -1,0 +1,118 @@
+package dev.cairn.storage.internal.foreign;
+
+import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.api.LimitException;
+import dev.cairn.api.SchemaException;
+import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.Value;
+import dev.cairn.api.io.Storage;
+import dev.cairn.storage.internal.io.OpenFile;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * A plain HDF5 or netCDF-4 file, open for reading by one thread at a time. Paths are absolute. Nothing outside the
+ * file is ever read, and an object that cannot be read spoils only what lies below it.
+ *
+ * <p>Damage throws a {@link DamagedCheckpointException}, what is absent or unsupported a {@link SchemaException}, what
+ * is too large a {@link LimitException}, and a failed read a {@link StorageException}.
+ */
+public final class ForeignFile implements AutoCloseable {
+    private final Source source;
+    private final Contents contents;
+    private final ChunkDecoder decoder;
+
+    private ForeignFile(FileStart start) {
+        source = start.source();
+        contents = Contents.of(source, start.root());
+        decoder = new ChunkDecoder(source);
+    }
+
+    /** Reads the groups and the headers of the datasets, but no chunk index and no value. */
+    public static ForeignFile open(Storage storage, Path path) {
+        OpenFile file = OpenFile.toRead(storage, path);
+        try {
+            return Refusal.naming(path, "/", () -> new ForeignFile(FileStart.of(file)));
+        } catch (RuntimeException | Error e) {
+            file.abandon();
+            throw e;
+        }
+    }
+
+    /** The numeric datasets that can be read, sorted. */
+    public List<String> arrays() {
+        return paths(item -> item.links() == null && item.refusal() == null);
+    }
+
+    /** The groups but the root, sorted. */
+    public List<String> groups() {
+        return paths(item -> item.links() != null);
+    }
+
+    /** Every other path, sorted, with the reason and a remedy. {@link #array} throws the same for it or a path below. */
+    public Map<String, String> unreadable() {
+        Map<String, String> reasons = new TreeMap<>();
+        contents.paths().forEach((path, item) -> {
+            if (item.refusal() != null) {
+                reasons.put(path, item.refusal().reason());
+            }
+        });
+        return Collections.unmodifiableMap(reasons);
+    }
+
+    public ForeignArray array(String path) {
+        return source.call(path, () -> {
+            Contents.Item item = contents.get(path);
+            if (item.refusal() != null) {
+                throw item.refusal();
+            }
+            if (item.links() != null) {
+                throw Refusal.unsupported("it is a group; name one of its datasets");
+            }
+            Dataset dataset = Dataset.of(source, Messages.at(source, item.address()));
+            return new ForeignArray(
+                    path,
+                    source,
+                    decoder,
+                    dataset,
+                    () -> AxisNames.of(source, contents, item.address(), dataset.shape().length));
+        });
+    }
+
+    /** The attributes of the root, a group or any dataset that can be read, sorted by name. */
+    public Map<String, Value> attributes(String path) {
+        return allAttributes(path).values();
+    }
+
+    /** The other attributes, with the reason and a remedy. */
+    public Map<String, String> unreadableAttributes(String path) {
+        return allAttributes(path).unreadable();
+    }
+
+    @Override
+    public void close() {
+        decoder.release();
+        source.close();
+    }
+
+    private Attributes allAttributes(String path) {
+        return source.call(path, () -> {
+            Contents.Item item = contents.get(path);
+            if (item.address() == Cursor.UNDEFINED && item.refusal() != null) {
+                throw item.refusal();
+            }
+            return Attributes.of(source, Messages.at(source, item.address()));
+        });
+    }
+
+    private List<String> paths(Predicate<Contents.Item> wanted) {
+        return contents.paths().entrySet().stream()
+                .filter(entry -> wanted.test(entry.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+}

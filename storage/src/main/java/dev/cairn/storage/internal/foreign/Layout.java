@@ -1,0 +1,167 @@
+package dev.cairn.storage.internal.foreign;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the elements of a dataset are. One that is not chunked counts as a single chunk.
+ *
+ * @param compact the elements, if the header holds them
+ */
+record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
+    private static final ChunkIndex EMPTY = cell -> null;
+
+    private static final int COMPACT = 0;
+    private static final int CONTIGUOUS = 1;
+    private static final int CHUNKED = 2;
+    private static final int VIRTUAL = 3;
+
+    private static final int SINGLE_CHUNK = 1;
+    private static final int IMPLICIT = 2;
+    private static final int FIXED_ARRAY = 3;
+    private static final int EXTENSIBLE_ARRAY = 4;
+    private static final int TREE = 5;
+
+    private static final int EDGES_UNFILTERED = 0x01;
+    private static final int SINGLE_CHUNK_FILTERED = 0x02;
+    private static final int PLAIN_RECORDS = 10;
+    private static final int FILTERED_RECORDS = 11;
+
+    static Layout parse(Source source, Cursor in, Extent extent, int width, boolean isFiltered) {
+        int version = in.version(1, 5, "layout");
+        int oldAxes = version < 3 ? in.u8() : 0;
+        int kind = in.u8();
+        in.skip(version < 3 ? 5 : 0);
+        if (kind == VIRTUAL) {
+            throw Refusal.unsupported("it is a virtual dataset, whose sources are not followed; read those,"
+                    + " or store its values with h5py: out[name] = file[name][...]");
+        }
+        if (kind == CHUNKED) {
+            if (version > 3) {
+                return indexed(source, in, extent, width, isFiltered);
+            }
+            int axes = version < 3 ? oldAxes : in.u8();
+            long root = in.address();
+            long[] chunk = chunkShape(in, axes, 4, extent, width);
+            return new Layout(chunk, root == Cursor.UNDEFINED ? EMPTY : new OldChunkTree(source, root, chunk), null);
+        }
+        Refusal.damagedUnless((kind == COMPACT || kind == CONTIGUOUS) && !isFiltered, "its layout is impossible");
+        long bytes = Extent.product(extent.shape()) * width;
+        long[] whole =
+                Arrays.stream(extent.shape()).map(length -> Math.max(1, length)).toArray();
+        if (kind == COMPACT) {
+            long stated = version < 3 ? in.skip(4L * oldAxes).u32() : in.u16();
+            Refusal.damagedUnless(stated == bytes, "its size does not match its shape");
+            return new Layout(whole, EMPTY, in.bytes(bytes));
+        }
+        long address = in.address();
+        Refusal.damagedUnless(version < 3 || in.length() == bytes, "its size does not match its shape");
+        if (address == Cursor.UNDEFINED || bytes == 0) {
+            return new Layout(whole, EMPTY, null);
+        }
+        source.checkRange(address, bytes);
+        return new Layout(whole, cell -> new ChunkIndex.Chunk(address, bytes, ChunkIndex.UNFILTERED), null);
+    }
+
+    /** The message counts the bytes of an element as a last axis. */
+    private static long[] chunkShape(Cursor in, int axes, int fieldBytes, Extent extent, int width) {
+        Refusal.damagedUnless(axes > 1 && axes == extent.shape().length + 1, "its chunks have other axes than it has");
+        long[] chunk = new long[axes - 1];
+        Arrays.setAll(chunk, axis -> in.count(fieldBytes));
+        Refusal.damagedUnless(
+                Math.multiplyExact(Extent.product(chunk), width) > 0 && in.count(fieldBytes) == width,
+                "its chunks are empty, or have other elements than it has");
+        return chunk;
+    }
+
+    private static Layout indexed(Source source, Cursor in, Extent extent, int width, boolean isFiltered) {
+        int flags = in.u8();
+        long[] chunk = chunkShape(in, in.u8(), in.u8(), extent, width);
+        long bytes = Extent.product(chunk) * width;
+        int kind = in.u8();
+        Cursor settings = in.take(
+                switch (kind) {
+                    case SINGLE_CHUNK ->
+                        (flags & SINGLE_CHUNK_FILTERED) != 0 ? source.widths().length() + 4 : 0;
+                    case IMPLICIT -> 0;
+                    case FIXED_ARRAY -> 1;
+                    case EXTENSIBLE_ARRAY -> 5;
+                    case TREE -> 6;
+                    default ->
+                        throw Refusal.unsupported("its chunk index is of the unknown kind " + kind
+                                + "; rewrite it in an older format with h5repack --low=0 --high=2 IN OUT");
+                });
+        long address = in.address();
+        if (address == Cursor.UNDEFINED) {
+            return new Layout(chunk, EMPTY, null);
+        }
+        ChunkIndex index = switch (kind) {
+            case SINGLE_CHUNK -> {
+                ChunkIndex.Chunk only = settings.remaining() == 0
+                        ? new ChunkIndex.Chunk(address, bytes, ChunkIndex.UNFILTERED)
+                        : new ChunkIndex.Chunk(address, settings.length(), (int) settings.u32());
+                yield cell -> {
+                    Refusal.damagedUnless(number(cell, chunk, extent) == 0, "it is larger than its only chunk");
+                    return only;
+                };
+            }
+            case IMPLICIT ->
+                cell -> new ChunkIndex.Chunk(
+                        Math.addExact(address, Math.multiplyExact(number(cell, chunk, extent), bytes)),
+                        bytes,
+                        ChunkIndex.UNFILTERED);
+            case FIXED_ARRAY ->
+                cell -> ChunkIndex.entry(FixedArray.entry(source, address, number(cell, chunk, extent)), bytes);
+            case EXTENSIBLE_ARRAY ->
+                cell -> ChunkIndex.entry(
+                        new ExtensibleArray(source, address).entry(number(cell, chunk, extent)), bytes);
+            default ->
+                cell -> ChunkIndex.entry(
+                        inTree(new RecordTree(source, address, isFiltered ? FILTERED_RECORDS : PLAIN_RECORDS), cell),
+                        bytes);
+        };
+        return new Layout(chunk, (flags & EDGES_UNFILTERED) == 0 ? index : withPlainEdges(index, chunk, extent), null);
+    }
+
+    /** Chunks are numbered row-major in the largest shape, except that an unlimited axis is the slowest. */
+    private static long number(long[] cell, long[] chunk, Extent extent) {
+        long number = 0;
+        long stride = 1;
+        long slowest = 0;
+        for (int axis = cell.length - 1; axis >= 0; axis--) {
+            if (extent.largest()[axis] == Cursor.UNDEFINED) {
+                slowest = cell[axis];
+            } else {
+                number = Math.addExact(number, Math.multiplyExact(cell[axis], stride));
+                stride = Math.multiplyExact(stride, Extent.ceilDiv(extent.largest()[axis], chunk[axis]));
+            }
+        }
+        return Math.addExact(number, Math.multiplyExact(slowest, stride));
+    }
+
+    /** A record is an entry, and then the chunk's coordinates. */
+    private static @Nullable Cursor inTree(RecordTree tree, long[] cell) {
+        long keyBytes = 8L * cell.length;
+        Cursor found = tree.find(record -> {
+            record.skip(record.remaining() - keyBytes);
+            int sign = 0;
+            for (int axis = 0; sign == 0 && axis < cell.length; axis++) {
+                sign = Long.compare(record.count(8), cell[axis]);
+            }
+            return sign;
+        });
+        return found == null ? null : found.take(found.remaining() - keyBytes);
+    }
+
+    private static ChunkIndex withPlainEdges(ChunkIndex index, long[] chunk, Extent extent) {
+        return cell -> {
+            ChunkIndex.Chunk found = index.find(cell);
+            for (int axis = 0; found != null && axis < cell.length; axis++) {
+                if (cell[axis] >= extent.shape()[axis] / chunk[axis]) {
+                    return new ChunkIndex.Chunk(found.address(), found.bytes(), ChunkIndex.UNFILTERED);
+                }
+            }
+            return found;
+        };
+    }
+}

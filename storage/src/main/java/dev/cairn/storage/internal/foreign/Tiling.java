@@ -1,0 +1,100 @@
+package dev.cairn.storage.internal.foreign;
+
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Cuts an array into a regular grid of tiles that are cheap to read from its chunks. */
+final class Tiling {
+    private static final long MOST_BYTES = 4 << 20;
+    private static final long BEST_BYTES = 1 << 20;
+    private static final long FEWEST_BYTES = 128 << 10;
+
+    private final long[] shape;
+    private final long[] chunk;
+    private final int elementBytes;
+    private final long[] tile;
+    private final long[] counts;
+    private final boolean splitsChunks;
+
+    Tiling(long[] shape, long[] chunk, int elementBytes) {
+        this.shape = shape;
+        this.chunk = chunk;
+        this.elementBytes = elementBytes;
+        tile = new long[shape.length];
+        Arrays.setAll(tile, axis -> Math.max(1, Math.min(shape[axis], chunk[axis])));
+        splitsChunks = bytes() > MOST_BYTES;
+        for (int axis = 0; bytes() > MOST_BYTES; axis++) {
+            tile[axis] = part(axis);
+        }
+        for (int axis = shape.length - 1; !splitsChunks && axis >= 0; axis--) {
+            tile[axis] = Math.max(1, Math.min(shape[axis], tile[axis] * Math.max(1, BEST_BYTES / bytes())));
+        }
+        counts = new long[shape.length];
+        Arrays.setAll(counts, axis -> Extent.ceilDiv(shape[axis], tile[axis]));
+    }
+
+    long[] tile() {
+        return tile;
+    }
+
+    long bytes() {
+        return Extent.product(tile) * elementBytes;
+    }
+
+    /** A length that divides the chunk's, unless all of those make tiles that are too large or very small. */
+    private long part(int axis) {
+        long length = tile[axis];
+        long layerBytes = bytes() / length;
+        long best = Math.max(1, BEST_BYTES / layerBytes);
+        if (best == 1 || length == shape[axis]) {
+            return best;
+        }
+        for (long part = best; part * layerBytes >= FEWEST_BYTES; part--) {
+            if (length % part == 0) {
+                return part;
+            }
+        }
+        for (long part = best; part * layerBytes <= MOST_BYTES; part++) {
+            if (length % part == 0) {
+                return part;
+            }
+        }
+        // Cutting the later axes is better than tiles that lie in two chunks.
+        boolean canStayWhole = Extent.product(Arrays.copyOf(tile, axis + 1)) * elementBytes <= BEST_BYTES;
+        return canStayWhole ? length : best;
+    }
+
+    /** The first element of a tile. */
+    long[] origin(long number) {
+        Objects.checkIndex(number, Extent.product(counts));
+        long[] origin = new long[tile.length];
+        long rest = number;
+        for (int axis = tile.length - 1; axis >= 0; axis--) {
+            origin[axis] = rest % counts[axis] * tile[axis];
+            rest /= counts[axis];
+        }
+        return origin;
+    }
+
+    /** A tile's place when tiles are sorted by the chunk in which they start, and row-major within it. */
+    long position(long number) {
+        long[] origin = origin(number);
+        if (!splitsChunks) {
+            return number;
+        }
+        long inEarlierChunks = 0;
+        long inChunk = 0;
+        long slab = Extent.product(counts);
+        for (int axis = 0; axis < tile.length; axis++) {
+            long chunkStart = origin[axis] - origin[axis] % chunk[axis];
+            long first = Extent.ceilDiv(chunkStart, tile[axis]);
+            long chunkEnd = chunkStart + Math.min(chunk[axis], shape[axis] - chunkStart);
+            long count = Extent.ceilDiv(chunkEnd, tile[axis]) - first;
+            slab /= counts[axis];
+            inEarlierChunks += first * slab;
+            slab *= count;
+            inChunk = inChunk * count + origin[axis] / tile[axis] - first;
+        }
+        return inEarlierChunks + inChunk;
+    }
+}
