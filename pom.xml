@@ -26,6 +26,7 @@
     <module>session</module>
     <module>examples</module>
     <module>spring-boot-starter</module>
+    <module>examples/workflow</module>
     <module>benchmarks</module>
   </modules>
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.TypeConversionException;
 /** The command line of {@code examples/run}. */
 @Command(
         name = "examples/run",
-        customSynopsis = "examples/run NAME [options]",
+        customSynopsis = {"examples/run NAME [options]", "   or: examples/run workflow [--PROPERTY=VALUE ...]"},
         description = "Runs a solver up to a step. If the directory has a checkpoint, it resumes from there, on any"
                 + " number of ranks and any engine.%n",
         separator = " ",
@@ -33,6 +33,9 @@ import picocli.CommandLine.TypeConversionException;
             "particles   a plasma on migrating patches  patches (16)",
             "multiblock  waves in three zones           cells along the first zone (8)",
             "mesh        diffusion on triangles         nodes along an edge (64)",
+            "",
+            "workflow is a Spring Boot service that runs simulations submitted over HTTP.",
+            "For its options, see examples/run workflow --help.",
         })
 final class Options {
     private static final List<String> ENGINES = List.of("threads", "mpj", "mpj-processes", "mpi");
