@@ -1,5 +1,6 @@
 package dev.cairn.api;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -139,6 +140,25 @@ public interface Session extends AutoCloseable {
      * @return the objects; none if the directory has no checkpoint
      */
     <T> List<T> load(Class<T> type);
+
+    /**
+     * Fills all managed objects from any HDF5 or netCDF-4 file, by the paths that a commit would give them: initial
+     * conditions, or a checkpoint that was edited on purpose. Collective; the ranks share the reading.
+     *
+     * <p>The rules are those of {@link #load()}, except that Cairn's checksums are not used, a small value that the file
+     * lacks keeps its own with a warning, and a number in an attribute is converted wherever that is exact. It is no
+     * restart: {@link #restoredFrom()} and the parent of the next checkpoint stay as they are.
+     *
+     * @throws SchemaException if the file does not fit the objects, or stores an array in a way that Cairn cannot read
+     */
+    default void importFrom(Path file) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement importFrom()");
+    }
+
+    /** Is to {@link #importFrom(Path)} as {@link #load(Class)} is to {@link #load()}, for an edited checkpoint. Collective. */
+    default <T> List<T> importFrom(Path file, Class<T> type) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement importFrom()");
+    }
 
     /** Ends the session, and drops an open transaction. Ranks that go on to a collective call get an error. Local, but it waits for a {@link #commitAsync()} that is in flight. */
     @Override

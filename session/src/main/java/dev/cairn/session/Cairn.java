@@ -18,7 +18,7 @@ import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.commit.CompressionRules;
 import dev.cairn.session.internal.commit.Layout;
-import dev.cairn.session.internal.restart.LocalReader;
+import dev.cairn.session.internal.restart.Readers;
 import dev.cairn.storage.internal.directory.Retention;
 import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.io.LocalStorage;
@@ -47,19 +47,24 @@ public final class Cairn {
     }
 
     /**
-     * Opens one checkpoint for reading. Local.
+     * Opens one checkpoint, or a plain HDF5 or netCDF-4 file, for reading. Local.
      *
      * @throws StorageException if the file cannot be opened
-     * @throws DamagedCheckpointException if it is damaged, or is not a checkpoint
+     * @throws DamagedCheckpointException if it is damaged, is not HDF5, or is a checkpoint that has been edited
      * @throws FormatTooNewException if a later release wrote it
      */
     public static CheckpointReader open(Path file) {
-        return new LocalReader(new LocalStorage(), file);
+        return Readers.open(new LocalStorage(), file);
     }
 
     /** Opens one checkpoint for reading through an I/O layer, and is otherwise {@link #open(Path)}. Local. */
     public static CheckpointReader open(Path file, StorageLayer layer) {
-        return new LocalReader(layer.wrap(new LocalStorage(), 0), file);
+        return Readers.open(layer.wrap(new LocalStorage(), 0), file);
+    }
+
+    /** Opens a file as plain HDF5 even if it was a checkpoint, without Cairn's checksums: for one edited on purpose. Local. */
+    public static CheckpointReader openUnchecked(Path file) {
+        return Readers.openUnchecked(new LocalStorage(), file);
     }
 
     /** The settings of a {@link SessionFactory}, which must be the same on all ranks. All calls are local. */

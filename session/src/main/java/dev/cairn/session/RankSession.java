@@ -24,21 +24,16 @@ import dev.cairn.session.internal.restart.Loader;
 import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.ManagedObjects;
+import dev.cairn.session.internal.transaction.Replacement;
 import dev.cairn.session.internal.transaction.Transaction;
 import dev.cairn.storage.internal.directory.RunDirectory;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's session: the order of its calls, and the state between them. */
@@ -242,20 +237,12 @@ final class RankSession implements Session {
 
     @Override
     public <T> List<T> load(Class<T> type) {
-        // The created objects take the place of those of their groups, whose rows would otherwise be stored twice.
-        Set<Object> replaced = Collections.newSetFromMap(new IdentityHashMap<>());
-        Consumer<Predicate<String>> findReplaced = dealt -> managed.list().stream()
-                .filter(state -> type.isInstance(state) && dealt.test(mapper.groupOf(state)))
-                .forEach(replaced::add);
-        return load(
-                        "load(" + type.getName() + ".class)",
-                        call -> loader.create(call, type, findReplaced),
-                        objects -> managed.replace(replaced::contains, objects))
-                .map(Loader.Loaded::objects)
-                .orElse(List.of())
-                .stream()
-                .map(type::cast)
-                .collect(Collectors.toCollection(ArrayList::new));
+        Replacement<T> replacement = new Replacement<>(type, managed, mapper);
+        load(
+                "load(" + type.getName() + ".class)",
+                call -> loader.create(call, type, replacement::find),
+                replacement::adopt);
+        return replacement.adopted();
     }
 
     private Optional<Loader.Loaded> load(

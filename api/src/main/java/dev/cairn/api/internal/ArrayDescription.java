@@ -1,6 +1,7 @@
 package dev.cairn.api.internal;
 
 import dev.cairn.api.Compression;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 public record ArrayDescription(String path, ArrayTraits traits, long[] shape) {
     public ArrayDescription with(@Nullable Compression compression) {
         return new ArrayDescription(path, traits.with(compression), shape);
+    }
+
+    public ArrayDescription withAxes(List<String> names) {
+        return new ArrayDescription(path, traits.withAxes(names), shape);
     }
 
     /** For an array that is planned or stored. */

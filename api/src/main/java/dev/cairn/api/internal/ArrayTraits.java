@@ -1,6 +1,7 @@
 package dev.cairn.api.internal;
 
 import dev.cairn.api.Compression;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param components the length of the component axis; 0 for none
  * @param replicated every holder has the whole array, which is stored once
  * @param compression null leaves it to the factory
+ * @param axes a name for each axis, the component axis included, or none
  */
 public record ArrayTraits(
         ElementType type,
@@ -18,13 +20,19 @@ public record ArrayTraits(
         boolean finite,
         boolean replicated,
         String units,
-        @Nullable Compression compression) {
+        @Nullable Compression compression,
+        List<String> axes) {
     public static ArrayTraits plain(ElementType type) {
-        return new ArrayTraits(type, 0, false, false, false, false, "", null);
+        return new ArrayTraits(type, 0, false, false, false, false, "", null, List.of());
     }
 
     public ArrayTraits with(@Nullable Compression chosen) {
-        return new ArrayTraits(type, components, componentsFirst, sparse, finite, replicated, units, chosen);
+        return new ArrayTraits(type, components, componentsFirst, sparse, finite, replicated, units, chosen, axes);
+    }
+
+    public ArrayTraits withAxes(List<String> names) {
+        return new ArrayTraits(
+                type, components, componentsFirst, sparse, finite, replicated, units, compression, names);
     }
 
     /** Adds the component axis, if there is one, to a shape. */
@@ -58,6 +66,7 @@ public record ArrayTraits(
                 + (finite ? ", finite" : "")
                 + (replicated ? ", not decomposed" : "")
                 + (units.isEmpty() ? "" : ", in " + Names.quote(units))
+                + (axes.isEmpty() ? "" : ", along " + axes)
                 + (compression == null || compression.equals(Compression.NONE)
                         ? ""
                         : ", compressed with " + compression);

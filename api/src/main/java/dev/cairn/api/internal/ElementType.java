@@ -74,6 +74,7 @@ public enum ElementType {
         return this == other
                 || switch (this) {
                     case BYTE, SHORT, INT -> other != CHAR && other.bytes > bytes;
+                    case CHAR -> other.bytes > bytes;
                     case FLOAT -> other == DOUBLE;
                     default -> false;
                 };

@@ -2,6 +2,7 @@ package dev.cairn.api.internal;
 
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a checkpoint holds for one group. A group that it lacks is one with no pieces and nothing in it.
@@ -10,6 +11,7 @@ import java.util.Set;
  * @param nullArrays the names of the arrays that were null in some piece
  * @param perPiece the names of the per-piece values
  * @param rowTotals the rows of all pieces, by the name of each {@code Rows} decomposition
+ * @param unreadable null in a checkpoint; in an imported file, why some of its arrays and attributes cannot be read
  */
 public record StoredGroup(
         String path,
@@ -18,4 +20,13 @@ public record StoredGroup(
         Map<String, ArrayDescription> arrays,
         Set<String> nullArrays,
         Set<String> perPiece,
-        Map<String, Long> rowTotals) {}
+        Map<String, Long> rowTotals,
+        @Nullable Map<String, String> unreadable) {
+    public static StoredGroup absent(String path) {
+        return new StoredGroup(path, 0, Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), null);
+    }
+
+    public boolean isImported() {
+        return unreadable != null;
+    }
+}

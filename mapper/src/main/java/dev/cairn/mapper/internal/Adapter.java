@@ -11,10 +11,10 @@ import java.util.Set;
  *
  * @param component the record component within the member that is being adapted; empty for the member itself
  */
-record Adapter(Member member, String group, String component, Set<String> notes) {
+record Adapter(Member member, String group, String component, Set<String> notes, boolean imported) {
     Value adapt(ValueType type, Value stored) {
         if (!(stored instanceof Value.Null)) {
-            return type.adapt(stored, this);
+            return type.adapt(imported ? ForeignValues.fit(type, stored) : stored, this);
         }
         if (type.isPrimitive()) {
             throw mismatch(stored, type);
@@ -23,7 +23,7 @@ record Adapter(Member member, String group, String component, Set<String> notes)
     }
 
     Adapter in(String name) {
-        return new Adapter(member, group, name, notes);
+        return new Adapter(member, group, name, notes, imported);
     }
 
     void note(String predicate) {

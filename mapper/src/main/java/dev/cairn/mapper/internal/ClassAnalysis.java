@@ -1,6 +1,7 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.annotations.Attribute;
+import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
@@ -20,6 +21,7 @@ import dev.cairn.api.internal.Names;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -72,7 +74,9 @@ final class ClassAnalysis {
     }
 
     static boolean isMapped(Field field) {
-        return field.isAnnotationPresent(Finite.class) || ROLES.stream().anyMatch(field::isAnnotationPresent);
+        return field.isAnnotationPresent(Finite.class)
+                || field.isAnnotationPresent(Axes.class)
+                || ROLES.stream().anyMatch(field::isAnnotationPresent);
     }
 
     static String notCheckpointed(Class<?> type) {
@@ -114,7 +118,11 @@ final class ClassAnalysis {
                 .filter(field::isAnnotationPresent)
                 .map(role -> "@" + role.getSimpleName())
                 .toList();
-        if (roles.isEmpty()) {
+        if (field.isAnnotationPresent(Axes.class)
+                && !roles.contains("@FieldArray")
+                && !roles.contains("@Decomposition")) {
+            mistakes.add(name + " has @Axes, which belongs on a @FieldArray or a @Decomposition; move it");
+        } else if (roles.isEmpty()) {
             mistakes.add(name + " is @Finite, but not stored; add @FieldArray, @Attribute or @PerPiece");
         } else if (roles.size() > 1) {
             mistakes.add(name + " has " + String.join(" and ", roles) + "; keep one");
@@ -200,6 +208,8 @@ final class ClassAnalysis {
             mistakes.add(member.label() + " is nested " + depth + " deep, but has at most " + axes
                     + (axes == 1 ? " axis" : " axes") + "; flatten it, or give the last axis as components");
         }
+        List<String> axisNames = new ArrayList<>();
+        mistakes.check(() -> axisNames.addAll(AxisNames.of(member, region, options)));
         ArrayTraits traits = new ArrayTraits(
                 element,
                 options.components(),
@@ -208,7 +218,8 @@ final class ClassAnalysis {
                 member.finite(),
                 regions.isEmpty(),
                 options.units(),
-                compression(member, options.compression()));
+                compression(member, options.compression()),
+                List.copyOf(axisNames));
         return Stream.of(new ArrayMember(member, traits, region == null ? "" : region.name(), Math.max(1, depth)));
     }
 

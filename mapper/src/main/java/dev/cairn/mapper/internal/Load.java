@@ -45,7 +45,7 @@ final class Load {
     }
 
     Adapter adapter(Member member) {
-        return new Adapter(member, group.path(), "", notes);
+        return new Adapter(member, group.path(), "", notes, group.isImported());
     }
 
     /** Whether members can be assigned: not those of a record that exists. */
@@ -85,6 +85,12 @@ final class Load {
 
     /** Deals with a member that the checkpoint lacks. */
     void missing(Member member) {
+        checkReadable(member);
+        if (group.isImported() && !member.nullable()) {
+            throw adapter(member)
+                    .refuse(
+                            "is not in the file; add it there, mark it @Nullable, or persist this object after the import");
+        }
         if (member.nullable()) {
             adapter(member).note("is not in the checkpoint, and was left at its default");
             return;
@@ -98,6 +104,15 @@ final class Load {
                                 ? "is not in the checkpoint, which has no group " + group.path()
                                         + "; check the name and the id, or persist a new object after the load"
                                 : "is not in the checkpoint; mark a new member @Nullable, or give its old name as formerly");
+    }
+
+    /** What an imported file has, but cannot give, must not pass for absent. */
+    void checkReadable(Member member) {
+        Map<String, String> reasons = Objects.requireNonNullElse(group.unreadable(), Map.of());
+        String name = member.storedName(reasons::containsKey);
+        if (name != null) {
+            throw adapter(member).refuse("cannot be read: " + reasons.get(name));
+        }
     }
 
     void checkNullable(Member member) {

@@ -1,5 +1,6 @@
 package dev.cairn.mapper.internal;
 
+import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Finite;
 import dev.cairn.annotations.PostLoad;
@@ -122,6 +123,7 @@ final class PackageScan {
         return type.hasAnnotation(Checkpointed.class.getName())
                 || ClassAnalysis.ROLES.stream().anyMatch(type::hasDeclaredFieldAnnotation)
                 || type.hasDeclaredFieldAnnotation(Finite.class)
+                || type.hasDeclaredFieldAnnotation(Axes.class)
                 || type.hasDeclaredMethodAnnotation(PreCommit.class)
                 || type.hasDeclaredMethodAnnotation(PostLoad.class);
     }

@@ -48,6 +48,12 @@ final class ValueLoad {
         Member member = each.member();
         String name = load.find(member, stored::containsKey);
         Value value = name == null ? null : stored.get(name);
+        if (value == null && load.group.isImported() && load.state != null) {
+            // Initial conditions seldom come with a step or a seed.
+            load.checkReadable(member);
+            load.adapter(member).note("is not in the file, and keeps its value");
+            return;
+        }
         if (value == null) {
             load.missing(member);
             return;

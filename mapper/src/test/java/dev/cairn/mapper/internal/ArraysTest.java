@@ -22,6 +22,7 @@ import dev.cairn.api.internal.Piece;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -86,7 +87,7 @@ class ArraysTest {
         ArrayPiece flat = piece.arrays().get(0);
         assertThat(flat.cells().bits(4)).isEqualTo(Double.doubleToLongBits(2));
         assertThat(flat.traits())
-                .isEqualTo(new ArrayTraits(ElementType.DOUBLE, 0, false, false, true, false, "K", null));
+                .isEqualTo(new ArrayTraits(ElementType.DOUBLE, 0, false, false, true, false, "K", null, List.of()));
         assertThat(flat.decomposition()).isEqualTo("block");
         assertThat(flat.region()).isSameAs(grid.block);
         assertThat(piece.record().nullArrays()).containsExactly("mask");

@@ -44,7 +44,8 @@ record Saved(Piece piece, StoredGroup group) {
                         arrays,
                         record.nullArrays(),
                         record.values().keySet(),
-                        totals));
+                        totals,
+                        null));
     }
 
     static Block box(long... shape) {

@@ -102,6 +102,7 @@ codecs = c.list(lambda: c.several(2)[0]) if version == 2 else [0] * len(arrays)
 if 2 in codecs:
     import hdf5plugin  # noqa: F401, for h5py
     import zstandard as zstd
+labels = [] if c.done() else [(c.list(c.text), c.text()) for _ in arrays]
 assert summary.done() and catalog.done() and ancestors[0][0] == sequence - 1
 
 hdf5 = h5py.File(sys.argv[1])
@@ -111,8 +112,8 @@ seen = set()
 for table, _, _, records in shards:
     while not records.done():
         group, _, _, _ = records.text(), records.map(records.region), records.map(records.value), records.list(records.text)
-        assert group in groups
-        pieces += 1
+        assert group in groups or group in [path for path, *_ in arrays]
+        pieces += group in groups
     for array, chunk, address, length, crc in struct.iter_unpack("<iqqiI", table):
         path, code, _, (_, sparse, _, _), _, shape, chunk_shape = arrays[array]
         stored = checked(address, length, crc)

@@ -23,9 +23,7 @@ final class Snapshot {
 
     /** For each array, the elements to copy: up to the last that is stored, and none of what {@code write} has copied. */
     static long[] lengthsOf(Contents contents) {
-        int members = contents.pieces().stream()
-                .mapToInt(piece -> piece.arrays().size())
-                .sum();
+        int members = contents.arrays().size() - contents.writes().size();
         Placer placer = new Placer();
         long[] lengths = new long[contents.arrays().size()];
         for (int number = 0; number < lengths.length; number++) {

@@ -18,6 +18,7 @@ import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.storage.internal.directory.Attempt;
 import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.ChunkRecord;
+import dev.cairn.storage.internal.format.Dimensions;
 import dev.cairn.storage.internal.format.FileFinisher;
 import dev.cairn.storage.internal.format.Identity;
 import dev.cairn.storage.internal.format.Indexes;
@@ -47,6 +48,7 @@ final class Commit implements Ballot {
     private @Nullable OpenFile file;
     private @Nullable Spool spool;
     private @Nullable Summary summary;
+    private @Nullable Dimensions dimensions;
 
     Commit(
             Workplace place,
@@ -97,7 +99,7 @@ final class Commit implements Ballot {
 
     /** On rank 0: the last checks, and then the hidden file. */
     private Encoder begin(CommitPlan plan, Tally tally) {
-        tally.checkPaths(plan.arrays());
+        dimensions = tally.checkPaths(plan.arrays());
         tally.checkSize();
         List<String> leftBehind = restored == null ? List.of() : tally.leftBehind(restored, plan.arrays());
         if (!leftBehind.isEmpty()) {
@@ -148,7 +150,8 @@ final class Commit implements Ballot {
                     peers.size(),
                     tally.tags(),
                     place.run().ancestors());
-            new FileFinisher(indexes, receipts).finish(into, identity.id(), summary, tally.groups(), shard.end());
+            new FileFinisher(indexes, Objects.requireNonNull(dimensions), receipts)
+                    .finish(into, identity.id(), summary, tally.groups(), shard.end());
         } else {
             // A sync can take long, and rank 0 must not wait that long for the rest of a receipt.
             peers.channel().flush();

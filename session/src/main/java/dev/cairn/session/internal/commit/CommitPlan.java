@@ -55,7 +55,7 @@ record CommitPlan(
         for (Contribution piece : pieces) {
             Placement placement = placer.place(piece.path(), piece.traits(), piece.region(), piece.dimensions());
             placements.add(placement);
-            schema.add(piece.path(), piece.traits(), placement, collectives.rank());
+            schema.add(piece, placement, collectives.rank());
         }
         List<Schema.Agreed> agreed = schema.agree(collectives, layout.compression());
         List<StoredArray> arrays = agreed.stream().map(Schema.Agreed::stored).toList();

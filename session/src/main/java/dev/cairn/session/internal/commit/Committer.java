@@ -1,7 +1,6 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.internal.Encoder;
-import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
 import dev.cairn.mpi.internal.Collectives;
@@ -50,8 +49,7 @@ public final class Committer {
 
     /** This rank's piece table. It is kept while no record changes, as an index map takes long to encode. */
     Encoder pieceTable(Contents contents) {
-        List<PieceRecord> current =
-                contents.pieces().stream().map(Piece::record).toList();
+        List<PieceRecord> current = contents.records();
         // Maps are equal in any order, but their order is stored.
         boolean plain = current.stream()
                 .flatMap(record -> record.values().values().stream())

@@ -4,7 +4,6 @@ import dev.cairn.api.LayoutException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.Limits;
 import dev.cairn.api.internal.ArrayDescription;
-import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.mpi.internal.Collectives;
@@ -13,6 +12,7 @@ import dev.cairn.session.internal.plan.ChunkShapes;
 import dev.cairn.session.internal.plan.Directories;
 import dev.cairn.session.internal.plan.Footprint;
 import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.session.internal.transaction.Contribution;
 import dev.cairn.storage.internal.format.CompressionCodec;
 import dev.cairn.storage.internal.format.StoredArray;
 import java.util.Arrays;
@@ -26,19 +26,24 @@ final class Schema {
     /** One array. If it is replicated, the lowest rank that holds it writes it. */
     record Agreed(StoredArray stored, int firstHolder, Directories.Range range) {}
 
-    private record Entry(ArrayDescription array, int firstHolder, Footprint footprint) {
+    private record Entry(ArrayDescription array, String decomposition, int firstHolder, Footprint footprint) {
         void encode(Encoder out) {
             StoredArray.encode(out, array);
             out.flag(array.traits().compression() != null);
             if (array.traits().compression() != null) {
                 CompressionCodec.encode(out, array.compression());
             }
-            footprint.encode(out.number(firstHolder));
+            footprint.encode(out.list(array.traits().axes(), Encoder::text)
+                    .text(decomposition)
+                    .number(firstHolder));
         }
 
         static Entry decode(Decoder in) {
             return new Entry(
-                    StoredArray.decodeDescription(in).with(in.flag() ? CompressionCodec.decode(in) : null),
+                    StoredArray.decodeDescription(in)
+                            .with(in.flag() ? CompressionCodec.decode(in) : null)
+                            .withAxes(in.list(Decoder::text)),
+                    in.text(),
                     in.integer(),
                     Footprint.decode(in));
         }
@@ -46,10 +51,19 @@ final class Schema {
 
     private final Map<String, Entry> entries = new LinkedHashMap<>();
 
-    void add(String path, ArrayTraits traits, Placement piece, int rank) {
+    void add(Contribution array, Placement piece, int rank) {
+        List<String> axes = array.traits().axes();
+        if (!axes.isEmpty() && axes.size() != piece.shape().length) {
+            throw new LayoutException(array.path() + " has the shape " + Arrays.toString(piece.shape())
+                    + ", but the axes " + axes + ". Give @Axes one name for each axis of the region");
+        }
         Footprint footprint = new Footprint(piece.shape().length);
         footprint.add(piece);
-        merge(new Entry(new ArrayDescription(path, traits, piece.shape()), rank, footprint));
+        merge(new Entry(
+                new ArrayDescription(array.path(), array.traits(), piece.shape()),
+                array.decomposition(),
+                rank,
+                footprint));
     }
 
     private void merge(Entry next) {
@@ -84,14 +98,16 @@ final class Schema {
         return collectives
                 .broadcast(() -> new Encoder().list(entries.values(), (out, entry) -> decide(out, entry, rules)))
                 .list(in -> new Agreed(
-                        StoredArray.decode(in).with(CompressionCodec.decode(in)),
+                        StoredArray.decode(in).withLabels(in).with(CompressionCodec.decode(in)),
                         in.integer(),
                         Directories.Range.decode(in)));
     }
 
     private static void decide(Encoder out, Entry entry, CompressionRules rules) {
         long[] chunk = ChunkShapes.choose(entry.array(), entry.footprint());
-        new StoredArray(entry.array(), chunk).encode(out);
+        StoredArray stored = new StoredArray(entry.array(), chunk, entry.decomposition());
+        stored.encode(out);
+        stored.encodeLabels(out);
         CompressionCodec.encode(out, rules.choose(entry.array()));
         Directories.Range.of(new ChunkGrid(entry.array(), chunk), entry.footprint())
                 .encode(out.number(entry.firstHolder()));

@@ -17,6 +17,7 @@ import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Contribution;
 import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.storage.internal.format.Dimensions;
 import dev.cairn.storage.internal.format.FileFinisher;
 import dev.cairn.storage.internal.format.GroupEntry;
 import dev.cairn.storage.internal.format.StoredArray;
@@ -156,8 +157,8 @@ final class Tally {
         }
     }
 
-    /** Refuses a path that would be both an array and a group. */
-    void checkPaths(List<StoredArray> arrays) {
+    /** Refuses a path that would be two of an array, a group and an axis. Returns the axes. */
+    Dimensions checkPaths(List<StoredArray> arrays) {
         Set<String> folders = new HashSet<>();
         groups.keySet().forEach(path -> addWithParents(path, folders));
         arrays.forEach(array -> addWithParents(parentOf(array.description().path()), folders));
@@ -167,6 +168,7 @@ final class Tally {
                         array.description().path() + " would be both an array and a group. Rename one of them");
             }
         }
+        return new Dimensions(arrays, folders::contains);
     }
 
     private static void addWithParents(String path, Set<String> folders) {

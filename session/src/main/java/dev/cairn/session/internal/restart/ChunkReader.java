@@ -17,6 +17,7 @@ import dev.cairn.session.internal.plan.Selection;
 import dev.cairn.session.internal.plan.Strided;
 import dev.cairn.session.internal.report.ProgressGauge;
 import dev.cairn.storage.internal.codec.ChunkCodec;
+import dev.cairn.storage.internal.format.CheckpointFile;
 import dev.cairn.storage.internal.format.ChunkRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -31,21 +32,23 @@ final class ChunkReader {
     /** Small chunks are read this many bytes at a time, which stay in the cache until they are copied. */
     private static final int READ_BYTES = 256 << 10;
 
-    private final OpenCheckpoint checkpoint;
+    private final Source source;
     private final List<Target> targets;
     private final Peers peers;
+    private final boolean holesAreZero;
     private final ReadPlan plan;
     private final Debts toReceive;
     private final Courier courier;
     private final BitSet touched = new BitSet();
 
     /** Collective: plans the reading, and changes no array. */
-    ChunkReader(OpenCheckpoint checkpoint, List<Target> targets, boolean everyChunk, Peers peers) {
-        this.checkpoint = checkpoint;
+    ChunkReader(Source source, List<Target> targets, Scope scope, Peers peers) {
+        this.source = source;
         this.targets = targets;
+        holesAreZero = scope == Scope.WANTED_OR_ZERO;
         this.peers = peers;
         peers.meter().enter(Phase.PLAN);
-        plan = ReadPlan.make(checkpoint, targets, everyChunk, peers.collectives());
+        plan = ReadPlan.make(source, targets, scope, peers.collectives());
         toReceive = Debts.toHolders(plan.holders(), peers);
         courier = new Courier(
                 peers,
@@ -62,6 +65,10 @@ final class ChunkReader {
     /** Collective. When it returns, all ranks have read and checked everything. */
     void read() {
         peers.meter().enter(Phase.PACK);
+        if (holesAreZero) {
+            touched.set(0, plan.fragments().size());
+            wipe();
+        }
         List<ReadPlan.Read> reads = plan.reads();
         ProgressGauge progress = peers.gauge(
                 Progress.Kind.LOAD,
@@ -90,25 +97,25 @@ final class ChunkReader {
     }
 
     private int expandedBytes(ReadPlan.Read read) {
-        return SlabPool.padded(checkpoint.grid(read.chunk().array()).storedBytes());
+        return SlabPool.padded(source.grid(read.chunk().array()).storedBytes());
     }
 
     private void readBatch(List<ReadPlan.Read> batch, long start, int bytes) {
         Slab stored = peers.pool().take(bytes);
         List<Slab> taken = new ArrayList<>(List.of(stored));
         peers.meter().enter(Phase.WRITE);
-        checkpoint.file().readChunks(stored.slice(0, bytes), start);
+        source.read(batch.stream().map(ReadPlan.Read::chunk).toList(), stored);
         peers.meter().enter(Phase.PACK);
         Map<Integer, List<Courier.Item>> parcels = new HashMap<>();
         for (ReadPlan.Read read : batch) {
             ChunkRecord chunk = read.chunk();
-            ChunkGrid grid = checkpoint.grid(chunk.array());
+            ChunkGrid grid = source.grid(chunk.array());
             int storedAt = (int) (chunk.address() - start);
-            checkpoint.file().check(chunk, stored.slice(storedAt, chunk.length()), () -> grid.describe(chunk.chunk()));
+            source.check(chunk, stored.slice(storedAt, chunk.length()));
             int cellBytes = chunk.length() - grid.maskBytes();
-            if (grid.maskBytes() > 0) {
+            if (grid.maskBytes() > 0 && !holesAreZero) {
                 ReadPlan.checkWritten(
-                        checkpoint,
+                        source,
                         new ChunkKey(chunk.array(), chunk.chunk()),
                         read.shares(),
                         BitSet.valueOf(stored.slice(storedAt + cellBytes, grid.maskBytes())));
@@ -142,13 +149,13 @@ final class ChunkReader {
     }
 
     private Slab expand(ChunkRecord chunk, ByteBuffer stored, List<Slab> taken) {
-        ChunkGrid grid = checkpoint.grid(chunk.array());
+        ChunkGrid grid = source.grid(chunk.array());
         int bytes = grid.cellBytes();
         Slab cells = peers.pool().take(bytes);
         Slab scratch = peers.pool().take(bytes);
         if (!ChunkCodec.expand(
                 grid.compression(), grid.type().bytes(), stored, scratch.slice(0, bytes), cells.slice(0, bytes))) {
-            throw checkpoint.file().cannotExpand(grid.describe(chunk.chunk()));
+            throw CheckpointFile.damage(source.path(), grid.describe(chunk.chunk()) + " does not expand to its cells");
         }
         peers.pool().give(scratch);
         taken.add(cells);
@@ -177,7 +184,7 @@ final class ChunkReader {
     }
 
     private ElementType typeOf(Fragment fragment) {
-        return checkpoint.grid(fragment.key().array()).type();
+        return source.grid(fragment.key().array()).type();
     }
 
     /** Zeroes every cell that was filled, so that nothing of a damaged checkpoint stays. */

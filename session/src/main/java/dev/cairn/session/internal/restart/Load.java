@@ -55,7 +55,7 @@ final class Load implements Ballot {
         if (from == null) {
             return;
         }
-        OpenCheckpoint checkpoint = from.checkpoint();
+        Source checkpoint = from.source();
         if (first) {
             checkpoint.verifyMetadata();
         }
@@ -73,9 +73,9 @@ final class Load implements Ballot {
             notes.addAll(item.filling().notes());
             groups.add(item.group());
         }
-        read(checkpoint, targets, first);
+        read(checkpoint, targets, first ? Scope.EVERY_CHUNK : Scope.WANTED);
         if (peers.collectives().any(!afterCheck.isEmpty())) {
-            read(checkpoint, afterCheck, false);
+            read(checkpoint, afterCheck, Scope.WANTED);
         }
 
         peers.meter().enter(Phase.PREPARE);
@@ -84,19 +84,19 @@ final class Load implements Ballot {
         items.forEach(item -> item.filling().finish());
     }
 
-    private void read(OpenCheckpoint checkpoint, List<Target> targets, boolean everyChunk) {
-        ChunkReader reader = new ChunkReader(checkpoint, targets, everyChunk, peers);
+    private void read(Source checkpoint, List<Target> targets, Scope scope) {
+        ChunkReader reader = new ChunkReader(checkpoint, targets, scope, peers);
         readers.add(reader);
         reader.read();
     }
 
     /** An array that was {@code @Finite} at its commit has been checked already. */
-    private static void checkFinite(Target target, OpenCheckpoint checkpoint) {
+    private static void checkFinite(Target target, Source checkpoint) {
         ArrayDescription stored = checkpoint.grid(target.array()).array();
         if (target.traits().finite() && !stored.traits().finite()) {
             FiniteScan scan = new FiniteScan(stored.path(), false);
             if (!scan.add(target.cells(), target.placement())) {
-                throw scan.failure("Load an earlier checkpoint than " + checkpoint.info());
+                throw scan.failure("Load an earlier checkpoint than " + checkpoint);
             }
         }
     }
@@ -117,9 +117,9 @@ final class Load implements Ballot {
             all.addAll(in.list(Decoder::text));
             readings.add(in.view());
         }
-        List<ByteBuffer> figures = restart == null
-                ? List.of()
-                : place.conclude("load", restart.checkpoint().info().sequence(), readings);
+        List<ByteBuffer> figures = restart != null && restart.source() instanceof OpenCheckpoint checkpoint
+                ? place.conclude("load", checkpoint.info().sequence(), readings)
+                : List.of();
         return new Encoder().list(all, Encoder::text).list(figures, Encoder::bytes);
     }
 

@@ -1,8 +1,10 @@
 package dev.cairn.session.internal.restart;
 
-import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.plan.ChunkGrid;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.session.internal.report.CheckpointInfo;
@@ -14,18 +16,21 @@ import dev.cairn.storage.internal.format.PieceCodec;
 import dev.cairn.storage.internal.format.StoredArray;
 import dev.cairn.storage.internal.format.Summary;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's hold on the checkpoint that is being read. The shards of its writers are divided among the ranks that read,
  * and each rank keeps those of its own that it has read.
  */
-final class OpenCheckpoint implements AutoCloseable {
+final class OpenCheckpoint implements Source {
     private final CheckpointFile file;
     private final CheckpointInfo info;
     private final Catalog catalog;
@@ -44,8 +49,48 @@ final class OpenCheckpoint implements AutoCloseable {
         grids = new ChunkGrid[catalog.arrays().size()];
     }
 
-    CheckpointFile file() {
-        return file;
+    @Override
+    public Path path() {
+        return file.path();
+    }
+
+    @Override
+    public int numberOf(String path) {
+        return catalog.numberOf(path);
+    }
+
+    @Override
+    public Set<String> groupPaths() {
+        return catalog.groupPaths();
+    }
+
+    @Override
+    public StoredGroup group(String path) {
+        return catalog.group(path);
+    }
+
+    @Override
+    public Stream<ChunkRecord> ownChunks() {
+        return Arrays.stream(ownShards())
+                .mapToObj(this::table)
+                .flatMap(table -> IntStream.range(0, table.size()).mapToObj(table::get));
+    }
+
+    @Override
+    public void read(List<ChunkRecord> run, Slab into) {
+        ChunkRecord last = run.get(run.size() - 1);
+        long start = run.get(0).address();
+        file.readChunks(into.slice(0, (int) (last.address() - start) + SlabPool.padded(last.length())), start);
+    }
+
+    @Override
+    public void check(ChunkRecord chunk, ByteBuffer stored) {
+        file.check(chunk, stored, () -> grid(chunk.array()).describe(chunk.chunk()));
+    }
+
+    @Override
+    public String toString() {
+        return info.toString();
     }
 
     CheckpointInfo info() {
@@ -56,11 +101,13 @@ final class OpenCheckpoint implements AutoCloseable {
         return catalog;
     }
 
-    boolean hasSameRanks() {
+    @Override
+    public boolean hasSameRanks() {
         return catalog.shards().size() == ranks;
     }
 
-    ChunkGrid grid(int array) {
+    @Override
+    public ChunkGrid grid(int array) {
         ChunkGrid grid = grids[array];
         if (grid == null) {
             StoredArray stored = catalog.arrays().get(array);
@@ -74,24 +121,24 @@ final class OpenCheckpoint implements AutoCloseable {
         return (int) ((long) shard * ranks / catalog.shards().size());
     }
 
-    /** The shards that this rank reads. On the ranks that wrote the checkpoint, that is its own. */
-    int[] ownShards() {
+    @Override
+    public int[] ownShards() {
         return IntStream.range(0, catalog.shards().size())
                 .filter(shard -> readerOf(shard) == rank)
                 .toArray();
     }
 
-    int directoryOf(ChunkKey key) {
+    @Override
+    public int directoryOf(ChunkKey key) {
         return readerOf(catalog.shardOf(key.array(), key.chunk()));
     }
 
-    ChunkTable table(int shard) {
+    private ChunkTable table(int shard) {
         return tables.computeIfAbsent(shard, key -> file.chunks(catalog.shards().get(shard)));
     }
 
-    /** Null for a chunk of a sparse array that was never written. */
-    @Nullable
-    ChunkRecord find(ChunkKey key) {
+    @Override
+    public @Nullable ChunkRecord find(ChunkKey key) {
         ChunkTable table = table(catalog.shardOf(key.array(), key.chunk()));
         int row = table.find(key.array(), key.chunk());
         return row < 0 ? null : table.get(row);
@@ -101,17 +148,18 @@ final class OpenCheckpoint implements AutoCloseable {
         return pieces.computeIfAbsent(shard, key -> file.pieces(catalog.shards().get(shard)));
     }
 
-    /** The pieces that one rank wrote, in its order. */
-    List<PieceRecord> pieces(int shard) {
-        List<PieceRecord> records = new ArrayList<>();
-        for (Decoder in = new Decoder(pieceBytes(shard)); in.hasMore(); ) {
-            records.add(PieceCodec.decode(in));
-        }
-        return records;
+    @Override
+    public List<PieceRecord> pieces(int shard) {
+        return PieceCodec.decodeAll(pieceBytes(shard));
     }
 
-    /** Checks this rank's share of all but the chunks. */
-    void verifyMetadata() {
+    /** The same, for a caller that goes through all shards. */
+    List<PieceRecord> piecesOnce(int shard) {
+        return PieceCodec.decodeAll(file.pieces(catalog.shards().get(shard)));
+    }
+
+    @Override
+    public void verifyMetadata() {
         if (rank == 0) {
             file.verifyStructures();
         }

@@ -56,11 +56,11 @@ final class PieceDealer {
     private PieceDealer() {}
 
     /** Collective. */
-    static List<PieceRecord> deal(Predicate<String> groups, OpenCheckpoint checkpoint, Collectives collectives) {
+    static List<PieceRecord> deal(Predicate<String> groups, Source source, Collectives collectives) {
         List<Card> cards = new ArrayList<>();
-        for (int shard : checkpoint.ownShards()) {
+        for (int shard : source.ownShards()) {
             int serial = 0;
-            for (PieceRecord piece : checkpoint.pieces(shard)) {
+            for (PieceRecord piece : source.pieces(shard)) {
                 if (groups.test(piece.group())) {
                     long[] corner = piece.regions().values().stream()
                             .filter(Block.class::isInstance)
@@ -71,7 +71,7 @@ final class PieceDealer {
                 }
             }
         }
-        if (!checkpoint.hasSameRanks()) {
+        if (!source.hasSameRanks()) {
             cards = cut(sort(cards, collectives), collectives);
         }
         return cards.stream().map(Card::piece).toList();

@@ -34,23 +34,23 @@ final class PieceMatcher {
 
     private record Stored(int writer, PieceRecord piece) {}
 
-    private final OpenCheckpoint checkpoint;
+    private final Source source;
     private final Collectives collectives;
 
     /** This rank's counts of the pieces without a box, by group. */
     private final Map<String, Long> counts = new HashMap<>();
 
-    private PieceMatcher(OpenCheckpoint checkpoint, Collectives collectives) {
-        this.checkpoint = checkpoint;
+    private PieceMatcher(Source source, Collectives collectives) {
+        this.source = source;
         this.collectives = collectives;
     }
 
     /** Collective. Gives one match for each outline. */
-    static List<Match> match(List<Outline> outlines, OpenCheckpoint checkpoint, Collectives collectives) {
+    static List<Match> match(List<Outline> outlines, Source source, Collectives collectives) {
         if (!collectives.any(outlines.stream().anyMatch(Outline::needsPiece))) {
             return Collections.nCopies(outlines.size(), new Match(null, 0, 1));
         }
-        PieceMatcher matcher = new PieceMatcher(checkpoint, collectives);
+        PieceMatcher matcher = new PieceMatcher(source, collectives);
         return matcher.withHolders(outlines, matcher.lookUp(outlines, matcher.spreadStored()));
     }
 
@@ -70,15 +70,11 @@ final class PieceMatcher {
 
     private Map<String, List<Stored>> spreadStored() {
         Mail mail = new Mail();
-        for (int shard : checkpoint.ownShards()) {
-            for (PieceRecord piece : checkpoint.pieces(shard)) {
+        for (int shard : source.ownShards()) {
+            for (PieceRecord piece : source.pieces(shard)) {
                 if (!piece.values().isEmpty()
                         || piece.hasRows()
-                        || !checkpoint
-                                .catalog()
-                                .group(piece.group())
-                                .nullArrays()
-                                .isEmpty()) {
+                        || !source.group(piece.group()).nullArrays().isEmpty()) {
                     List<Block> blocks = piece.regions().values().stream()
                             .filter(Block.class::isInstance)
                             .map(Block.class::cast)
@@ -107,7 +103,7 @@ final class PieceMatcher {
         Mail wishes = new Mail();
         for (int number = 0; number < outlines.size(); number++) {
             Outline outline = outlines.get(number);
-            if (outline.needsPiece() && (!outline.blocks().isEmpty() || checkpoint.hasSameRanks())) {
+            if (outline.needsPiece() && (!outline.blocks().isEmpty() || source.hasSameRanks())) {
                 String key = key(outline.group(), outline.blocks(), collectives.rank());
                 wishes.to(homeOf(key))
                         .text(key)
@@ -122,7 +118,7 @@ final class PieceMatcher {
             int number = in.integer();
             List<Stored> candidates = stored.getOrDefault(key, List.of());
             Stored found = in.flag() && candidates.size() == 1 ? candidates.get(0) : null;
-            if (found == null && checkpoint.hasSameRanks()) {
+            if (found == null && source.hasSameRanks()) {
                 // Pieces that only their order tells apart go back to their own rank, in that order.
                 Deque<Stored> own = byWriter.computeIfAbsent(
                                 key,

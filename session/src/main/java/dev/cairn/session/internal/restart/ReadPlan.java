@@ -11,11 +11,11 @@ import dev.cairn.session.internal.plan.Fragment;
 import dev.cairn.session.internal.plan.Holding;
 import dev.cairn.session.internal.plan.Splitter;
 import dev.cairn.storage.internal.format.ChunkRecord;
-import dev.cairn.storage.internal.format.ChunkTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 
 /**
@@ -32,26 +32,29 @@ record ReadPlan(List<Fragment> fragments, int[] holders, List<Read> reads) {
     private static final long UNWANTED_RUN_BYTES = 4 << 20;
 
     /** Collective. */
-    static ReadPlan make(OpenCheckpoint checkpoint, List<Target> targets, boolean everyChunk, Collectives collectives) {
+    static ReadPlan make(Source source, List<Target> targets, Scope scope, Collectives collectives) {
         Splitter splitter = new Splitter(false);
         for (int piece = 0; piece < targets.size(); piece++) {
             Target target = targets.get(piece);
-            splitter.add(piece, target.placement(), target.array(), checkpoint.grid(target.array()));
+            splitter.add(piece, target.placement(), target.array(), source.grid(target.array()));
         }
         List<Fragment> fragments = splitter.fragments();
         Negotiation negotiation = new Negotiation(collectives, fragments);
-        List<Election.Seat> seats = negotiation.elect(checkpoint::directoryOf);
+        List<Election.Seat> seats = negotiation.elect(source::directoryOf);
         List<Holding> holdings = negotiation.announce(seats);
+        if (scope == Scope.WANTED_OR_ZERO) {
+            holdings.removeIf(holding -> source.find(holding.key()) == null);
+        }
 
         Mail records = new Mail();
         for (Election.Seat seat : seats) {
-            ChunkRecord chunk = checkpoint.find(seat.key());
+            ChunkRecord chunk = source.find(seat.key());
             if (chunk != null) {
                 chunk.encode(records.to(seat.holder()).flag(true));
             }
         }
-        if (everyChunk) {
-            dealUnwanted(checkpoint, seats, records, collectives.size());
+        if (scope == Scope.EVERY_CHUNK) {
+            dealUnwanted(source, seats, records, collectives.size());
         }
         List<Read> reads = new ArrayList<>();
         // The wanted chunks come in the order of the holdings, less those that were never written.
@@ -68,36 +71,30 @@ record ReadPlan(List<Fragment> fragments, int[] holders, List<Read> reads) {
         });
         if (next[0] < holdings.size()) {
             checkWritten(
-                    checkpoint,
-                    holdings.get(next[0]).key(),
-                    holdings.get(next[0]).shares(),
-                    new BitSet());
+                    source, holdings.get(next[0]).key(), holdings.get(next[0]).shares(), new BitSet());
         }
         reads.sort(Comparator.comparingLong(read -> read.chunk().address()));
         return new ReadPlan(fragments, negotiation.holders(), reads);
     }
 
-    private static void dealUnwanted(OpenCheckpoint checkpoint, List<Election.Seat> seats, Mail records, int ranks) {
+    private static void dealUnwanted(Source source, List<Election.Seat> seats, Mail records, int ranks) {
         int seat = 0;
-        for (int shard : checkpoint.ownShards()) {
-            ChunkTable table = checkpoint.table(shard);
-            for (int row = 0; row < table.size(); row++) {
-                ChunkRecord chunk = table.get(row);
-                ChunkKey key = new ChunkKey(chunk.array(), chunk.chunk());
-                while (seat < seats.size() && seats.get(seat).key().compareTo(key) < 0) {
-                    seat++;
-                }
-                if (seat == seats.size() || !seats.get(seat).key().equals(key)) {
-                    chunk.encode(records.to((int) (chunk.address() / UNWANTED_RUN_BYTES % ranks))
-                            .flag(false));
-                }
+        for (Iterator<ChunkRecord> own = source.ownChunks().iterator(); own.hasNext(); ) {
+            ChunkRecord chunk = own.next();
+            ChunkKey key = new ChunkKey(chunk.array(), chunk.chunk());
+            while (seat < seats.size() && seats.get(seat).key().compareTo(key) < 0) {
+                seat++;
+            }
+            if (seat == seats.size() || !seats.get(seat).key().equals(key)) {
+                chunk.encode(records.to((int) (chunk.address() / UNWANTED_RUN_BYTES % ranks))
+                        .flag(false));
             }
         }
     }
 
     /** Refuses a wish for a cell of a sparse array that no piece owned. */
-    static void checkWritten(OpenCheckpoint checkpoint, ChunkKey key, List<Holding.Share> shares, BitSet written) {
-        ChunkGrid grid = checkpoint.grid(key.array());
+    static void checkWritten(Source source, ChunkKey key, List<Holding.Share> shares, BitSet written) {
+        ChunkGrid grid = source.grid(key.array());
         for (Holding.Share share : shares) {
             BitSet missing = share.selection().mark(grid, new BitSet());
             missing.andNot(written);
@@ -105,7 +102,7 @@ record ReadPlan(List<Fragment> fragments, int[] holders, List<Read> reads) {
                 throw new SchemaException(
                         "The cell " + Arrays.toString(grid.coordinates(key.chunk(), missing.nextSetBit(0)))
                                 + " of the sparse array " + grid.array().path() + ", which rank " + share.rank()
-                                + " asks for, was never written in " + checkpoint.info()
+                                + " asks for, was never written in " + source
                                 + ". Ask only for stored pieces, or let load(Class) create them");
             }
         }

@@ -10,17 +10,22 @@ import java.util.Set;
 
 /** The loads from one checkpoint, which stays open so that nothing can take it away between them. */
 final class Restart {
-    private final OpenCheckpoint checkpoint;
+    private final Source source;
     private final Set<Object> filled = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<String> loadedGroups = new HashSet<>();
     private final Map<Class<?>, List<Object>> created = new HashMap<>();
 
-    Restart(OpenCheckpoint checkpoint) {
-        this.checkpoint = checkpoint;
+    Restart(Source source) {
+        this.source = source;
     }
 
+    Source source() {
+        return source;
+    }
+
+    /** For any but the one load of an import. */
     OpenCheckpoint checkpoint() {
-        return checkpoint;
+        return (OpenCheckpoint) source;
     }
 
     Set<Object> filled() {

@@ -13,19 +13,19 @@ import java.util.Arrays;
 /** An array in memory that a load fills from a stored one. */
 record Target(int array, ArrayTraits traits, Cells cells, Placement placement) {
     /** Checks that the piece fits what is stored. */
-    static Target of(ArrayPiece piece, OpenCheckpoint checkpoint, Placer placer) {
-        int array = checkpoint.catalog().numberOf(piece.path());
-        ArrayDescription stored = checkpoint.grid(array).array();
+    static Target of(ArrayPiece piece, Source source, Placer placer) {
+        int array = source.numberOf(piece.path());
+        ArrayDescription stored = source.grid(array).array();
         Placement placement = placer.place(
                 piece.path(), piece.traits(), piece.region(), piece.cells().dimensions());
         if (!Arrays.equals(placement.shape(), stored.shape())) {
             throw new SchemaException(piece.path() + " has the shape " + Arrays.toString(stored.shape()) + " in "
-                    + checkpoint.info() + ", but " + piece.region() + " makes it " + Arrays.toString(placement.shape())
+                    + source + ", but " + piece.region() + " makes it " + Arrays.toString(placement.shape())
                     + ". Use the stored global shape, or start in another directory");
         }
         if (!stored.traits().type().fitsIn(piece.cells().type())) {
-            throw new SchemaException(piece.path() + " holds " + stored.traits().type() + " in " + checkpoint.info()
-                    + ", which " + piece.cells().type() + " cannot hold exactly. Use the stored type");
+            throw new SchemaException(piece.path() + " holds " + stored.traits().type() + " in " + source + ", which "
+                    + piece.cells().type() + " cannot hold exactly. Use the stored type");
         }
         if (piece.cells().isReadOnly()) {
             throw new MappingException(

@@ -5,7 +5,6 @@ import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mapper.internal.Match;
 import dev.cairn.mapper.internal.Outline;
 import dev.cairn.mpi.internal.Collectives;
-import dev.cairn.storage.internal.format.Catalog;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -24,13 +23,13 @@ interface Wish {
                     .filter(state -> !restart.filled().contains(state))
                     .toList();
             List<Outline> outlines = objects.stream().map(mapper::outline).toList();
-            List<Match> matches = PieceMatcher.match(outlines, restart.checkpoint(), collectives);
-            Catalog catalog = restart.checkpoint().catalog();
+            List<Match> matches = PieceMatcher.match(outlines, restart.source(), collectives);
+            Source source = restart.source();
             return IntStream.range(0, objects.size())
                     .mapToObj(number -> {
                         String group = outlines.get(number).group();
                         return new Item(
-                                group, mapper.fill(objects.get(number), catalog.group(group), matches.get(number)));
+                                group, mapper.fill(objects.get(number), source.group(group), matches.get(number)));
                     })
                     .toList();
         };
@@ -42,11 +41,11 @@ interface Wish {
                 return List.of();
             }
             restart.created().remove(type);
-            Catalog catalog = restart.checkpoint().catalog();
-            Predicate<String> dealt = mapper.groupsOf(type).and(catalog.groupPaths()::contains);
+            Source source = restart.source();
+            Predicate<String> dealt = mapper.groupsOf(type).and(source.groupPaths()::contains);
             groups.accept(dealt);
-            return PieceDealer.deal(dealt, restart.checkpoint(), collectives).stream()
-                    .map(piece -> new Item(piece.group(), mapper.create(type, catalog.group(piece.group()), piece)))
+            return PieceDealer.deal(dealt, restart.source(), collectives).stream()
+                    .map(piece -> new Item(piece.group(), mapper.create(type, source.group(piece.group()), piece)))
                     .toList();
         };
     }

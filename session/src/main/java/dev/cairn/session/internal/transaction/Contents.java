@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.transaction;
 
+import dev.cairn.api.IndexMap;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayPiece;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * All that one rank puts into a commit: its objects as they are now, and the writes and tags of its transaction.
@@ -42,6 +44,7 @@ public record Contents(List<Piece> pieces, List<Contribution> arrays, Map<String
                 arrays.add(new Contribution(
                         array.path(),
                         array.traits(),
+                        array.decomposition(),
                         rowsKey,
                         array.region(),
                         array.cells().dimensions(),
@@ -51,6 +54,21 @@ public record Contents(List<Piece> pieces, List<Contribution> arrays, Map<String
         }
         arrays.addAll(transaction.writes());
         return new Contents(pieces, arrays, transaction.tags());
+    }
+
+    /** The arrays that are no members of an object. */
+    public List<Contribution> writes() {
+        return arrays.subList(
+                pieces.stream().mapToInt(piece -> piece.arrays().size()).sum(), arrays.size());
+    }
+
+    /** What the file keeps of the objects, and of who made each write. An index map for each write would be too large. */
+    public List<PieceRecord> records() {
+        Stream<PieceRecord> written = writes().stream()
+                .filter(write -> !(write.region() instanceof IndexMap))
+                .map(write ->
+                        new PieceRecord(write.path(), new TreeMap<>(Map.of("", write.region())), Map.of(), Set.of()));
+        return Stream.concat(pieces.stream().map(Piece::record), written).toList();
     }
 
     /** These contents with every {@link Rows} replaced, in the order in which they are appended. */

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 /**
  * One piece of one array, for a commit.
  *
+ * @param decomposition the name of the region in its object; empty for a write
  * @param rowsKey pieces with the same key have their {@link Rows} appended to each other
  * @param dimensions those of the array in memory
  * @param lazy whether {@code cells} calls the application, and gives an array that lasts only until the next such call
@@ -16,6 +17,7 @@ import java.util.function.Supplier;
 public record Contribution(
         String path,
         ArrayTraits traits,
+        String decomposition,
         String rowsKey,
         Region region,
         long[] dimensions,
@@ -23,10 +25,10 @@ public record Contribution(
         Supplier<Cells> cells) {
     /** The same piece, with its cells taken from a copy. */
     public Contribution from(Cells copy) {
-        return new Contribution(path, traits, rowsKey, region, dimensions, false, () -> copy);
+        return new Contribution(path, traits, decomposition, rowsKey, region, dimensions, false, () -> copy);
     }
 
     Contribution on(Region placed) {
-        return new Contribution(path, traits, rowsKey, placed, dimensions, lazy, cells);
+        return new Contribution(path, traits, decomposition, rowsKey, placed, dimensions, lazy, cells);
     }
 }

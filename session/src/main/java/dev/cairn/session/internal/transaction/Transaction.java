@@ -46,7 +46,7 @@ public final class Transaction {
                         ? 0
                         : Placement.arrayLength(region);
         Cells copy = copyOf(original, length, checked);
-        writes.add(new Contribution(checked, traits, checked, region, copy.dimensions(), false, () -> copy));
+        writes.add(new Contribution(checked, traits, "", checked, region, copy.dimensions(), false, () -> copy));
     }
 
     private static Cells copyOf(Cells original, long length, String path) {
@@ -70,7 +70,7 @@ public final class Transaction {
         Objects.requireNonNull(array, "array");
         ArrayTraits traits = ArrayTraits.plain(Cells.typeOf(type, checked));
         long length = Placement.arrayLength(region);
-        writes.add(new Contribution(checked, traits, checked, region, new long[] {length}, true, () -> {
+        writes.add(new Contribution(checked, traits, "", checked, region, new long[] {length}, true, () -> {
             Cells cells = Cells.of(supply(checked, region, type, array), checked);
             if (cells.dimensions().length > 1 || cells.length() < length) {
                 Placement.of(checked, traits, region, cells.dimensions());

@@ -31,8 +31,8 @@ class ChunkShapesTest {
         int axes = 1 + random.nextInt(4);
         long[] shape = random.longs(axes, 1, (long) Math.pow(1e10, 1.0 / axes)).toArray();
         ElementType type = ElementType.ofCode(random.nextInt(8));
-        ArrayTraits traits =
-                new ArrayTraits(type, random.nextInt(4), random.nextBoolean(), false, false, false, "", null);
+        ArrayTraits traits = new ArrayTraits(
+                type, random.nextInt(4), random.nextBoolean(), false, false, false, "", null, List.of());
         long[] chunk = choose(traits, Boxes.partition(shape, 20 + random.nextInt(200), random));
 
         long[] whole = traits.withComponents(shape);

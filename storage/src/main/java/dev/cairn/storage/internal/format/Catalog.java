@@ -51,6 +51,7 @@ public final class Catalog {
                     (out, array) ->
                             CompressionCodec.encode(out, array.description().compression()));
         }
+        arrays.forEach(array -> array.encodeLabels(catalog));
         return catalog;
     }
 
@@ -69,6 +70,9 @@ public final class Catalog {
             Iterator<Compression> compressions =
                     in.list(CompressionCodec::decode).iterator();
             arrays.replaceAll(array -> array.with(compressions.next()));
+        }
+        if (in.hasMore()) {
+            arrays.replaceAll(array -> array.withLabels(in));
         }
         return new Catalog(arrays, groups, shards);
     }
@@ -96,7 +100,8 @@ public final class Catalog {
                 members.getOrDefault(path, Map.of()),
                 entry.nullArrays(),
                 entry.perPiece(),
-                entry.rowTotals());
+                entry.rowTotals(),
+                null);
     }
 
     public List<Shard> shards() {

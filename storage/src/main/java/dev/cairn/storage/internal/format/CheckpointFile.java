@@ -34,6 +34,13 @@ public final class CheckpointFile implements AutoCloseable {
         }
     }
 
+    /** Whether a file begins as a checkpoint, sound or not. */
+    public static boolean hasMagic(Storage storage, Path path) {
+        try (OpenFile file = OpenFile.toRead(storage, path)) {
+            return Header.hasMagic(file);
+        }
+    }
+
     public Path path() {
         return file.path();
     }
@@ -84,11 +91,6 @@ public final class CheckpointFile implements AutoCloseable {
         check(path(), what, chunk.checksum(), bytes);
     }
 
-    /** For a chunk that has passed its checksum, but that its codec refuses. */
-    public DamagedCheckpointException cannotExpand(String chunk) {
-        return damage(path(), chunk + " does not expand to its cells");
-    }
-
     private ByteBuffer read(Section section, String what) {
         if (section.address() < 0
                 || section.length() < 0
@@ -108,9 +110,10 @@ public final class CheckpointFile implements AutoCloseable {
         }
     }
 
-    static DamagedCheckpointException damage(Path path, String what) {
-        return new DamagedCheckpointException(path + " is damaged, or was changed after its commit: " + what
-                + ". Use an earlier checkpoint or another copy");
+    public static DamagedCheckpointException damage(Path path, String what) {
+        return new DamagedCheckpointException(
+                path + " is damaged, or was changed after its commit: " + what
+                        + ". Use an earlier checkpoint or another copy; if it was edited on purpose, use Session.importFrom or Cairn.openUnchecked");
     }
 
     @Override

@@ -22,12 +22,14 @@ public final class FileFinisher {
     private static final long NOWHERE = -1;
 
     private final Indexes indexes;
+    private final Dimensions dimensions;
     private final List<Shard> shards = new ArrayList<>();
     private final List<Run> runs = new ArrayList<>();
     private final ObjectTree objects = new ObjectTree();
 
     /** Takes what {@link ShardWriter#write} returned on each rank, in rank order. */
-    public FileFinisher(Indexes indexes, List<ByteBuffer> receipts) {
+    public FileFinisher(Indexes indexes, Dimensions dimensions, List<ByteBuffer> receipts) {
+        this.dimensions = dimensions;
         this.indexes = indexes;
         for (ByteBuffer receipt : receipts) {
             Decoder in = new Decoder(receipt);
@@ -55,6 +57,7 @@ public final class FileFinisher {
         });
         List<ByteBuffer> tail = new ArrayList<>(List.of(summaryBytes, catalogBytes));
         long objectsAddress = addArrays(catalogSection.end(), tail);
+        dimensions.addTo(objects);
         addOwnTables(summary, summarySection, catalogSection);
         ObjectTree.Encoded encoded = objects.encode(objectsAddress);
         tail.add(encoded.bytes());

@@ -63,6 +63,11 @@ public record Header(int version, UUID id, long fileLength, Section summary, Sec
         return bytes.putInt(CHECKSUM_AT, Section.checksum(bytes.clear()));
     }
 
+    static boolean hasMagic(OpenFile file) {
+        ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        return file.read(bytes, START) && bytes.getLong(0) == MAGIC;
+    }
+
     static Header read(OpenFile file) {
         ByteBuffer bytes = ByteBuffer.allocate(END).order(ByteOrder.LITTLE_ENDIAN);
         if (!file.read(bytes, 0) || bytes.getLong(START) != MAGIC) {

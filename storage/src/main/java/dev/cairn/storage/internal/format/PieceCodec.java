@@ -7,8 +7,11 @@ import dev.cairn.api.Rows;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.PieceRecord;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -25,6 +28,15 @@ public final class PieceCodec {
                 .map(piece.regions(), PieceCodec::encode)
                 .map(piece.values(), ValueCodec::encode)
                 .list(piece.nullArrays(), Encoder::text);
+    }
+
+    /** A whole piece table. */
+    public static List<PieceRecord> decodeAll(ByteBuffer table) {
+        List<PieceRecord> records = new ArrayList<>();
+        for (Decoder in = new Decoder(table); in.hasMore(); ) {
+            records.add(decode(in));
+        }
+        return records;
     }
 
     public static PieceRecord decode(Decoder in) {

@@ -7,9 +7,19 @@ import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** An array and the shape of its chunks. */
-public record StoredArray(ArrayDescription description, long[] chunk) {
+/**
+ * An array and the shape of its chunks.
+ *
+ * @param decomposition the name of its region in the pieces; null where an older checkpoint does not say
+ */
+public record StoredArray(
+        ArrayDescription description,
+        long[] chunk,
+        @Nullable String decomposition) {
     /** Whether HDF5 sees one plain run of cells, with no index. */
     boolean isContiguous() {
         return isEmpty()
@@ -35,17 +45,26 @@ public record StoredArray(ArrayDescription description, long[] chunk) {
     }
 
     public StoredArray with(Compression compression) {
-        return new StoredArray(description.with(compression), chunk);
+        return new StoredArray(description.with(compression), chunk, decomposition);
     }
 
-    /** All but the compression, which the catalog keeps apart. */
+    /** What only tells about the array, and no load needs. */
+    public void encodeLabels(Encoder out) {
+        out.list(description.traits().axes(), Encoder::text).text(Objects.requireNonNullElse(decomposition, ""));
+    }
+
+    public StoredArray withLabels(Decoder in) {
+        return new StoredArray(description.withAxes(in.list(Decoder::text)), chunk, in.text());
+    }
+
+    /** All but the compression and the labels, which the catalog keeps apart. */
     public void encode(Encoder out) {
         encode(out, description);
         out.numbers(chunk);
     }
 
     public static StoredArray decode(Decoder in) {
-        return new StoredArray(decodeDescription(in), in.numbers());
+        return new StoredArray(decodeDescription(in), in.numbers(), null);
     }
 
     public static void encode(Encoder out, ArrayDescription description) {
@@ -71,7 +90,8 @@ public record StoredArray(ArrayDescription description, long[] chunk) {
                 in.flag(),
                 in.flag(),
                 in.text(),
-                null);
+                null,
+                List.of());
         return new ArrayDescription(path, traits, in.numbers());
     }
 }

@@ -4,6 +4,7 @@ import dev.cairn.api.LimitException;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A version 3 attribute message that is known to fit its fields. */
 final class AttributeMessage {
@@ -38,18 +39,23 @@ final class AttributeMessage {
     }
 
     void addTo(NamedMessages messages, GlobalHeap strings) {
+        form.encode(start(messages, name, datatype, isNull ? null : shape()), strings);
+    }
+
+    /** Adds a message up to its data, and returns where to append those. A null shape is a null dataspace. */
+    static Output start(NamedMessages messages, byte[] name, byte[] datatype, long @Nullable [] shape) {
         Output out = messages.start(name);
         out.u8(VERSION).u8(0).u16(name.length + 1).u16(datatype.length);
         int dataspaceSize = out.skip(2);
         out.u8(UTF8).bytes(name).u8(0).bytes(datatype);
         int dataspace = out.size();
-        if (isNull) {
+        if (shape == null) {
             Dataspace.encodeNull(out);
         } else {
-            Dataspace.encode(shape(), out);
+            Dataspace.encode(shape, out);
         }
         out.set(dataspaceSize, out.size() - dataspace, 2);
-        form.encode(out, strings);
+        return out;
     }
 
     private long[] shape() {

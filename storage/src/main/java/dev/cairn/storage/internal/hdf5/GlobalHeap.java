@@ -2,7 +2,7 @@ package dev.cairn.storage.internal.hdf5;
 
 import java.nio.charset.StandardCharsets;
 
-/** Puts strings in global heap collections, which it reserves in the file as it needs them. */
+/** Puts strings and sequences in global heap collections, which it reserves in the file as it needs them. */
 final class GlobalHeap {
     /** A length, the address of a collection and an index in it. */
     static final int REFERENCE_BYTES = 16;
@@ -24,6 +24,11 @@ final class GlobalHeap {
     /** Stores a string, and appends the reference to it to {@code data}, which is not the file. */
     void add(String text, Output data) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        add(bytes, bytes.length, data);
+    }
+
+    /** The same for a sequence of {@code count} elements. */
+    void add(byte[] bytes, int count, Output data) {
         long objectBytes = HEADER_BYTES + ((bytes.length + 7L) & ~7L);
         if (objectBytes > end - position) {
             startCollection(Math.max(MIN_COLLECTION_BYTES, HEADER_BYTES + objectBytes));
@@ -34,7 +39,7 @@ final class GlobalHeap {
         if (end - position >= HEADER_BYTES) {
             describe(0, end - position); // object 0 is the free space, its header included
         }
-        data.u32(bytes.length).u64(collectionAddress).u32(index);
+        data.u32(count).u64(collectionAddress).u32(index);
     }
 
     private void startCollection(long bytes) {

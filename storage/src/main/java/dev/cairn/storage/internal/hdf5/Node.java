@@ -13,6 +13,8 @@ final class Node {
     private final @Nullable DatasetMessages dataset;
     private final List<Node> children = new ArrayList<>();
     private @Nullable Map<String, AttributeMessage> attributes;
+    private @Nullable String scaleName;
+    private List<Node> scales = List.of();
 
     Node(byte[] name, @Nullable DatasetMessages dataset) {
         this.name = name;
@@ -35,6 +37,24 @@ final class Node {
 
     Collection<AttributeMessage> attributes() {
         return attributes == null ? List.of() : attributes.values();
+    }
+
+    /** Null unless this is a dimension scale. */
+    @Nullable
+    String scaleName() {
+        return scaleName;
+    }
+
+    void makeScale(String shownName) {
+        scaleName = shownName;
+    }
+
+    List<Node> scales() {
+        return scales;
+    }
+
+    void attach(List<Node> ofAxes) {
+        scales = ofAxes;
     }
 
     /** Returns false if the name is taken. */

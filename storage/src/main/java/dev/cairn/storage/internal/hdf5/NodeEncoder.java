@@ -1,6 +1,8 @@
 package dev.cairn.storage.internal.hdf5;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Appends objects to a file, each after all that it points to, so that every address is known when it is needed. */
@@ -12,6 +14,7 @@ final class NodeEncoder {
 
     private final Output file;
     private final GlobalHeap strings;
+    private final Map<Node, Long> scaleAddresses = new HashMap<>();
     private final NamedMessages links = new NamedMessages(NamedMessages.Kind.LINKS);
     private final NamedMessages attributes = new NamedMessages(NamedMessages.Kind.ATTRIBUTES);
 
@@ -20,22 +23,29 @@ final class NodeEncoder {
         this.strings = new GlobalHeap(file);
     }
 
-    /** Appends an object and all below it, and returns the address of its header. */
+    /** Appends an object and all below it, unless that is done, and returns the address of its header. */
     long encode(Node node) {
-        List<Node> children = node.children();
-        long[] addresses = new long[children.size()];
-        for (int i = 0; i < addresses.length; i++) {
-            addresses[i] = encode(children.get(i));
+        Long known = scaleAddresses.get(node);
+        if (known != null) {
+            return known;
         }
+        long[] scales = node.scales().stream().mapToLong(this::encode).toArray();
+        List<Node> children = node.children();
+        long[] addresses = children.stream().mapToLong(this::encode).toArray();
         for (int i = 0; i < addresses.length; i++) {
             addHardLink(children.get(i).name(), addresses[i]);
         }
+        ScaleAttributes.add(node.scaleName(), scales, attributes, strings);
         for (AttributeMessage attribute : node.attributes()) {
             attribute.addTo(attributes, strings);
         }
         links.spill(file);
         attributes.spill(file);
-        return header(node.dataset());
+        long address = header(node.dataset());
+        if (node.scaleName() != null) {
+            scaleAddresses.put(node, address);
+        }
+        return address;
     }
 
     private void addHardLink(byte[] name, long address) {

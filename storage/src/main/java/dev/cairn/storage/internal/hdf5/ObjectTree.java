@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +80,28 @@ public final class ObjectTree {
                 path,
                 new DatasetMessages(
                         new Datatype.Compound(names, types), new long[] {rows}, null, Compression.NONE, address));
+    }
+
+    /** Makes the dataset at a path the coordinates of an axis, or else adds an axis without any. */
+    public void scale(String path, long length) {
+        Node coordinates = nodes.get(path);
+        if (coordinates == null) {
+            contiguous(path, ElementType.FLOAT, new long[] {length}, Output.UNDEFINED);
+        }
+        nodeAt(path)
+                .makeScale(
+                        coordinates == null
+                                ? ScaleAttributes.withoutCoordinates(length)
+                                : path.substring(path.lastIndexOf('/') + 1));
+    }
+
+    /** Gives each axis of a dataset a scale of its own group. */
+    public void attachScales(String path, List<String> scales) {
+        nodeAt(path).attach(scales.stream().map(this::nodeAt).toList());
+    }
+
+    private Node nodeAt(String path) {
+        return Objects.requireNonNull(nodes.get(path), path);
     }
 
     /** Encodes everything for the place in the file that starts at {@code baseAddress}. */

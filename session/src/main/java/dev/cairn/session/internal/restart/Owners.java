@@ -1,0 +1,60 @@
+package dev.cairn.session.internal.restart;
+
+import dev.cairn.api.Block;
+import dev.cairn.api.IndexMap;
+import dev.cairn.api.OwnedRegion;
+import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.storage.internal.format.StoredArray;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Works out from the piece tables who owned which cells. */
+final class Owners {
+    private Owners() {}
+
+    static Stream<OwnedRegion> in(OpenCheckpoint checkpoint) {
+        Catalog catalog = checkpoint.catalog();
+        // One table at a time, and none kept: together they may be larger than the heap.
+        return IntStream.range(0, catalog.shards().size())
+                .boxed()
+                .flatMap(rank -> checkpoint.piecesOnce(rank).stream().flatMap(piece -> of(piece, rank, catalog)));
+    }
+
+    private static Stream<OwnedRegion> of(PieceRecord piece, int rank, Catalog catalog) {
+        Stream<String> paths = catalog.numberOf(piece.group()) >= 0
+                ? Stream.of(piece.group())
+                : catalog.group(piece.group()).arrays().entrySet().stream()
+                        .filter(array -> !piece.nullArrays().contains(array.getKey()))
+                        .map(array -> array.getValue().path());
+        return paths.flatMap(path -> regionOf(catalog.arrays().get(catalog.numberOf(path)), piece).stream()
+                .filter(region -> Placement.arrayLength(region) > 0)
+                .map(region -> new OwnedRegion(path, rank, region)));
+    }
+
+    /** An older checkpoint does not name an array's decomposition, but mostly only one has its shape. */
+    private static Optional<Region> regionOf(StoredArray stored, PieceRecord piece) {
+        ArrayDescription array = stored.description();
+        List<Region> fitting = piece.regions().entrySet().stream()
+                .filter(region ->
+                        stored.decomposition() == null || region.getKey().equals(stored.decomposition()))
+                .map(region -> region.getValue() instanceof Block block ? block.withGhosts(0) : region.getValue())
+                .filter(region -> Arrays.equals(array.traits().withComponents(shapeOf(region)), array.shape()))
+                .distinct()
+                .toList();
+        return fitting.size() == 1 && !array.traits().replicated() ? Optional.of(fitting.get(0)) : Optional.empty();
+    }
+
+    private static long[] shapeOf(Region region) {
+        return region instanceof Block block
+                ? block.shape()
+                : new long[] {region instanceof Rows rows ? rows.total() : ((IndexMap) region).total()};
+    }
+}

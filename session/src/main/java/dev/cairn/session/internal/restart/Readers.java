@@ -1,0 +1,43 @@
+package dev.cairn.session.internal.restart;
+
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.io.Storage;
+import dev.cairn.mpi.internal.Channel;
+import dev.cairn.mpi.internal.Endpoint;
+import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.SlabPool;
+import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.storage.internal.format.CheckpointFile;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** Opens the right reader for a file. */
+public final class Readers {
+    private Readers() {}
+
+    /** A file that is, or ever was, a checkpoint must pass as one; any other is read as plain HDF5. */
+    public static CheckpointReader open(Storage storage, Path path) {
+        CheckpointFile file = CheckpointFile.open(storage, path);
+        try {
+            Peers peers = alone();
+            Catalog catalog = Catalog.decode(new Decoder(file.catalog()), file.version());
+            return new LocalReader(new OpenCheckpoint(file, file.summary(), catalog, peers), peers);
+        } catch (RuntimeException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    public static CheckpointReader openUnchecked(Storage storage, Path path) {
+        return open(storage, path);
+    }
+
+    private static Peers alone() {
+        return Peers.of(
+                Channel.open(Endpoint.solo(), Duration.ofHours(1), warning -> {}),
+                new SlabPool(),
+                null,
+                progress -> {});
+    }
+}

@@ -1,0 +1,145 @@
+package dev.cairn.session.internal.restart;
+
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.ProgressListener;
+import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
+import dev.cairn.api.SchemaException;
+import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.Value;
+import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.plan.ChunkGrid;
+import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.session.internal.plan.Placer;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/** What the two readers share: a load on one rank, into arrays that the caller gives. */
+abstract class SourceReader implements CheckpointReader {
+    private final Peers peers;
+    private final Source source;
+    private boolean closed;
+
+    SourceReader(Source source, Peers peers) {
+        this.source = source;
+        this.peers = peers;
+    }
+
+    /** The path by which the source knows an array or a group. */
+    abstract String normalise(String path);
+
+    @Override
+    public long[] shape(String path) {
+        return grid(path).array().shape().clone();
+    }
+
+    @Override
+    public Class<?> elementType(String path) {
+        return grid(path).type().primitive();
+    }
+
+    @Override
+    public long[] chunkShape(String path) {
+        return grid(path).chunk().clone();
+    }
+
+    @Override
+    public OptionalInt componentAxis(String path) {
+        ArrayDescription array = grid(path).array();
+        return array.traits().components() == 0
+                ? OptionalInt.empty()
+                : OptionalInt.of(array.traits().componentsFirst() ? 0 : array.shape().length - 1);
+    }
+
+    @Override
+    public boolean isSparse(String path) {
+        return grid(path).array().traits().sparse();
+    }
+
+    @Override
+    public void read(String path, Region region, Object array) {
+        read(List.of(target(path, region, array)), Scope.WANTED, peers);
+    }
+
+    @Override
+    public void readOrZero(String path, Region region, Object array) {
+        read(List.of(target(path, region, array)), isSparse(path) ? Scope.WANTED_OR_ZERO : Scope.WANTED, peers);
+    }
+
+    private Target target(String path, Region region, Object array) {
+        ArrayDescription stored = grid(path).array();
+        Cells cells = Cells.of(array, stored.path());
+        boolean allAxes = Placement.arrayShape(region).length == stored.shape().length;
+        ArrayTraits traits = allAxes ? ArrayTraits.plain(cells.type()) : stored.traits();
+        Region placed = region;
+        if (region instanceof Rows rows) {
+            long total = stored.shape()[traits.firstCellAxis()];
+            if (rows.count() > total - rows.offset()) {
+                throw new SchemaException(stored.path() + " has " + total + " rows in " + source + ", too few for "
+                        + rows + ". Ask for rows that it has");
+            }
+            placed = Rows.of(rows.count(), rows.offset(), total);
+        }
+        return Target.of(new ArrayPiece(stored.path(), traits, "", placed, cells), source, new Placer());
+    }
+
+    private void read(List<Target> targets, Scope scope, Peers with) {
+        if (closed) {
+            throw new TransactionException("The reader of " + source + " is closed. Open it again");
+        }
+        if (scope == Scope.EVERY_CHUNK) {
+            source.verifyMetadata();
+        }
+        new ChunkReader(source, targets, scope, with).read();
+    }
+
+    @Override
+    public void verify() {
+        verify(progress -> {});
+    }
+
+    @Override
+    public void verify(ProgressListener listener) {
+        read(
+                List.of(),
+                Scope.EVERY_CHUNK,
+                new Peers(peers.channel(), peers.collectives(), peers.pool(), peers.meter(), listener::progressed));
+    }
+
+    ChunkGrid grid(String path) {
+        String checked = normalise(path);
+        int number = source.numberOf(checked);
+        if (number < 0) {
+            String reason = unreadable().get(checked);
+            throw new SchemaException(
+                    reason != null
+                            ? checked + " of " + source + " cannot be read: " + reason
+                            : source + " has no array " + checked + ". See arrays() for those that it has");
+        }
+        return source.grid(number);
+    }
+
+    static Map<String, Object> toJava(Map<String, Value> values) {
+        Map<String, Object> attributes = new LinkedHashMap<>();
+        values.forEach((name, value) -> {
+            Object plain = value.toJava();
+            if (plain != null) {
+                attributes.put(name, plain);
+            }
+        });
+        return Collections.unmodifiableMap(attributes);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        source.close();
+    }
+}
