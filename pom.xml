@@ -24,6 +24,7 @@
     <module>mpi</module>
     <module>storage</module>
     <module>session</module>
+    <module>cli</module>
     <module>examples</module>
     <module>spring-boot-starter</module>
     <module>examples/workflow</module>
