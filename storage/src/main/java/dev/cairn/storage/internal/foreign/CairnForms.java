@@ -5,7 +5,6 @@ import dev.cairn.api.internal.Value;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,8 +51,10 @@ final class CairnForms {
                             .equals(ENTRY);
             return ofEntries ? new Value.Dictionary(Map.of()) : new Value.Sequence(items);
         }
-        if (type instanceof StoredType.FixedText && items.stream().allMatch(items.get(0)::equals)) {
-            return new Value.Sequence(Collections.nCopies(items.size(), part(type, items.get(0))));
+        // Cairn never mixes markers with texts of a fixed length.
+        if (items.stream().allMatch(item -> item instanceof Value.Text && !(part(type, item) instanceof Value.Text))) {
+            return new Value.Sequence(
+                    items.stream().map(item -> part(type, item)).toList());
         }
         return mapOrList(items);
     }

@@ -3,6 +3,7 @@ package dev.cairn.storage.internal.foreign;
 import dev.cairn.api.Compression;
 import dev.cairn.storage.internal.codec.ChunkCodec;
 import dev.cairn.storage.internal.codec.Fletcher32;
+import dev.cairn.storage.internal.codec.Lzf;
 import dev.cairn.storage.internal.codec.Shuffle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -38,7 +39,8 @@ final class ChunkDecoder {
         }
         source.checkRange(chunk.address(), chunk.bytes());
         check(chunk.bytes() <= 2L * room + 1024, cell, "is far larger than its elements");
-        current = sized(current, (int) chunk.bytes());
+        reserve(Math.max(room, (int) chunk.bytes()));
+        current.clear().limit((int) chunk.bytes());
         source.read(chunk.address(), current);
         for (int i = steps.size() - 1; i >= 0; i--) {
             if ((chunk.mask() & (1 << i)) == 0) {
@@ -57,15 +59,17 @@ final class ChunkDecoder {
             current.limit(length - Fletcher32.BYTES);
             return;
         }
-        spare = sized(spare, filter == Filters.Filter.SHUFFLE ? length : room);
+        spare.clear().limit(filter == Filters.Filter.SHUFFLE ? length : room);
         if (filter == Filters.Filter.SHUFFLE) {
             int odd = length % width;
             Shuffle.undo(current, spare, length / width, width);
             spare.put(length - odd, current, length - odd, odd);
         } else {
-            Compression.Codec codec =
-                    filter == Filters.Filter.ZSTD ? Compression.Codec.ZSTD : Compression.Codec.DEFLATE;
-            int expanded = ChunkCodec.decompress(codec, current, spare);
+            int expanded = switch (filter) {
+                case LZF -> Lzf.decompress(current, spare);
+                case ZSTD -> ChunkCodec.decompress(Compression.Codec.ZSTD, current, spare);
+                default -> ChunkCodec.decompress(Compression.Codec.DEFLATE, current, spare);
+            };
             check(expanded >= 0, cell, "does not decompress");
             spare.limit(expanded);
         }
@@ -80,16 +84,16 @@ final class ChunkDecoder {
         }
     }
 
-    private static ByteBuffer sized(ByteBuffer buffer, int bytes) {
-        if (buffer.isDirect() && buffer.capacity() >= bytes) {
-            return buffer.clear().limit(bytes);
+    private void reserve(int bytes) {
+        if (spare.capacity() >= bytes) {
+            return;
         }
+        release(); // So that the old buffers can make room for the new.
         try {
-            // With a margin, as the next chunk is often a little larger.
-            return ByteBuffer.allocateDirect(bytes + bytes / 16)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .limit(bytes);
+            current = ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
+            spare = ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
         } catch (OutOfMemoryError e) {
+            release();
             throw Refusal.limit(
                     "there is no memory for two buffers of " + bytes + " bytes to decode a chunk in;"
                             + " raise -XX:MaxDirectMemorySize, or choose smaller chunks with h5repack -l PATH:CHUNK=AxB IN OUT");

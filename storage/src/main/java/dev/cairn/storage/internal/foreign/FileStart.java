@@ -24,7 +24,7 @@ record FileStart(Source source, long root) {
                 break;
             }
             if (bytes.length >= SIGNATURE_BYTES && SIGNATURE.equals(ByteBuffer.wrap(bytes, 0, SIGNATURE_BYTES))) {
-                if (bytes.length < LONGEST_SUPERBLOCK && bytes.length < shortestFile(bytes)) {
+                if (bytes.length < shortestFile(bytes)) {
                     throw truncated("it ends in its superblock");
                 }
                 return parse(file, bytes, base, size);
@@ -37,7 +37,7 @@ record FileStart(Source source, long root) {
         throw Refusal.unusable("it is not an HDF5 file; check the path");
     }
 
-    /** A superblock of version 2 and a root group take less room than the older superblock alone. */
+    /** From version 2 on, the superblock is so short that a whole file may be shorter than an older one. */
     private static int shortestFile(byte[] bytes) {
         return bytes.length > SIGNATURE_BYTES && bytes[SIGNATURE_BYTES] >= 2 ? 48 : LONGEST_SUPERBLOCK;
     }

@@ -16,6 +16,7 @@ record Filters(List<Filter> steps, Compression compression) {
         DEFLATE,
         SHUFFLE,
         FLETCHER32,
+        LZF,
         ZSTD
     }
 
@@ -56,10 +57,11 @@ record Filters(List<Filter> steps, Compression compression) {
             case 1 -> Filter.DEFLATE;
             case 2 -> Filter.SHUFFLE;
             case 3 -> Filter.FLETCHER32;
+            case 32000 -> Filter.LZF;
             case 32015 -> Filter.ZSTD;
             default ->
                 throw Refusal.unsupported("it uses the filter " + id + nameOf(id)
-                        + ", and only deflate, shuffle, Fletcher32 and Zstandard are read; rewrite it with"
+                        + ", and only deflate, shuffle, Fletcher32, LZF and Zstandard are read; rewrite it with"
                         + " h5repack -f GZIP=1 IN OUT"
                         + (id < FIRST_NAMED_ID ? "" : " and the filter's plug-in, or with h5py"));
         };
@@ -71,7 +73,7 @@ record Filters(List<Filter> steps, Compression compression) {
             case 5 -> " (n-bit)";
             case 6 -> " (scale-offset)";
             case 307 -> " (bzip2)";
-            case 32000 -> " (LZF)";
+
             case 32001 -> " (Blosc)";
             case 32004 -> " (LZ4)";
             default -> "";

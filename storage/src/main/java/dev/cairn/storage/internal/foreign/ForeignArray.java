@@ -55,7 +55,7 @@ public final class ForeignArray {
         return tiling.position(tile);
     }
 
-    /** The codec of the stored chunks, with the nearest level that Cairn has. */
+    /** The codec of the stored chunks with the nearest level that Cairn has, or none if Cairn does not write it. */
     public Compression compression() {
         return dataset.filters().compression();
     }
@@ -108,6 +108,8 @@ public final class ForeignArray {
     }
 
     private void copy(long[] cell, Overlap overlap, ByteBuffer cells) {
+        // One search is bounded by the depth of the index, and a tile may need many.
+        source.renewAllowance();
         byte[] compact = dataset.layout().compact();
         ChunkIndex.Chunk chunk = dataset.layout().index().find(cell);
         if (compact != null) {

@@ -1,6 +1,8 @@
 package dev.cairn.storage.internal.foreign;
 
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -45,9 +47,10 @@ final class GroupLinks {
         if (heapAddress == Cursor.UNDEFINED) {
             header.all(Messages.LINK).forEach(this::addMessage);
         } else {
-            MessageHeap heap = new MessageHeap(source, heapAddress);
+            List<Cursor> ids = new ArrayList<>();
             new RecordTree(source, info.address(), NAME_RECORDS)
-                    .forEach(record -> addMessage(heap.get(record.skip(4).take(ID_BYTES))));
+                    .forEach(record -> ids.add(record.skip(4).take(ID_BYTES)));
+            new MessageHeap(source, heapAddress).forEach(ids, this::addMessage);
         }
     }
 

@@ -1,6 +1,9 @@
 package dev.cairn.storage.internal.foreign;
 
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** A fractal heap, which holds the links or the attributes of an object that has many or large ones. */
 final class MessageHeap {
@@ -46,7 +49,15 @@ final class MessageHeap {
                 Integer.bitCount(width) == 1 && Long.bitCount(firstBlockBytes) == 1, "a fractal heap has no shape");
     }
 
-    Cursor get(Cursor id) {
+    /** Visits objects in the order in which they lie, so that each block is read once. */
+    void forEach(List<Cursor> ids, Consumer<Cursor> action) {
+        ids.stream()
+                .sorted(Comparator.comparingLong(id -> id.copy().skip(1).bits(offsetBytes)))
+                .map(this::get)
+                .forEachOrdered(action);
+    }
+
+    private Cursor get(Cursor id) {
         int first = id.u8();
         Cursor object = switch (first >> 4) {
             case MANAGED -> managed(id.count(offsetBytes), id.count(lengthBytes));

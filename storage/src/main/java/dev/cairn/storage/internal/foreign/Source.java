@@ -48,8 +48,12 @@ final class Source {
         if (closed) {
             throw new IllegalStateException(file.path() + " is closed");
         }
-        spent = 0;
+        renewAllowance();
         return Refusal.naming(file.path(), object, work);
+    }
+
+    void renewAllowance() {
+        spent = 0;
     }
 
     /** Counts bytes read or built, so that structures which share their parts cannot make a small file endless. */

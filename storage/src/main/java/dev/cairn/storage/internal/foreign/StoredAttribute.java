@@ -1,5 +1,7 @@
 package dev.cairn.storage.internal.foreign;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** An attribute message, of which only the name has been parsed. */
@@ -19,14 +21,14 @@ record StoredAttribute(String name, int flags, Cursor typeMessage, Cursor spaceM
         info.version(0, 0, "list of attributes");
         long heapAddress = info.skip((info.u8() & 1) * 2L).address();
         if (heapAddress != Cursor.UNDEFINED) {
-            MessageHeap heap = new MessageHeap(source, heapAddress);
+            List<Cursor> ids = new ArrayList<>();
             new RecordTree(source, info.address(), NAME_RECORDS).forEach(record -> {
-                Cursor id = record.take(ID_BYTES);
+                ids.add(record.take(ID_BYTES));
                 if ((record.u8() & Messages.SHARED) != 0) {
                     throw Messages.inSharedTable();
                 }
-                action.accept(parse(heap.get(id)));
             });
+            new MessageHeap(source, heapAddress).forEach(ids, message -> action.accept(parse(message)));
         }
     }
 

@@ -23,8 +23,11 @@ final class Tiling {
         tile = new long[shape.length];
         Arrays.setAll(tile, axis -> Math.max(1, Math.min(shape[axis], chunk[axis])));
         splitsChunks = bytes() > MOST_BYTES;
-        for (int axis = 0; bytes() > MOST_BYTES; axis++) {
-            tile[axis] = part(axis);
+        for (int axis = 0; splitsChunks && axis < shape.length; axis++) {
+            // An axis that one chunk spans can be cut anywhere at no cost.
+            if (bytes() > (tile[axis] == shape[axis] ? BEST_BYTES : MOST_BYTES)) {
+                tile[axis] = part(axis);
+            }
         }
         for (int axis = shape.length - 1; !splitsChunks && axis >= 0; axis--) {
             tile[axis] = Math.max(1, Math.min(shape[axis], tile[axis] * Math.max(1, BEST_BYTES / bytes())));

@@ -79,6 +79,8 @@ def filters(group):
     shuffled = np.frombuffer(plain, 'u1').reshape(4, 4).T.tobytes()
     for mask, stored in enumerate((zlib.compress(shuffled), zlib.compress(plain), shuffled, plain)):
         skipping.id.write_direct_chunk((4 * mask,), stored, mask)
+    for name, values in (('noise', random.random(900)), ('few', numbers(900)), ('runs', np.arange(9000) // 1000)):
+        group.create_dataset('lzf ' + name, data=values, chunks=(400,), compression='lzf', shuffle=name == 'few')
     edges = chunked(4, 4)
     edges.set_deflate(1)
     assert library().H5Pset_chunk_opts(ctypes.c_int64(edges.id), 2) >= 0
