@@ -77,8 +77,10 @@ final class CairnHealthIndicator implements HealthIndicator {
             DirectoryListing top = DirectoryListing.of(directory);
             NavigableMap<Instant, Path> newest = new TreeMap<>();
             addNewest(top, newest);
-            for (String run : top.subdirectories()) {
-                addNewest(DirectoryListing.of(directory.resolve(run)), newest);
+            for (Path run : top.subdirectories()) {
+                if (Files.isReadable(run)) {
+                    addNewest(DirectoryListing.of(run), newest);
+                }
             }
             if (!newest.isEmpty()) {
                 Duration age = Duration.between(newest.lastKey(), Instant.now());

@@ -34,6 +34,7 @@ import org.springframework.util.unit.DataSize;
  * @param compression How arrays are compressed unless they say otherwise: none, deflate or zstd, with a level as in zstd:3.
  * @param compressionByPath How the array at a path, or all arrays below a group, are compressed. Put each path in brackets.
  * @param compressionThreads Most threads that compress on one rank. By default, the number of processors.
+ * @param async Whether a transactional method returns once the state is copied, before its checkpoint is durable.
  * @param asyncBudget Off-heap memory for the copy that an asynchronous commit makes on one rank. By default, half of the largest heap.
  * @param lockTimeout How long a thread waits for a run that another thread is using.
  * @param checkpointOnShutdown Whether a graceful shutdown commits a last checkpoint of the default run.
@@ -54,6 +55,7 @@ record CairnProperties(
         @DefaultValue("none") String compression,
         @DefaultValue Map<String, String> compressionByPath,
         @Nullable Integer compressionThreads,
+        @DefaultValue("false") boolean async,
         @Nullable DataSize asyncBudget,
         @DefaultValue CheckpointWhen checkpointWhen,
 

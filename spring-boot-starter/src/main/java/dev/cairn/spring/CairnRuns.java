@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -30,6 +31,8 @@ import org.slf4j.LoggerFactory;
  * }</pre>
  */
 public final class CairnRuns {
+    private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
+
     private final SessionFactory factory;
     private final CairnProperties properties;
     private final SharedSession defaultRun;
@@ -71,7 +74,7 @@ public final class CairnRuns {
         return new BoundRun(name, shared);
     }
 
-    /** The runs that have a directory, sorted. A run gets its directory with its first commit. */
+    /** The runs that have a directory, sorted. A run gets its directory with its first commit. One whose name cannot be opened is left out, with a warning. */
     public List<String> names() {
         Path root = properties
                 .root()
@@ -80,7 +83,8 @@ public final class CairnRuns {
                                 "The runs cannot be listed; set cairn.directory to the directory of the application's SessionFactory"));
         try {
             return DirectoryListing.of(root).subdirectories().stream()
-                    .filter(this::isRunName)
+                    .filter(this::canBeOpened)
+                    .map(run -> String.valueOf(run.getFileName()))
                     .toList();
         } catch (IOException e) {
             throw new StorageException("Cannot list the runs in " + root + " (" + e + "); check the directory", e);
@@ -96,13 +100,19 @@ public final class CairnRuns {
         return (name.isEmpty() ? factory : factory.forRun(name)).checkpoints();
     }
 
-    private boolean isRunName(String name) {
+    private boolean canBeOpened(Path run) {
+        String name = String.valueOf(run.getFileName());
+        String problem = "Its name is not in the JVM's encoding; rename it, or run the JVM in a UTF-8 locale";
         try {
             factory.forRun(name);
-            return true;
+            if (run.resolveSibling(name).equals(run)) {
+                return true;
+            }
         } catch (MappingException e) {
-            return false;
+            problem = e.getMessage();
         }
+        LOG.warn("{} is left out of the runs. {}", run, problem);
+        return false;
     }
 
     boolean canList() {
@@ -155,7 +165,7 @@ public final class CairnRuns {
             try {
                 run.closeWhenFree();
             } catch (CairnException e) {
-                LoggerFactory.getLogger("dev.cairn").warn("A run ended with a failure: {}", e.getMessage());
+                LOG.warn("A run ended with a failure: {}", e.getMessage());
             }
         }
     }

@@ -31,8 +31,8 @@ public final class CairnTransactionAutoConfiguration {
 
     @Bean(name = CairnTransactionManager.BEAN_NAME, defaultCandidate = false)
     @ConditionalOnMissingBean(name = CairnTransactionManager.BEAN_NAME)
-    PlatformTransactionManager cairnTransactionManager(CairnRuns runs) {
-        return new CairnTransactionManager(runs);
+    PlatformTransactionManager cairnTransactionManager(CairnRuns runs, CairnProperties properties) {
+        return new CairnTransactionManager(runs, properties.async());
     }
 
     @Bean

@@ -20,9 +20,11 @@ final class CairnTransactionManager extends AbstractPlatformTransactionManager {
     static final String BEAN_NAME = "cairnTransactionManager";
 
     private final transient CairnRuns runs;
+    private final boolean async;
 
-    CairnTransactionManager(CairnRuns runs) {
+    CairnTransactionManager(CairnRuns runs, boolean async) {
         this.runs = runs;
+        this.async = async;
         // A method that writes would otherwise join a read-only transaction, and return with nothing saved.
         setValidateExistingTransaction(true);
     }
@@ -73,7 +75,7 @@ final class CairnTransactionManager extends AbstractPlatformTransactionManager {
     @Override
     protected void doCommit(DefaultTransactionStatus status) {
         try {
-            handleOf(status).run.commit();
+            handleOf(status).run.commit(async);
         } catch (OutcomeUnknownException e) {
             // Any other exception would make Spring tell its synchronizations of a rollback.
             throw new HeuristicCompletionException(HeuristicCompletionException.STATE_UNKNOWN, e);

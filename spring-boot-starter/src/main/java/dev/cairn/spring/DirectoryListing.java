@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,23 +18,23 @@ import java.util.regex.Pattern;
  * What a directory holds at one moment. It opens no file, so it is cheap enough to repeat.
  *
  * @param checkpoints the files that have a checkpoint's name, oldest first
- * @param subdirectories the names of those that can be read, sorted
+ * @param subdirectories sorted, and without the one that a file system keeps at its root
  */
-record DirectoryListing(List<Path> checkpoints, List<String> subdirectories) {
+record DirectoryListing(List<Path> checkpoints, List<Path> subdirectories) {
     private static final Pattern CHECKPOINT = Pattern.compile("checkpoint-(\\d{6}|[1-9]\\d{6,17})\\.h5");
 
     /** A directory that does not exist is empty. */
     static DirectoryListing of(Path directory) throws IOException {
         SortedMap<Long, Path> checkpoints = new TreeMap<>();
-        SortedSet<String> subdirectories = new TreeSet<>();
+        SortedSet<Path> subdirectories = new TreeSet<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
             for (Path entry : entries) {
                 String name = String.valueOf(entry.getFileName());
                 Matcher checkpoint = CHECKPOINT.matcher(name);
                 if (checkpoint.matches()) {
                     checkpoints.put(Long.valueOf(checkpoint.group(1)), entry);
-                } else if (Files.isDirectory(entry) && Files.isReadable(entry) && hasUsableName(entry, name)) {
-                    subdirectories.add(name);
+                } else if (Files.isDirectory(entry) && !name.equals("lost+found")) {
+                    subdirectories.add(entry);
                 }
             }
         } catch (NoSuchFileException e) {
@@ -44,14 +43,5 @@ record DirectoryListing(List<Path> checkpoints, List<String> subdirectories) {
             throw e.getCause();
         }
         return new DirectoryListing(List.copyOf(checkpoints.values()), List.copyOf(subdirectories));
-    }
-
-    /** A name that is not in the JVM's encoding does not lead back to its directory. */
-    private static boolean hasUsableName(Path entry, String name) {
-        try {
-            return entry.resolveSibling(name).equals(entry);
-        } catch (InvalidPathException e) {
-            return false;
-        }
     }
 }

@@ -7,9 +7,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The session of one run, made safe to share. A thread has it to itself for one call, or from the beginning of a
@@ -23,6 +26,7 @@ final class SharedSession {
     private final RunLock lock;
     private @Nullable Session session;
     private @Nullable OpenTransaction transaction;
+    private CompletableFuture<?> lastAsync = CompletableFuture.completedFuture(null);
     /** A commit or a load is under way, so a call now comes from a callback or a listener. */
     private boolean busy;
     /** The objects may hold the changes of work that did not finish. */
@@ -116,8 +120,10 @@ final class SharedSession {
         return transaction != null && transaction.managed ? transaction : null;
     }
 
-    void commit() {
-        end(true, Session::commit);
+    @SuppressWarnings(
+            "FutureReturnValueIgnored") // The session throws an unseen failure from its next commit, load or close.
+    void commit(boolean async) {
+        end(true, async ? Session::commitAsync : Session::commit);
     }
 
     /** Does nothing if a failed commit has ended the transaction. */
@@ -140,6 +146,9 @@ final class SharedSession {
             halfDone = true;
             Object result = ending.apply(session());
             halfDone = !commits;
+            if (result instanceof CompletableFuture<?> future) {
+                lastAsync = future;
+            }
             return result;
         } catch (RuntimeException | Error e) {
             // A commit ends its transaction for Cairn's own exceptions only.
@@ -159,11 +168,21 @@ final class SharedSession {
                 throw misuse("has objects that may be half changed, by a transaction or a load that did not finish");
             }
             if (session != null) {
+                awaitLastCommit();
                 begin(new OpenTransaction(true, false));
-                commit();
+                commit(false);
             }
             return null;
         });
+    }
+
+    /** A failure that nobody has looked at would take the place of the next commit. */
+    private void awaitLastCommit() {
+        try {
+            lastAsync.join();
+        } catch (CompletionException e) {
+            LoggerFactory.getLogger("dev.cairn").warn("The last asynchronous commit failed: {}", e.getMessage());
+        }
     }
 
     /** Opens the session now, if it is not yet open. */

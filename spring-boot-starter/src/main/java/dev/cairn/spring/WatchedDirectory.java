@@ -96,7 +96,8 @@ final class WatchedDirectory {
         Map<String, List<Path>> runs = new LinkedHashMap<>();
         runs.put("", top.checkpoints());
         top.subdirectories()
-                .forEach(run -> runs.put(run, list(root.resolve(run)).checkpoints()));
+                .forEach(run ->
+                        runs.put(String.valueOf(run.getFileName()), list(run).checkpoints()));
         return runs;
     }
 

@@ -1,0 +1,260 @@
+package dev.cairn.spring;
+
+import static dev.cairn.spring.Fixtures.application;
+import static dev.cairn.spring.Fixtures.commit;
+import static dev.cairn.spring.Fixtures.counts;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.cairn.annotations.Attribute;
+import dev.cairn.annotations.Checkpointed;
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.Session;
+import dev.cairn.session.Cairn;
+import dev.cairn.spring.Fixtures.Counter;
+import dev.cairn.spring.Fixtures.Service;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Scope;
+import org.springframework.context.annotation.ScopedProxyMode;
+import org.springframework.context.support.GenericApplicationContext;
+
+class CheckpointedBeansTest {
+    @TempDir
+    Path directory;
+
+    private ApplicationContextRunner saving() {
+        return application(directory)
+                .withPropertyValues("cairn.checkpoint-on-shutdown=true")
+                .withBean(Counter.class)
+                .withBean(Service.class);
+    }
+
+    private static Counter target(ApplicationContext context) {
+        return (Counter) ProxyTargets.targetOf(context.getBean(Counter.class));
+    }
+
+    @Test
+    void aProxiedBeanIsRestoredBeforeWorkStartsAndSavedAfterItStops() {
+        commit(directory, 7);
+        saving().withBean(Worker.class).run(context -> {
+            assertThat(AopUtils.isCglibProxy(context.getBean(Counter.class))).isTrue();
+            assertThat(context.getBean(Worker.class).countAtStart).isEqualTo(7);
+        });
+        assertThat(counts(directory)).containsExactly(7L, 100L);
+    }
+
+    @Test
+    void nothingIsSavedUnlessAskedOrForAMereStop() {
+        application(directory).withBean(Counter.class).run(context -> target(context).count++);
+        saving().run(context -> {
+            target(context).count = 3;
+            context.stop();
+            context.start();
+            assertThat(counts(directory)).isEmpty();
+        });
+        assertThat(counts(directory)).containsExactly(3L);
+    }
+
+    @Test
+    void lazyBeansAreRestoredAndScopedOnesAreLeftAlone() {
+        commit(directory, 7);
+        application(directory).withUserConfiguration(Scopes.class).run(context -> {
+            context.getBean(Counter.class).increment();
+            try (CheckpointReader reader = Cairn.open(directory.resolve("checkpoint-000002.h5"))) {
+                assertThat(reader.groups()).containsExactly("/counter");
+            }
+            assertThat(counts(directory)).containsExactly(7L, 8L);
+            assertThatThrownBy(() -> context.getBean("disguised")).hasMessageContaining("make it eager");
+        });
+    }
+
+    @Test
+    void aBeanThatIsDeclaredAsAnotherTypeIsRestored() {
+        commit(directory, 7);
+        application(directory)
+                .withBean("state", Object.class, Counter::new)
+                .run(context ->
+                        assertThat(((Counter) context.getBean("state")).count()).isEqualTo(7));
+    }
+
+    @Test
+    void aCheckpointThatDoesNotFitStopsTheStart() {
+        commit(directory, 7);
+        assertThat(ConfigurationTest.failureOf(saving().withBean("extra", Extra.class))
+                        .getDescription())
+                .contains("cannot restore the beans", "/extra");
+        assertThat(counts(directory)).containsExactly(7L);
+    }
+
+    @Test
+    void aTransactionBeforeTheRestoreIsRefused() {
+        commit(directory, 7);
+        saving().withBean(Hasty.class)
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContaining("before the @Checkpointed beans are restored"));
+        assertThat(counts(directory)).containsExactly(7L);
+    }
+
+    @Test
+    void halfDoneWorkIsNotSaved() {
+        Service.Work failing = () -> {
+            throw new IllegalStateException();
+        };
+        saving().run(context -> context.getBean(Session.class).begin());
+        saving().run(context ->
+                catchThrowable(() -> context.getBean(Service.class).checkpoint(failing)));
+        CountDownLatch inside = new CountDownLatch(1);
+        CompletableFuture<Boolean> shutDown = new CompletableFuture<>();
+        List<CompletableFuture<Throwable>> work = new ArrayList<>();
+        saving().withPropertyValues("cairn.lock-timeout=20ms").run(context -> {
+            Service service = context.getBean(Service.class);
+            work.add(CompletableFuture.supplyAsync(() -> catchThrowable(() -> service.checkpoint(() -> {
+                inside.countDown();
+                shutDown.join();
+            }))));
+            inside.await();
+        });
+        assertThat(counts(directory)).isEmpty();
+        shutDown.complete(true);
+        assertThat(work.get(0).join()).isNull();
+        assertThat(counts(directory))
+                .as("the transaction that outlasted the shutdown")
+                .hasSize(1);
+
+        saving().run(context -> {
+            catchThrowable(() -> context.getBean(Service.class).checkpoint(failing));
+            context.getBean(Session.class).load();
+        });
+        assertThat(counts(directory)).as("a load makes the objects whole again").hasSize(2);
+    }
+
+    @Test
+    void aFailedStartSavesNothing() {
+        saving().withBean(SmartLifecycle.class, () -> new Worker(new Counter()) {
+                    @Override
+                    public void start() {
+                        throw new IllegalStateException("port in use");
+                    }
+                })
+                .run(context -> assertThat(context).hasFailed());
+
+        assertThatThrownBy(() -> runWith(context -> {
+                    throw new IllegalStateException("runner failed");
+                }))
+                .hasMessage("runner failed");
+        runWith(context -> CompletableFuture.runAsync(context::close).join());
+        assertThat(counts(directory)).isEmpty();
+
+        runWith(context -> target(context).count = 5);
+        assertThat(counts(directory)).containsExactly(5L);
+    }
+
+    private void runWith(Consumer<ConfigurableApplicationContext> runner) {
+        new SpringApplicationBuilder(Whole.class)
+                .registerShutdownHook(false)
+                .web(WebApplicationType.NONE)
+                .initializers((GenericApplicationContext context) ->
+                        context.registerBean(ApplicationRunner.class, () -> arguments -> runner.accept(context)))
+                .run(
+                        "--cairn.directory=" + directory,
+                        "--cairn.checkpoint-on-shutdown=true",
+                        "--spring.main.lazy-initialization=true")
+                .close();
+    }
+
+    @ImportAutoConfiguration(CairnAutoConfiguration.class)
+    @Import(Counter.class)
+    static class Whole {}
+
+    @Checkpointed("extra")
+    static class Extra {
+        @Attribute
+        int value;
+    }
+
+    static class Hasty {
+        Hasty(Service service) throws Exception {
+            service.checkpoint(() -> {});
+        }
+    }
+
+    /** Stands for a web server or a listener container, in a very early phase. */
+    static class Worker implements SmartLifecycle {
+        private final Counter counter;
+        long countAtStart = -1;
+
+        Worker(Counter counter) {
+            this.counter = counter;
+        }
+
+        @Override
+        public void start() {
+            countAtStart = counter.count();
+        }
+
+        @Override
+        public void stop() {
+            ((Counter) ProxyTargets.targetOf(counter)).count = 100;
+        }
+
+        @Override
+        public boolean isRunning() {
+            return countAtStart >= 0;
+        }
+
+        @Override
+        public int getPhase() {
+            return Integer.MIN_VALUE + 1;
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    static class Scopes {
+        @Bean
+        @Lazy
+        Counter lazy() {
+            return new Counter();
+        }
+
+        @Bean
+        @Scope("prototype")
+        Extra prototype() {
+            return new Extra();
+        }
+
+        @Bean
+        @Scope(value = "request", proxyMode = ScopedProxyMode.TARGET_CLASS)
+        Extra perRequest() {
+            return new Extra();
+        }
+
+        @Bean
+        @Lazy
+        Object disguised() {
+            return new Extra();
+        }
+    }
+}
