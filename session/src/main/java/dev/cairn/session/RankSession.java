@@ -20,6 +20,7 @@ import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.exchange.Supervision;
 import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.restart.Importer;
 import dev.cairn.session.internal.restart.Loader;
 import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
@@ -45,6 +46,7 @@ final class RankSession implements Session {
     private final Scheduler scheduler;
     private final Commits commits;
     private final Loader loader;
+    private final Importer importer;
     private final Background background;
     private final Supervision supervision;
     private final ManagedObjects managed = new ManagedObjects();
@@ -66,6 +68,7 @@ final class RankSession implements Session {
         gate = new Gate(place.peers().channel());
         scheduler = new Scheduler(place.peers().rank(), place.warnings());
         loader = new Loader(place, mapper);
+        importer = new Importer(place, mapper);
         commits = new Commits(
                 place, new Committer(settings.layout()), background, supervision, loader, scheduler, listeners);
     }
@@ -242,6 +245,22 @@ final class RankSession implements Session {
                 "load(" + type.getName() + ".class)",
                 call -> loader.create(call, type, replacement::find),
                 replacement::adopt);
+        return replacement.adopted();
+    }
+
+    @Override
+    public void importFrom(Path file) {
+        String call = "importFrom(" + file.getFileName() + ")";
+        checkIdle(call);
+        collective(call, () -> importer.fill(call, file, managed.list()));
+    }
+
+    @Override
+    public <T> List<T> importFrom(Path file, Class<T> type) {
+        String call = "importFrom(" + file.getFileName() + ", " + type.getName() + ".class)";
+        checkIdle(call);
+        Replacement<T> replacement = new Replacement<>(type, managed, mapper);
+        replacement.adopt(collective(call, () -> importer.create(call, file, type, replacement::find)));
         return replacement.adopted();
     }
 

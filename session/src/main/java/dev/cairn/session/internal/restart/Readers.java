@@ -1,12 +1,14 @@
 package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.SlabPool;
+import dev.cairn.storage.internal.foreign.ForeignFile;
 import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.CheckpointFile;
 import java.nio.file.Path;
@@ -18,7 +20,22 @@ public final class Readers {
 
     /** A file that is, or ever was, a checkpoint must pass as one; any other is read as plain HDF5. */
     public static CheckpointReader open(Storage storage, Path path) {
-        CheckpointFile file = CheckpointFile.open(storage, path);
+        CheckpointFile file;
+        try {
+            file = CheckpointFile.open(storage, path);
+        } catch (DamagedCheckpointException damage) {
+            if (CheckpointFile.hasMagic(storage, path)) {
+                throw damage;
+            }
+            ForeignFile foreign = ForeignFile.open(storage, path);
+            if (OpenImport.wasCheckpoint(foreign)
+                    || foreign.unreadable().keySet().stream()
+                            .anyMatch(name -> name.equals("/") || !OpenImport.isUsers(name))) {
+                foreign.close();
+                throw damage;
+            }
+            return asPlain(foreign, path);
+        }
         try {
             Peers peers = alone();
             Catalog catalog = Catalog.decode(new Decoder(file.catalog()), file.version());
@@ -30,7 +47,12 @@ public final class Readers {
     }
 
     public static CheckpointReader openUnchecked(Storage storage, Path path) {
-        return open(storage, path);
+        return asPlain(ForeignFile.open(storage, path), path);
+    }
+
+    private static CheckpointReader asPlain(ForeignFile file, Path path) {
+        Peers peers = alone();
+        return new ImportReader(OpenImport.of(file, path, peers), peers);
     }
 
     private static Peers alone() {
