@@ -2,6 +2,7 @@ package dev.cairn.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.cairn.annotations.Attribute;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
@@ -175,10 +176,12 @@ class ImportTest extends OnThreads {
         });
         assertThat(read.get()).isLessThan(Files.size(file) * 11 / 10);
         assertThat(readers).hasSizeGreaterThan(1);
-        assertThat(warnings).containsExactly("Flow.chunked (/flow/chunked) was widened from int to double.",
-    "Flow.single (/flow/single) was widened from float to double.",
-    "Flow.step (/flow/step) is not in the file, and keeps its value.",
-    "Flow.unsigned (/flow/unsigned) was widened from char to double.");
+        assertThat(warnings)
+                .containsExactly(
+                        "Flow.chunked (/flow/chunked) was widened from int to double.",
+                        "Flow.single (/flow/single) was widened from float to double.",
+                        "Flow.step (/flow/step) is not in the file, and keeps its value.",
+                        "Flow.unsigned (/flow/unsigned) was widened from char to double.");
     }
 
     @Test
