@@ -2,6 +2,7 @@ package dev.cairn.cli;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.cli.series.SeriesCommand;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Text;
@@ -32,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = "%nFor options and examples: cairn COMMAND --help",
         subcommands = {
             // In the order of the help.
+            SeriesCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class CairnCommand {

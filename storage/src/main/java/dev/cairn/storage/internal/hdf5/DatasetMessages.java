@@ -4,16 +4,17 @@ import dev.cairn.api.Compression;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The header messages that make an object a dataset.
+ * The header messages of a dataset whose cells lie in this file.
  *
  * @param chunk null if the dataset is contiguous
  * @param address of the cells, or of the root of the chunk tree
  */
-record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, Compression compression, long address) {
-    private static final int DATASPACE = 0x01;
-    private static final int DATATYPE = 0x03;
-    private static final int FILL_VALUE = 0x05;
-    private static final int LAYOUT = 0x08;
+record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, Compression compression, long address)
+        implements Dataset {
+    static final int DATASPACE = 0x01;
+    static final int DATATYPE = 0x03;
+    static final int FILL_VALUE = 0x05;
+    static final int LAYOUT = 0x08;
     private static final int FILTERS = 0x0b;
 
     private static final int FILL_VERSION = 3;
@@ -33,7 +34,8 @@ record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, Com
     private static final String ZSTD_NAME = "zstd\0";
     private static final int OPTIONAL = 1;
 
-    void addTo(ObjectHeader header) {
+    @Override
+    public void addTo(ObjectHeader header) {
         Dataspace.encode(shape, header.message(DATASPACE));
         type.encode(header.message(DATATYPE));
         header.message(FILL_VALUE)

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 /** A group or a dataset of an {@link ObjectTree}. */
 final class Node {
     private final byte[] name;
-    private final @Nullable DatasetMessages dataset;
+    private final @Nullable Dataset dataset;
     private final List<Node> children = new ArrayList<>();
     private @Nullable Map<String, AttributeMessage> attributes;
     private @Nullable String scaleName;
     private List<Node> scales = List.of();
 
-    Node(byte[] name, @Nullable DatasetMessages dataset) {
+    Node(byte[] name, @Nullable Dataset dataset) {
         this.name = name;
         this.dataset = dataset;
     }
@@ -27,7 +27,7 @@ final class Node {
 
     /** Null for a group. */
     @Nullable
-    DatasetMessages dataset() {
+    Dataset dataset() {
         return dataset;
     }
 

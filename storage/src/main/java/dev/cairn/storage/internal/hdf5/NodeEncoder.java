@@ -54,7 +54,10 @@ final class NodeEncoder {
         link.u8(UTF8).number(name.length, lengthBytes).bytes(name).u64(address);
     }
 
-    private long header(@Nullable DatasetMessages dataset) {
+    private long header(@Nullable Dataset dataset) {
+        if (dataset != null) {
+            dataset.spill(strings);
+        }
         ObjectHeader header = new ObjectHeader(file);
         if (dataset == null) {
             header.message(GROUP_INFO).u8(0).u8(0); // version, and no flags: all defaults

@@ -68,6 +68,10 @@ public final class ObjectTree {
                         new Datatype.Primitive(type), shape.clone(), chunk.clone(), compression, treeAddress));
     }
 
+    public void virtual(String path, VirtualDataset dataset) {
+        add(path, dataset);
+    }
+
     /** Adds a contiguous one-dimensional array of packed rows. */
     public void table(String path, List<Column> columns, long rows, long address) {
         List<String> names = new ArrayList<>();
@@ -122,7 +126,7 @@ public final class ObjectTree {
         return node;
     }
 
-    private Node add(String path, @Nullable DatasetMessages dataset) {
+    private Node add(String path, @Nullable Dataset dataset) {
         if (!path.startsWith("/") || path.startsWith("//")) {
             throw new IllegalArgumentException("The path " + Names.quote(path) + " must start with one slash");
         }

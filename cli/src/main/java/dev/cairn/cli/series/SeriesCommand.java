@@ -1,0 +1,141 @@
+package dev.cairn.cli.series;
+
+import dev.cairn.api.Checkpoint;
+import dev.cairn.cli.support.CommandFailure;
+import dev.cairn.cli.support.Exit;
+import dev.cairn.cli.support.Inputs;
+import dev.cairn.cli.support.Terminal;
+import dev.cairn.cli.support.Text;
+import dev.cairn.session.Cairn;
+import dev.cairn.session.SeriesFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Writes the two files of a series. */
+@Command(
+        name = "series",
+        header = "Joins the checkpoints of a run along a time axis.",
+        description =
+                "Writes an HDF5 file of virtual datasets, for h5py and xarray, and an XDMF file that plays the 2-D and 3-D"
+                        + " fields in ParaView or VisIt. Both only point to the checkpoints, and copy no data.",
+        footer = {
+            "%nExamples:",
+            "  cairn series out",
+            "  cairn series out --time heat/time --only heat/temperature --every 10"
+        })
+public final class SeriesCommand implements Callable<Integer> {
+    @Mixin
+    private Terminal terminal = new Terminal();
+
+    @Parameters(paramLabel = "DIR", description = "The directory of a run.")
+    private Path directory = Path.of("");
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "The HDF5 file; the XDMF file has its name, with .xdmf for .h5. Default: DIR/series.h5.")
+    private @Nullable Path output;
+
+    @Option(
+            names = "--time",
+            paramLabel = "GROUP/NAME",
+            description =
+                    "The numeric attribute that holds the time, or the key of a tag. Default: the sequence number.")
+    private @Nullable String time;
+
+    @Option(names = "--only", paramLabel = "PATH", description = "Take only this array or group. May be repeated.")
+    private List<String> only = new ArrayList<>();
+
+    @Option(
+            names = "--every",
+            paramLabel = "N",
+            description = "Take only the checkpoints whose number is a multiple of N.")
+    private long every = 1;
+
+    @Option(names = "--verify", description = "Read all data, and skip the checkpoints that fail a checksum.")
+    private boolean verify;
+
+    @Option(names = "--json", description = "Print the result as JSON.")
+    private boolean json;
+
+    @Override
+    public Integer call() {
+        if (every < 1) {
+            throw terminal.misuse("--every must be 1 or more");
+        }
+        Inputs.requireDirectory(directory);
+        OutputFile hdf5 = new OutputFile(output == null ? directory.resolve("series.h5") : output);
+        OutputFile xdmf = new OutputFile(hdf5.path()
+                .resolveSibling(String.valueOf(hdf5.path().getFileName()).replaceFirst("\\.(h5|hdf5)$", "") + ".xdmf"));
+        Survey survey =
+                new Survey(terminal, new TimeSource(time), new ArrayFilter(only), hdf5.wayTo(directory), verify);
+        survey.take(checkpoints());
+
+        survey.series()
+                .leftOut()
+                .forEach((path, reason) -> terminal.warn(path + " is left out of " + hdf5.path() + ": " + reason));
+        survey.fields()
+                .leftOut()
+                .forEach((path, reason) -> terminal.warn(path + " is left out of " + xdmf.path() + ": " + reason));
+        hdf5.write(survey.series()::writeTo);
+        // Even with no field, so that an earlier one does not stay beside the new series.
+        xdmf.write(out -> Xdmf.write(survey.steps(), out));
+        report(survey, hdf5.path(), xdmf.path());
+        return Exit.FINE;
+    }
+
+    private List<Checkpoint> checkpoints() {
+        List<Checkpoint> chosen = Cairn.builder()
+                .directory(directory)
+                .onWarning((rank, message) -> terminal.warn(message))
+                .build()
+                .checkpoints()
+                .stream()
+                .filter(checkpoint -> checkpoint.sequence() % every == 0)
+                .toList();
+        if (chosen.isEmpty()) {
+            throw new CommandFailure(directory + " has no readable checkpoint"
+                    + (every == 1 ? "" : " whose number is a multiple of " + every) + ". See 'cairn list'");
+        }
+        if (chosen.size() > SeriesFile.MAX_CHECKPOINTS) {
+            throw new CommandFailure("A series holds at most " + Text.count(SeriesFile.MAX_CHECKPOINTS, "checkpoint")
+                    + ", not " + chosen.size() + ". Choose fewer with --every");
+        }
+        return chosen;
+    }
+
+    private void report(Survey survey, Path hdf5, Path xdmf) {
+        List<Step> steps = survey.steps();
+        List<String> arrays = survey.series().arrays();
+        List<String> fields = steps.stream()
+                .flatMap(step -> step.fields().stream())
+                .map(Field::path)
+                .distinct()
+                .sorted()
+                .toList();
+        if (json) {
+            Map<String, Object> result = new LinkedHashMap<>();
+            result.put("hdf5", hdf5.toString());
+            result.put("xdmf", xdmf.toString());
+            result.put("sequences", steps.stream().map(Step::sequence).toList());
+            result.put("times", steps.stream().map(Step::time).toList());
+            result.put("arrays", arrays);
+            result.put("fields", fields);
+            terminal.json(result);
+        } else {
+            terminal.line(hdf5 + ": " + Text.count(arrays.size(), "array") + " over "
+                    + Text.count(steps.size(), "checkpoint"));
+            terminal.line(xdmf + ": " + Text.count(fields.size(), "field") + " from time "
+                    + steps.get(0).time() + " to " + steps.get(steps.size() - 1).time());
+        }
+    }
+}
