@@ -1,5 +1,6 @@
 package dev.cairn.api;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /** The long-lived entry point for one directory of checkpoints. Thread-safe: ranks that are threads may share it. */
@@ -25,4 +26,24 @@ public interface SessionFactory {
 
     /** Hands a pinned checkpoint back to retention. Local. */
     void unpin(Checkpoint checkpoint);
+
+    /**
+     * Applies this factory's retention as if the newest checkpoint had just been committed. Before it deletes anything it
+     * verifies those that {@code keepLast} keeps; a damaged ancestor among them stays, with a warning, and does not count.
+     * It may run beside a job that commits. Local.
+     *
+     * @return the files that it deleted, oldest first
+     * @throws DamagedCheckpointException if the newest checkpoint is damaged; nothing was deleted
+     * @throws FormatTooNewException if a later release wrote the newest checkpoint; nothing was deleted
+     */
+    default List<Path> prune() {
+        throw new UnsupportedOperationException(
+                getClass().getName() + " cannot prune; use a factory from Cairn.builder()");
+    }
+
+    /** The dry run of {@link #prune()}: it makes the same checks, changes nothing, and returns what would go. Local. */
+    default List<Path> prunable() {
+        throw new UnsupportedOperationException(
+                getClass().getName() + " cannot prune; use a factory from Cairn.builder()");
+    }
 }

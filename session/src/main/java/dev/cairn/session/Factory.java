@@ -1,6 +1,7 @@
 package dev.cairn.session;
 
 import dev.cairn.api.Checkpoint;
+import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
@@ -12,8 +13,10 @@ import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.session.internal.report.CheckpointInfo;
+import dev.cairn.session.internal.restart.Readers;
 import dev.cairn.storage.internal.directory.Listing;
 import dev.cairn.storage.internal.directory.Pins;
+import dev.cairn.storage.internal.directory.Pruning;
 import dev.cairn.storage.internal.format.CheckpointFile;
 import dev.cairn.storage.internal.format.Identity;
 import dev.cairn.storage.internal.io.Io;
@@ -21,6 +24,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The sessions and the checkpoints of one directory. */
 record Factory(Path directory, Settings settings) implements SessionFactory {
@@ -95,6 +99,27 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
     @Override
     public void unpin(Checkpoint checkpoint) {
         new Pins(settings.storage(0), directory).unpin(identityOf(checkpoint));
+    }
+
+    @Override
+    public List<Path> prune() {
+        return pruning().delete();
+    }
+
+    @Override
+    public List<Path> prunable() {
+        return pruning().expired();
+    }
+
+    private Pruning pruning() {
+        Storage storage = settings.storage(0);
+        Listeners listeners = settings.listeners();
+        Consumer<Path> verifier = file -> {
+            try (CheckpointReader reader = Readers.open(storage, file)) {
+                reader.verify(listeners::progressed);
+            }
+        };
+        return new Pruning(storage, directory, settings.retention(), verifier, warning -> listeners.warn(0, warning));
     }
 
     private static Identity identityOf(Checkpoint checkpoint) {

@@ -15,13 +15,19 @@ import java.util.function.Predicate;
 public record Retention(int keepLast, int keepEvery) {
     /** The ancestors to delete, oldest first. One that is not the file that its name promises neither counts nor goes. */
     List<Identity> expired(List<Identity> ancestors, Listing listing, Predicate<Identity> isIntact) {
+        return expired(ancestors, listing, isIntact, isIntact);
+    }
+
+    /** The same, with a stricter test for those that count as kept. */
+    List<Identity> expired(
+            List<Identity> ancestors, Listing listing, Predicate<Identity> isIntact, Predicate<Identity> counts) {
         Deque<Identity> expired = new ArrayDeque<>();
         int kept = 1;
         for (Identity ancestor : ancestors) {
             long sequence = ancestor.sequence();
             boolean exempt = listing.pinned().contains(sequence) || (keepEvery > 0 && sequence % keepEvery == 0);
             if (kept < keepLast) {
-                kept += isIntact.test(ancestor) ? 1 : 0;
+                kept += counts.test(ancestor) ? 1 : 0;
             } else if (!exempt && isIntact.test(ancestor)) {
                 expired.push(ancestor);
             }

@@ -185,7 +185,7 @@ public final class RunDirectory {
         List<Identity> older = ancestors.subList(1, ancestors.size());
         try {
             List<Identity> left = new ArrayList<>(older);
-            for (Identity expired : retention.expired(older, list(), this::isIntact)) {
+            for (Identity expired : retention.expired(older, list(), each -> isIntact(storage, directory, each))) {
                 if (remove(directory.resolve(Listing.nameOf(expired.sequence())))) {
                     left.remove(expired);
                 }
@@ -196,7 +196,7 @@ public final class RunDirectory {
         }
     }
 
-    private boolean isIntact(Identity ancestor) {
+    static boolean isIntact(Storage storage, Path directory, Identity ancestor) {
         try (CheckpointFile file =
                 CheckpointFile.open(storage, directory.resolve(Listing.nameOf(ancestor.sequence())))) {
             return file.id().equals(ancestor.id());
