@@ -2,7 +2,12 @@ package dev.cairn.cli;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.cli.diff.DiffCommand;
+import dev.cairn.cli.directory.ListCommand;
+import dev.cairn.cli.directory.PruneCommand;
+import dev.cairn.cli.directory.VerifyCommand;
 import dev.cairn.cli.series.SeriesCommand;
+import dev.cairn.cli.show.ShowCommand;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Text;
@@ -33,6 +38,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = "%nFor options and examples: cairn COMMAND --help",
         subcommands = {
             // In the order of the help.
+            ListCommand.class,
+            ShowCommand.class,
+            VerifyCommand.class,
+            DiffCommand.class,
+            PruneCommand.class,
             SeriesCommand.class,
             CommandLine.HelpCommand.class,
         })
@@ -86,7 +96,7 @@ public final class CairnCommand {
 
     private static String describe(Throwable failure) {
         if (failure instanceof CairnException || failure instanceof CommandFailure) {
-            return String.valueOf(failure.getMessage());
+            return Text.message(failure);
         }
         if (failure instanceof OutOfMemoryError) {
             return "Out of memory (" + failure.getMessage() + "). Give Java more, as in java -Xmx4g -jar cairn.jar";

@@ -19,6 +19,11 @@ public final class Inputs {
         return unchecked ? Cairn.openUnchecked(file) : Cairn.open(file);
     }
 
+    /** Whether the user has waived Cairn's checksums. */
+    public boolean isUnchecked() {
+        return unchecked;
+    }
+
     /** Refuses what is not a regular file. Opening a named pipe would wait for ever. */
     public static void requireFile(Path file) {
         if (Files.notExists(file)) {

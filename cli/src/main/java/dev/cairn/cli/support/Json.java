@@ -1,5 +1,6 @@
 package dev.cairn.cli.support;
 
+import dev.cairn.api.Checkpoint;
 import java.io.PrintWriter;
 import java.lang.reflect.Array;
 import java.util.Collection;
@@ -24,6 +25,21 @@ public final class Json {
             object.put(String.valueOf(namesAndValues[i]), namesAndValues[i + 1]);
         }
         return object;
+    }
+
+    /** What a checkpoint says about itself. */
+    public static Map<String, @Nullable Object> of(Checkpoint checkpoint) {
+        return object(
+                "sequence",
+                checkpoint.sequence(),
+                "committedAt",
+                checkpoint.committedAt(),
+                "ranks",
+                checkpoint.rankCount(),
+                "parent",
+                checkpoint.parent().stream().boxed().findFirst().orElse(null),
+                "tags",
+                checkpoint.tags());
     }
 
     /** Writes maps as objects; iterables, arrays and (lazily) streams as arrays; and what JSON has no form for as a string. */

@@ -42,6 +42,12 @@ public final class Text {
         };
     }
 
+    /** The message of a failure, with the command's remedy in place of the one for Java programs. */
+    public static String message(Throwable failure) {
+        return String.valueOf(failure.getMessage())
+                .replace("use Session.importFrom or Cairn.openUnchecked", "read it with --unchecked");
+    }
+
     /** A size such as {@code 1.5 GiB}. */
     public static String bytes(long count) {
         if (count < 1024) {

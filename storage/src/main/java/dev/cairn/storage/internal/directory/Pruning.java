@@ -58,8 +58,8 @@ public final class Pruning {
                 return listing.sequences().isEmpty() ? List.of() : expiredIn(listing);
             } catch (DamagedCheckpointException e) {
                 throw new DamagedCheckpointException(
-                        "Nothing was deleted, as the newest checkpoint is not sound; to prune, move it away. " + e.getMessage()
-                               ,
+                        "Nothing was deleted, as the newest checkpoint is not sound; to prune, move it away. "
+                                + e.getMessage(),
                         e);
             } catch (StorageException e) {
                 // If a job has pruned what was to be kept, there is a newer checkpoint by now.

@@ -1,0 +1,97 @@
+package dev.cairn.cli.directory;
+
+import dev.cairn.api.SessionFactory;
+import dev.cairn.cli.support.Bar;
+import dev.cairn.cli.support.Exit;
+import dev.cairn.cli.support.Json;
+import dev.cairn.cli.support.Terminal;
+import dev.cairn.cli.support.Text;
+import dev.cairn.session.Cairn;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code cairn prune}. */
+@Command(
+        name = "prune",
+        header = "Deletes old checkpoints, as a commit would.",
+        description =
+                "Only ancestors of the newest checkpoint go, and never a pinned one. The newest N are verified first; if the newest of all is damaged, nothing is deleted. It is safe beside a running job.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  cairn prune out --keep-last 3 --dry-run",
+            "  touch out/checkpoint-000042.h5.keep      # a pin",
+            "  cairn prune out --keep-last 3 --keep-every 100"
+        })
+public final class PruneCommand implements Callable<Integer> {
+    @Mixin
+    private final Terminal terminal = new Terminal();
+
+    @Parameters(paramLabel = "DIR", description = "The directory of a run.")
+    private Path directory = Path.of("");
+
+    @Option(
+            names = "--keep-last",
+            paramLabel = "N",
+            required = true,
+            description = "Keep the newest N sound checkpoints.")
+    private int keepLast;
+
+    @Option(names = "--keep-every", paramLabel = "K", description = "Also keep those whose number is a multiple of K.")
+    private @Nullable Integer keepEvery;
+
+    @Option(
+            names = {"-n", "--dry-run"},
+            description = "Verify and tell what would go, but delete nothing.")
+    private boolean dryRun;
+
+    @Option(names = "--json", description = "Print JSON.")
+    private boolean json;
+
+    @Override
+    public Integer call() {
+        if (keepLast < 1 || (keepEvery != null && keepEvery < 1)) {
+            throw terminal.misuse("--keep-last and --keep-every must be 1 or more");
+        }
+        Map<Path, Long> sizes =
+                RunFiles.in(directory).values().stream().collect(Collectors.toMap(file -> file, RunFiles::size));
+        List<String> damage = new ArrayList<>();
+        List<Path> expired = prune(damage);
+        long bytes =
+                expired.stream().mapToLong(file -> sizes.getOrDefault(file, 0L)).sum();
+        List<Path> kept = new ArrayList<>(RunFiles.in(directory).values());
+        kept.removeAll(new HashSet<>(expired));
+        damage.forEach(terminal::warn);
+        if (json) {
+            terminal.json(Json.object(
+                    "dryRun", dryRun, "expired", expired, "bytes", bytes, "kept", kept, "problems", damage));
+        } else {
+            String verb = dryRun ? "would delete " : "deleted ";
+            expired.forEach(file -> terminal.line(verb + file));
+            terminal.line(verb + Text.count(expired.size(), "checkpoint") + " (" + Text.bytes(bytes) + "), leaving "
+                    + kept.size());
+        }
+        return damage.isEmpty() ? Exit.FINE : Exit.FOUND;
+    }
+
+    private List<Path> prune(List<String> damage) {
+        try (Bar bar = terminal.progress("Verifying")) {
+            Cairn.Builder builder = Cairn.builder()
+                    .directory(directory)
+                    .keepLast(keepLast)
+                    .onWarning((rank, warning) -> damage.add(warning))
+                    .onProgress(progress -> bar.update(progress.bytesDone(), progress.bytesTotal()));
+            SessionFactory factory = (keepEvery == null ? builder : builder.keepEvery(keepEvery)).build();
+            return dryRun ? factory.prunable() : factory.prune();
+        }
+    }
+}

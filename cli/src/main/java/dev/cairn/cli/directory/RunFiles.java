@@ -1,0 +1,56 @@
+package dev.cairn.cli.directory;
+
+import dev.cairn.cli.support.CommandFailure;
+import dev.cairn.cli.support.Inputs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The files that have the name of a checkpoint. Unlike the library's list, this includes those that do not open. */
+final class RunFiles {
+    private static final Pattern NAME = Pattern.compile("checkpoint-(\\d{6}|[1-9]\\d{6,17})\\.h5");
+
+    private RunFiles() {}
+
+    /** By their sequence. */
+    static NavigableMap<Long, Path> in(Path directory) {
+        Inputs.requireDirectory(directory);
+        NavigableMap<Long, Path> files = new TreeMap<>();
+        try (Stream<Path> all = Files.list(directory)) {
+            all.forEach(file -> {
+                Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
+                if (name.matches()) {
+                    files.put(Long.valueOf(name.group(1)), file);
+                }
+            });
+        } catch (IOException e) {
+            throw new CommandFailure(
+                    "Cannot list " + directory + " (" + e.getClass().getSimpleName() + "). Check its permissions", e);
+        }
+        return files;
+    }
+
+    static boolean isNamedAsCheckpoint(Path file) {
+        return NAME.matcher(String.valueOf(file.getFileName())).matches();
+    }
+
+    static boolean isPinned(Path file) {
+        return Files.exists(file.resolveSibling(file.getFileName() + ".keep"), LinkOption.NOFOLLOW_LINKS);
+    }
+
+    /** Whether a file has gone since it was listed, as happens beside a job that prunes. */
+    static boolean isGone(Path file) {
+        return Files.notExists(file, LinkOption.NOFOLLOW_LINKS);
+    }
+
+    /** 0 for a file that has gone. */
+    static long size(Path file) {
+        return file.toFile().length();
+    }
+}

@@ -1,0 +1,5 @@
+/** {@code cairn show}: what one file holds. */
+@NullMarked
+package dev.cairn.cli.show;
+
+import org.jspecify.annotations.NullMarked;
