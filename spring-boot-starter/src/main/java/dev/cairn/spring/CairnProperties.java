@@ -57,7 +57,7 @@ record CairnProperties(
         @Nullable Integer compressionThreads,
         @DefaultValue("false") boolean async,
         @Nullable DataSize asyncBudget,
-        @DefaultValue CheckpointWhen checkpointWhen,
+        @DefaultValue CheckpointWhen due,
 
         @DefaultValue("30s") @DurationUnit(ChronoUnit.SECONDS)
         Duration lockTimeout,
@@ -84,7 +84,7 @@ record CairnProperties(
                 all -> all.forEach((path, text) -> builder.compression(path, Compression.of(text))));
         set("compression-threads", compressionThreads, builder::compressionThreads);
         set("async-budget", asyncBudget, size -> builder.asyncBudget(size.toBytes()));
-        checkpointWhen.applyTo(builder);
+        due.applyTo(builder);
     }
 
     Optional<Path> root() {
@@ -146,12 +146,12 @@ record CairnProperties(
             @DefaultValue Map<String, Due> signals,
             @DefaultValue Map<String, Due> files) {
         void applyTo(Cairn.Builder builder) {
-            set("checkpoint-when.every", every, time -> builder.checkpointWhen(CheckpointPolicy.every(time)));
+            set("due.every", every, time -> builder.checkpointWhen(CheckpointPolicy.every(time)));
             set(
-                    "checkpoint-when.mean-time-between-failures",
+                    "due.mean-time-between-failures",
                     meanTimeBetweenFailures,
                     time -> builder.checkpointWhen(CheckpointPolicy.youngDaly(time)));
-            set("checkpoint-when.margin", margin, time -> {
+            set("due.margin", margin, time -> {
                 if (before != null) {
                     builder.checkpointWhen(CheckpointPolicy.before(before, time));
                 }
@@ -160,12 +160,12 @@ record CairnProperties(
                 }
             });
             set(
-                    "checkpoint-when.signals",
+                    "due.signals",
                     signals,
                     all -> all.forEach(
                             (signal, answer) -> builder.checkpointWhen(CheckpointPolicy.onSignal(signal, answer))));
             set(
-                    "checkpoint-when.files",
+                    "due.files",
                     files,
                     all -> all.forEach(
                             (file, answer) -> builder.checkpointWhen(CheckpointPolicy.onFile(Path.of(file), answer))));

@@ -20,6 +20,7 @@ import org.slf4j.LoggerFactory;
  */
 final class SharedSession {
     private static final Set<String> CHANGES = Set.of("persist", "remove", "tag", "write", "writeLazily");
+    private static final Set<String> FILLS = Set.of("load", "importFrom");
 
     private final String description;
     private final Supplier<Session> opener;
@@ -75,7 +76,7 @@ final class SharedSession {
             if (ends && transaction != null && !busy) {
                 return end(!name.equals("rollback"), call::on);
             }
-            return name.equals("load") && !busy ? load(call) : ProxyTargets.forward(call, session());
+            return FILLS.contains(name) && !busy ? load(call) : ProxyTargets.forward(call, session());
         });
     }
 
@@ -86,8 +87,11 @@ final class SharedSession {
         busy = true;
         try {
             Object result = call.on(target);
-            // Loading one class, or nothing, leaves the other objects as they were.
-            halfDone = before && (result instanceof List || Optional.empty().equals(result));
+            // An import, or loading one class or nothing, may leave other objects as they were.
+            halfDone = before
+                    && (!call.name().equals("load")
+                            || result instanceof List
+                            || Optional.empty().equals(result));
             return result;
         } finally {
             busy = false;

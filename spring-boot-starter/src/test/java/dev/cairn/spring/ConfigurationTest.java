@@ -71,7 +71,7 @@ class ConfigurationTest {
                         "cairn.trace=" + directory.resolve("traces"),
                         "cairn.compression=deflate:2",
                         "cairn.compression-by-path[/raw]=none",
-                        "cairn.checkpoint-when.before=2001-01-01T00:00:00Z")
+                        "cairn.due.before=2001-01-01T00:00:00Z")
                 .run(context -> {
                     Session session = context.getBean(Session.class);
                     for (int i = 0; i < 5; i++) {
@@ -103,7 +103,7 @@ class ConfigurationTest {
         "directory,''",
         "compression,lzma",
         "compression-threads,0",
-        "checkpoint-when.every,0",
+        "due.every,0",
         "watch.interval,0",
         "health.max-age,-1s"
     })

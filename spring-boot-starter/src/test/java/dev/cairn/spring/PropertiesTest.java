@@ -38,6 +38,7 @@ class PropertiesTest {
                         + (method.getParameterCount() == 2
                                 ? "By" + StringUtils.capitalize(method.getParameters()[0].getName())
                                 : ""))
+                .map(name -> name.equals("checkpointWhen") ? "due" : name)
                 .toList();
         assertThat(settings).contains("directory");
         assertThat(CairnProperties.class.getRecordComponents())
