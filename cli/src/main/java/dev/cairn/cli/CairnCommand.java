@@ -6,6 +6,7 @@ import dev.cairn.cli.diff.DiffCommand;
 import dev.cairn.cli.directory.ListCommand;
 import dev.cairn.cli.directory.PruneCommand;
 import dev.cairn.cli.directory.VerifyCommand;
+import dev.cairn.cli.plot.PlotCommand;
 import dev.cairn.cli.series.SeriesCommand;
 import dev.cairn.cli.show.ShowCommand;
 import dev.cairn.cli.support.CommandFailure;
@@ -43,6 +44,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             VerifyCommand.class,
             DiffCommand.class,
             PruneCommand.class,
+            PlotCommand.class,
             SeriesCommand.class,
             CommandLine.HelpCommand.class,
         })
