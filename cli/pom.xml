@@ -30,10 +30,10 @@
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
       <exclusions>
-        <!-- It would only measure the terminal, and loads native code to do so. -->
+        <!-- The bar has a fixed width, so nothing needs to measure the terminal. -->
         <exclusion>
           <groupId>org.jline</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>jline-native</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -16,16 +16,21 @@ public final class Bar implements AutoCloseable {
     private static final int WIDTH = 78;
     private static final int TASK_CHARS = 28;
     private static final long MIB = 1 << 20;
-    private static final long PATIENCE_NANOS = 300_000_000;
-    private static final boolean ON_TERMINAL = errorsGoToTerminal();
+    private static final long PATIENCE_NANOS = errorsGoToTerminal() ? 300_000_000 : Long.MAX_VALUE;
 
     private final String task;
     private final PrintWriter err;
+    private final long patienceNanos;
     private final long start = System.nanoTime();
     private @Nullable ProgressBar bar;
     private boolean closed;
 
     Bar(String task, PrintWriter err) {
+        this(task, err, PATIENCE_NANOS);
+    }
+
+    Bar(String task, PrintWriter err, long patienceNanos) {
+        this.patienceNanos = patienceNanos;
         String safe = Text.safe(task);
         this.task = safe.substring(0, Math.min(safe.length(), TASK_CHARS));
         this.err = err;
@@ -33,7 +38,7 @@ public final class Bar implements AutoCloseable {
 
     /** Tells how far the work is, in bytes. */
     public void update(long bytesDone, long bytesTotal) {
-        if (bar == null && ON_TERMINAL && System.nanoTime() - start > PATIENCE_NANOS) {
+        if (bar == null && System.nanoTime() - start >= patienceNanos) {
             bar = new ProgressBarBuilder()
                     .setTaskName(task)
                     .setInitialMax(bytesTotal)
