@@ -50,7 +50,7 @@ public final class Cairn {
      * Opens one checkpoint, or a plain HDF5 or netCDF-4 file, for reading. Local.
      *
      * @throws StorageException if the file cannot be opened
-     * @throws DamagedCheckpointException if it is damaged, is not HDF5, or is a checkpoint that has been edited
+     * @throws DamagedCheckpointException if it is not HDF5 or its tables are damaged. Other damage, and edits to a checkpoint, show when the part is read
      * @throws FormatTooNewException if a later release wrote it
      */
     public static CheckpointReader open(Path file) {

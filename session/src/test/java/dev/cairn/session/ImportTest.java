@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cairn.annotations.Attribute;
+import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
@@ -315,7 +316,7 @@ class ImportTest extends OnThreads {
                 .hasMessageContaining("importFrom");
         assertThatThrownBy(() -> {
                     try (CheckpointReader reader = Cairn.open(file)) {
-                        reader.verify();
+                        reader.attributes("patch");
                     }
                 })
                 .hasMessageContaining("openUnchecked");
@@ -339,6 +340,85 @@ class ImportTest extends OnThreads {
             assertThat(patch).usingRecursiveComparison().isEqualTo(expected.get(1 - rank));
         });
         assertThat(warnings).isEmpty();
+    }
+
+    @Checkpointed("swarm")
+    static final class Swarm {
+        @Decomposition
+        @Axes("x")
+        Rows rows = Rows.of(0);
+
+        @FieldArray(components = 3, componentsFirst = true, units = "m")
+        int[] place = {};
+
+        @FieldArray
+        @Nullable
+        double[] x;
+
+        @FieldArray
+        @Nullable
+        int[] mask;
+
+        @PerPiece
+        long seed;
+    }
+
+    @Checkpointed("swarm")
+    static final class Transposed {
+        @Decomposition
+        Rows rows = Rows.of(0);
+
+        @FieldArray(components = 3)
+        int[] place = {};
+    }
+
+    private Path editedSwarm(String edit) {
+        Swarm swarm = new Swarm();
+        swarm.rows = Rows.of(3);
+        swarm.place = new int[9];
+        swarm.seed = 5;
+        Path file = save(swarm).path();
+        Judges.h5py(
+                "import sys, h5py, numpy\nwith h5py.File(sys.argv[1], 'r+') as f:\n    g = f['swarm']; " + edit, file);
+        return file;
+    }
+
+    @Test
+    void rowsAndArraysMayComeAndGoInAnEditButAnAxisIsNoArray() {
+        Path file = editedSwarm(
+                "del g['place']; g['place'] = numpy.ones((3, 2), 'i4'); g['place'].attrs['units'] = 'km'; g['mask'] = numpy.int32([7, 8])");
+        Swarm swarm = new Swarm();
+        on(1, (session, rank) -> {
+            session.persist(swarm);
+            session.importFrom(file);
+        });
+        assertThat(swarm.rows.count()).isEqualTo(2);
+        assertThat(swarm.place).containsExactly(1, 1, 1, 1, 1, 1);
+        assertThat(swarm.mask).containsExactly(7, 8);
+        assertThat(swarm.x).isNull();
+        assertThat(swarm.seed).isEqualTo(5);
+        assertThat(warnings).singleElement().asString().contains("\"km\"", "not converted");
+    }
+
+    @Test
+    void anImportKnowsTheOrderOfACheckpointsComponents() {
+        Path file = editedSwarm("g['place'][0, 1] = 4");
+        assertThat(failure(1, (session, rank) -> {
+                    session.persist(new Transposed());
+                    session.importFrom(file);
+                }))
+                .hasMessageContaining("components first");
+    }
+
+    @Test
+    void ranksThatSeeDifferentFilesAreRefused() throws IOException {
+        for (int rank = 0; rank < 2; rank++) {
+            Files.move(
+                    made("f.create_group('small').attrs['count'] = " + rank),
+                    Files.createDirectory(inputs.resolve("" + rank)).resolve("s.h5"));
+        }
+        assertThat(failure(2, (session, rank) -> session.importFrom(inputs.resolve(rank + "/s.h5"))))
+                .hasMessageContaining("than on rank 0");
     }
 
     @Test

@@ -70,14 +70,26 @@ class SamplesTest {
             for (Matcher found = SAMPLE.matcher(Files.readString(page)); found.find(); samples++) {
                 String sample = found.group(1);
                 source.append("abstract class Sample%d extends Setting { // %s%n%s}%n"
-                        .formatted(samples, page, MEMBERS.matcher(sample).lookingAt() ? sample : "void run() {\n" + sample + "}"));
+                        .formatted(
+                                samples,
+                                page,
+                                MEMBERS.matcher(sample).lookingAt() ? sample : "void run() {\n" + sample + "}"));
             }
         }
         Path file = Files.writeString(folder.resolve("Samples.java"), source);
 
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         int status = ToolProvider.getSystemJavaCompiler()
-                .run(null, errors, errors, "-proc:none", "-encoding", "UTF-8", "-cp", System.getProperty("java.class.path"), file.toString());
+                .run(
+                        null,
+                        errors,
+                        errors,
+                        "-proc:none",
+                        "-encoding",
+                        "UTF-8",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        file.toString());
         assertThat(status).as(errors.toString(StandardCharsets.UTF_8)).isZero();
         assertThat(samples).isGreaterThan(10);
     }

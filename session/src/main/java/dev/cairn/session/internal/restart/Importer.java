@@ -57,8 +57,8 @@ public final class Importer {
                 .broadcast(() -> new Encoder().signed(source.fingerprint()))
                 .signed();
         if (first != source.fingerprint()) {
-            throw new StorageException(
-                    file + " has other arrays here than on rank 0. Put it where all ranks see the same file");
+            throw new StorageException(file
+                    + " has other arrays or attributes here than on rank 0. Put it where all ranks see the same file");
         }
         return source;
     }

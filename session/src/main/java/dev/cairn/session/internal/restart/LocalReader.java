@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 /** Reads a checkpoint through Cairn's own tables. */
 final class LocalReader extends SourceReader {
     private final OpenCheckpoint checkpoint;
+    private boolean attributesChecked;
 
     LocalReader(OpenCheckpoint checkpoint, Peers peers) {
         super(checkpoint, peers);
@@ -62,6 +63,11 @@ final class LocalReader extends SourceReader {
 
     @Override
     public Map<String, Object> attributes(String path) {
+        if (!attributesChecked) {
+            // They come from the catalog, and would not show an edit to their HDF5 twins.
+            checkpoint.verifyStructures();
+            attributesChecked = true;
+        }
         if (path.equals("/") || path.isEmpty()) {
             return Collections.unmodifiableMap(checkpoint.info().tags());
         }

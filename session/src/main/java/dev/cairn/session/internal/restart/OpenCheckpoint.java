@@ -97,6 +97,10 @@ final class OpenCheckpoint implements Source {
         return info;
     }
 
+    void verifyStructures() {
+        file.verifyStructures();
+    }
+
     Catalog catalog() {
         return catalog;
     }

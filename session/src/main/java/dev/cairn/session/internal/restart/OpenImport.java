@@ -1,13 +1,10 @@
 package dev.cairn.session.internal.restart;
 
-import dev.cairn.api.CairnException;
-import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
-import dev.cairn.api.internal.Decoder;
-import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.StoredGroup;
@@ -19,35 +16,29 @@ import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.session.internal.plan.Directories;
 import dev.cairn.storage.internal.foreign.ForeignArray;
 import dev.cairn.storage.internal.foreign.ForeignFile;
-import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.ChunkRecord;
-import dev.cairn.storage.internal.format.Header;
-import dev.cairn.storage.internal.format.PieceCodec;
 import dev.cairn.storage.internal.format.Section;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.cairn.storage.internal.format.StoredArray;
+import dev.cairn.storage.internal.format.ValueCodec;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Any HDF5 file, made to look like a checkpoint. Its tiles are the chunks, at made-up addresses in the cheapest order of
- * reading, so one rank reads each and sends on what others want. Of an edited checkpoint, the pieces come from Cairn's tables.
+ * reading, so one rank reads each and sends on what others want.
  */
 final class OpenImport implements Source {
-    private static final String OWN = "/" + Names.RESERVED;
+    private static final String NO_COORDINATES = "This is a netCDF dimension but not a netCDF variable";
 
     private final ForeignFile file;
     private final Path path;
@@ -61,7 +52,7 @@ final class OpenImport implements Source {
     private final Set<String> folders;
     private final long[] addresses;
     private final Directories directories;
-    private final @Nullable Catalog catalog;
+    private final FormerCheckpoint former;
 
     private OpenImport(ForeignFile file, Path path, Peers peers) {
         this.file = file;
@@ -69,7 +60,9 @@ final class OpenImport implements Source {
         rank = peers.rank();
         ranks = peers.size();
         folders = new HashSet<>(file.groups());
-        arrays = file.arrays().stream().filter(OpenImport::isUsers).toList();
+        arrays = file.arrays().stream()
+                .filter(name -> isUsers(name) && !isBareAxis(name))
+                .toList();
         addresses = new long[arrays.size() + 1];
         for (String name : arrays) {
             ForeignArray array = file.array(name);
@@ -88,7 +81,7 @@ final class OpenImport implements Source {
                         .map(grid -> new Directories.Range(0, grid.count(), 1))
                         .toList(),
                 ranks);
-        catalog = wasCheckpoint(file) ? readCatalog() : null;
+        former = new FormerCheckpoint(file, path);
     }
 
     static OpenImport of(ForeignFile file, Path path, Peers peers) {
@@ -106,42 +99,15 @@ final class OpenImport implements Source {
         }
     }
 
-    static boolean wasCheckpoint(ForeignFile file) {
-        return file.groups().contains(OWN);
-    }
-
     static boolean isUsers(String path) {
-        return !(path + "/").startsWith(OWN + "/");
+        return !(path + "/").startsWith(FormerCheckpoint.OWN + "/");
     }
 
-    private @Nullable Catalog readCatalog() {
-        if (!(file.attributes(OWN).get("format_version") instanceof Value.Scalar version)
-                || version.bits() > Header.VERSION) {
-            return null;
-        }
-        return ownTable(OWN + "/catalog", bytes -> Catalog.decode(new Decoder(bytes), (int) version.bits()));
-    }
-
-    private <T> T ownTable(String name, Function<ByteBuffer, T> decode) {
-        ForeignArray table = file.array(name);
-        try {
-            int length = Math.toIntExact(table.shape()[0]);
-            ByteBuffer bytes = ByteBuffer.allocate(length);
-            ByteBuffer tile =
-                    ByteBuffer.allocateDirect(Math.toIntExact(table.tile()[0])).order(ByteOrder.LITTLE_ENDIAN);
-            for (long number = 0; bytes.hasRemaining(); number++) {
-                table.read(number, tile.clear());
-                bytes.put(tile.slice(0, Math.min(tile.capacity(), bytes.remaining())));
-            }
-            return decode.apply(bytes.flip());
-        } catch (CairnException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw new DamagedCheckpointException(
-                    "The table " + name + " of " + path + " makes no sense. Delete the group " + OWN
-                            + " to import the rest",
-                    e);
-        }
+    /** netCDF and Cairn give an axis without coordinates a dataset that holds nothing, and that would read as zeros. */
+    private boolean isBareAxis(String name) {
+        return file.array(name).shape().length == 1
+                && file.attributes(name).get("NAME") instanceof Value.Text text
+                && text.text().startsWith(NO_COORDINATES);
     }
 
     ForeignFile file() {
@@ -150,17 +116,6 @@ final class OpenImport implements Source {
 
     List<String> arrays() {
         return arrays;
-    }
-
-    /** The same on ranks that have the same file. */
-    int fingerprint() {
-        return grids.stream()
-                .map(grid -> grid.array().path()
-                        + grid.type()
-                        + Arrays.toString(grid.array().shape())
-                        + Arrays.toString(grid.chunk()))
-                .toList()
-                .hashCode();
     }
 
     @Override
@@ -175,11 +130,11 @@ final class OpenImport implements Source {
 
     @Override
     public Set<String> groupPaths() {
-        if (catalog == null) {
+        if (former.writers() == 0) {
             throw new SchemaException(path + " was never a checkpoint, so it has no pieces to create objects from."
                     + " Persist objects with regions of your own choice, and import into those");
         }
-        return catalog.groupPaths();
+        return former.groupPaths();
     }
 
     @Override
@@ -197,45 +152,55 @@ final class OpenImport implements Source {
                 throw new SchemaException(name + " of " + path + " cannot be read: " + reason);
             }
         });
-        StoredGroup stored = catalog == null ? StoredGroup.absent(name) : catalog.group(name);
-        return new StoredGroup(
-                name,
-                stored.pieceCount(),
-                present ? file.attributes(name) : Map.of(),
-                members.getOrDefault(name, Map.of()),
-                stored.nullArrays(),
-                stored.perPiece(),
-                stored.rowTotals(),
-                unreadable);
+        Map<String, ArrayDescription> described = new LinkedHashMap<>(members.getOrDefault(name, Map.of()));
+        described.replaceAll((member, array) -> withTraits(array));
+        return former.complete(name, present ? file.attributes(name) : Map.of(), described, unreadable);
     }
 
-    private int writers() {
-        return catalog == null ? 0 : catalog.shards().size();
+    /** What a load compares with the member: the units, and the components if the file knows of them. */
+    private ArrayDescription withTraits(ArrayDescription array) {
+        String units = file.attributes(array.path()).get("units") instanceof Value.Text text ? text.text() : "";
+        ArrayTraits was = former.traitsOf(array);
+        return new ArrayDescription(
+                array.path(),
+                new ArrayTraits(
+                        array.traits().type(),
+                        was.components(),
+                        was.componentsFirst(),
+                        false,
+                        false,
+                        false,
+                        units,
+                        null,
+                        List.of()),
+                array.shape());
+    }
+
+    /** A checksum of the arrays' forms and the groups' attributes, which differs if ranks see different files. */
+    int fingerprint() {
+        Encoder all = new Encoder();
+        grids.forEach(grid -> StoredArray.encode(all.numbers(grid.chunk()), grid.array()));
+        file.groups().forEach(group -> all.map(new TreeMap<>(file.attributes(group)), ValueCodec::encode));
+        return Section.checksum(all.view());
     }
 
     @Override
     public boolean hasSameRanks() {
-        return writers() == ranks;
+        return former.writers() == ranks;
     }
 
     @Override
     public int[] ownShards() {
-        return IntStream.range(0, writers())
-                .filter(shard -> (long) shard * ranks / writers() == rank)
+        return IntStream.range(0, former.writers())
+                .filter(shard -> (long) shard * ranks / former.writers() == rank)
                 .toArray();
     }
 
     @Override
     public List<PieceRecord> pieces(int shard) {
-        Section section = Objects.requireNonNull(catalog).shards().get(shard).pieces();
-        return section.length() == 0
-                ? List.of()
-                : ownTable(OWN + "/pieces/" + shard, bytes -> {
-                    if (Section.checksum(bytes) != section.checksum()) {
-                        throw new IllegalStateException("it fails its checksum");
-                    }
-                    return PieceCodec.decodeAll(bytes);
-                });
+        return former.pieces(shard).stream()
+                .map(piece -> FormerCheckpoint.within(group(piece.group()), piece))
+                .toList();
     }
 
     @Override

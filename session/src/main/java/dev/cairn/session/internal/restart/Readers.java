@@ -8,6 +8,7 @@ import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.SlabPool;
+import dev.cairn.storage.internal.directory.Listing;
 import dev.cairn.storage.internal.foreign.ForeignFile;
 import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.CheckpointFile;
@@ -27,8 +28,13 @@ public final class Readers {
             if (CheckpointFile.hasMagic(storage, path)) {
                 throw damage;
             }
-            ForeignFile foreign = ForeignFile.open(storage, path);
-            if (OpenImport.wasCheckpoint(foreign)
+            ForeignFile foreign;
+            try {
+                foreign = ForeignFile.open(storage, path);
+            } catch (DamagedCheckpointException e) {
+                throw Listing.sequenceOf(path).isPresent() ? damage : e;
+            }
+            if (foreign.groups().contains(FormerCheckpoint.OWN)
                     || foreign.unreadable().keySet().stream()
                             .anyMatch(name -> name.equals("/") || !OpenImport.isUsers(name))) {
                 foreign.close();
