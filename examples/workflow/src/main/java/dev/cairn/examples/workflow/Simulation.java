@@ -19,9 +19,11 @@ class Simulation {
         this.session = session;
     }
 
-    /** The step of a checkpoint, from its tag. */
+    /** The step of a checkpoint, from its tag. Another program's checkpoint may have any text there. */
     static Optional<Long> stepOf(Checkpoint checkpoint) {
-        return Optional.ofNullable(checkpoint.tags().get(STEP_TAG)).map(Long::valueOf);
+        return Optional.ofNullable(checkpoint.tags().get(STEP_TAG))
+                .filter(step -> step.matches("\\d{1,18}"))
+                .map(Long::valueOf);
     }
 
     /** Commits a first checkpoint. It has the job's parameters, so the service needs no other record of the job. */

@@ -4,6 +4,8 @@ import static dev.cairn.examples.workflow.Service.job;
 import static dev.cairn.examples.workflow.Service.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cairn.api.Session;
+import dev.cairn.session.Cairn;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -53,6 +55,24 @@ class HttpIT {
     }
 
     @Test
+    void listsACheckpointWhoseStepIsNoNumber() {
+        service.submit(job("tagged", 8, 1, 1));
+        service.awaitState("tagged", "FINISHED");
+        try (Session session = Cairn.builder()
+                .directory(Service.jobsIn(home).resolve("tagged"))
+                .build()
+                .openSession()) {
+            session.begin();
+            session.tag("step", "last");
+            session.commit();
+        }
+
+        JsonNode checkpoints = json(service.get("/jobs/tagged/checkpoints"));
+
+        assertThat(checkpoints).extracting(each -> each.path("step").isNumber()).containsExactly(true, true, false);
+    }
+
+    @Test
     void drawsTheSourceWhereItIs() throws IOException {
         HttpResponse<byte[]> response = service.get("/jobs/done/temperature.png?checkpoint=4&scale=2");
         BufferedImage image = image(response);
@@ -89,7 +109,19 @@ class HttpIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", ".", "..", "../outside", "a/b", "a\\b", "a\r\nb", "a\0b", "checkpoint-000001.h5"})
+    @ValueSource(
+            strings = {
+                "",
+                ".",
+                "..",
+                "../outside",
+                "a/b",
+                "a\\b",
+                "a\r\nb",
+                "a\0b",
+                "checkpoint-000001.h5",
+                "lost+found"
+            })
     void refusesANameThatIsNotAPlainFileName(String name) {
         String[] before = Service.jobsIn(home).toFile().list();
 
