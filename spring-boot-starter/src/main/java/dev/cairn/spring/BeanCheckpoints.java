@@ -1,12 +1,18 @@
 package dev.cairn.spring;
 
 import dev.cairn.api.CairnException;
+import dev.cairn.api.Checkpoint;
+import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Session;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.ReadinessState;
 import org.springframework.boot.context.event.ApplicationFailedEvent;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
@@ -15,11 +21,13 @@ import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.core.PriorityOrdered;
 
 /** Restores the {@code @Checkpointed} beans before anything else starts, and may save them after all else has stopped. */
-final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<ApplicationEvent> {
+final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<ApplicationEvent>, PriorityOrdered {
     private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
 
+    private final CairnRuns runs;
     private final SharedSession run;
     private final CheckpointedBeans beans;
     private final boolean onShutdown;
@@ -28,11 +36,14 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
     private volatile boolean running;
     private volatile boolean failed;
     private volatile boolean closing;
+    /** The listeners of {@link ApplicationReadyEvent} have not all returned. If one throws, no event tells of it. */
+    private volatile boolean gettingReady;
     /** The thread of the application's runners, while they work. A shutdown does not wait for them. */
     private volatile @Nullable Thread runners;
 
-    BeanCheckpoints(SharedSession run, CheckpointedBeans beans, boolean onShutdown, ApplicationContext context) {
-        this.run = run;
+    BeanCheckpoints(CairnRuns runs, CheckpointedBeans beans, boolean onShutdown, ApplicationContext context) {
+        this.runs = runs;
+        run = runs.defaultRun();
         this.beans = beans;
         this.onShutdown = onShutdown;
         this.context = context;
@@ -41,6 +52,12 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
     @Override
     public int getPhase() {
         return Integer.MIN_VALUE;
+    }
+
+    /** A listener that throws keeps its event from those after it. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
     }
 
     @Override
@@ -80,7 +97,12 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
         } else if (event instanceof ApplicationStartedEvent started && started.getApplicationContext() == context) {
             runners = Thread.currentThread();
         } else if (event instanceof ApplicationReadyEvent ready && ready.getApplicationContext() == context) {
+            gettingReady = true;
             runners = null;
+        } else if (event instanceof AvailabilityChangeEvent<?> change
+                && change.getSource() == context
+                && change.getState() == ReadinessState.ACCEPTING_TRAFFIC) {
+            gettingReady = false;
         }
     }
 
@@ -91,14 +113,33 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
             return;
         }
         Thread working = runners;
-        if (working != null && working != Thread.currentThread()) {
-            LOG.warn("No checkpoint on shutdown: a runner of the application is still at work");
+        if (gettingReady || (working != null && working != Thread.currentThread())) {
+            LOG.warn("No checkpoint on shutdown: a runner, or a listener of ApplicationReadyEvent, has not returned");
             return;
         }
         try {
-            run.commitIfSettled();
+            run.commitIfSettled(this::refuseLoss);
         } catch (CairnException e) {
             LOG.warn("The checkpoint on shutdown was not confirmed: {}", e.getMessage());
+        }
+    }
+
+    /** The new checkpoint would hide the one before it from the next start, and retention may delete that. */
+    private void refuseLoss(Session session, Inventory inventory) {
+        Optional<Checkpoint> previous = session.restoredFrom()
+                .filter(checkpoint -> !inventory.committedSinceLoad())
+                .or(() -> runs.checkpoints("").stream().reduce((older, newer) -> newer));
+        if (previous.isEmpty()) {
+            return;
+        }
+        try (CheckpointReader reader =
+                LayeredReaders.of(context).apply(previous.get().path())) {
+            List<String> lost = inventory.wouldLose(reader);
+            if (!lost.isEmpty()) {
+                throw run.misuse("is not committed, because that would lose " + lost.get(0)
+                        + (lost.size() > 1 ? " and " + (lost.size() - 1) + " more" : "") + " of "
+                        + previous.get().path() + ". Keep such state in objects that are loaded at the start");
+            }
         }
     }
 

@@ -4,6 +4,8 @@ import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import java.util.List;
 import java.util.Objects;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -26,6 +28,11 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 @EnableConfigurationProperties(CairnProperties.class)
 public final class CairnAutoConfiguration {
     CairnAutoConfiguration() {}
+
+    @Bean
+    static CheckpointedBeans cairnCheckpointedBeans(ConfigurableListableBeanFactory beans) {
+        return new CheckpointedBeans(beans);
+    }
 
     @Configuration(proxyBeanMethods = false)
     @Conditional(Writes.class)
@@ -54,14 +61,9 @@ public final class CairnAutoConfiguration {
         }
 
         @Bean
-        static CheckpointedBeans cairnCheckpointedBeans(ConfigurableListableBeanFactory beans) {
-            return new CheckpointedBeans(beans);
-        }
-
-        @Bean
         BeanCheckpoints cairnBeanCheckpoints(
                 CairnRuns runs, CheckpointedBeans beans, CairnProperties properties, ApplicationContext context) {
-            return new BeanCheckpoints(runs.defaultRun(), beans, properties.checkpointOnShutdown(), context);
+            return new BeanCheckpoints(runs, beans, properties.checkpointOnShutdown(), context);
         }
     }
 
@@ -71,6 +73,15 @@ public final class CairnAutoConfiguration {
         @Bean
         OwnCheckpoints cairnOwnCheckpoints() {
             return new OwnCheckpoints();
+        }
+
+        @Bean
+        SmartInitializingSingleton cairnWatchOnlyCheck(ObjectProvider<CairnRuns> runs, CheckpointedBeans beans) {
+            return () -> {
+                if (runs.getIfAvailable() == null) {
+                    StartupChecks.checkNothingToRestore(beans.collect().keySet());
+                }
+            };
         }
 
         @Bean

@@ -16,7 +16,7 @@ public interface CairnRun extends AutoCloseable {
 
     /**
      * Closes the session without a commit, frees the name, and gives the thread back the run that it had before. A
-     * second call does nothing.
+     * second call does nothing. If another thread is in a transaction of the run, the session and the name are kept until that ends.
      *
      * @throws TransactionException on another thread than the one that opened it, or inside a transactional method of this run
      */

@@ -3,6 +3,7 @@ package dev.cairn.spring;
 import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.ConflictException;
+import dev.cairn.api.LimitException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
@@ -47,20 +48,22 @@ public final class CairnRuns {
     CairnRuns(SessionFactory factory, CairnProperties properties) {
         this.factory = factory;
         this.properties = properties;
-        defaultRun = new SharedSession("", factory::openSession, properties.lockTimeout());
+        defaultRun = new SharedSession("", factory::openSession, properties.lockTimeout(), run -> {});
     }
 
     /**
      * Opens a session in the subdirectory {@code name}, and binds it to the calling thread. It loads nothing.
      *
-     * @throws MappingException if the name is not one plain file name
+     * @throws MappingException if the name is not one plain file name, or is {@code lost+found}
      * @throws ConflictException if this application has the run open already
      */
     public CairnRun open(String name) {
-        SharedSession shared = new SharedSession(name, factory.forRun(name)::openSession, properties.lockTimeout());
+        SharedSession shared = new SharedSession(
+                name, forRun(name)::openSession, properties.lockTimeout(), run -> open.remove(name, run));
         if (open.putIfAbsent(name, shared) != null) {
             throw new ConflictException(
-                    "The run \"" + name + "\" is already open; close it first, or choose another name");
+                    "The run \"" + name
+                            + "\" is already open, or a thread is still in a transaction of it; close it first, or choose another name");
         }
         try {
             if (shutDown) {
@@ -97,14 +100,25 @@ public final class CairnRuns {
      * @throws MappingException if the name is not one plain file name
      */
     public List<Checkpoint> checkpoints(String name) {
-        return (name.isEmpty() ? factory : factory.forRun(name)).checkpoints();
+        return (name.isEmpty() ? factory : forRun(name)).checkpoints();
+    }
+
+    private SessionFactory forRun(String name) {
+        if (name.equals(DirectoryListing.LOST_AND_FOUND)) {
+            throw new MappingException("The run name \"" + name + "\" is the file system's own; choose another");
+        }
+        try {
+            return factory.forRun(name);
+        } catch (LimitException e) {
+            throw new MappingException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     private boolean canBeOpened(Path run) {
         String name = String.valueOf(run.getFileName());
         String problem = "Its name is not in the JVM's encoding; rename it, or run the JVM in a UTF-8 locale";
         try {
-            factory.forRun(name);
+            forRun(name);
             if (run.resolveSibling(name).equals(run)) {
                 return true;
             }
@@ -175,6 +189,7 @@ public final class CairnRuns {
         private final SharedSession shared;
         private final Session session;
         private final Thread owner = Thread.currentThread();
+        private volatile boolean closed;
 
         BoundRun(String name, SharedSession shared) {
             this.name = name;
@@ -204,17 +219,17 @@ public final class CairnRuns {
 
         @Override
         public void close() {
-            if (open.get(name) != shared) {
+            if (closed) {
                 return;
             }
             if (Thread.currentThread() != owner) {
                 throw shared.misuse("is bound to the thread " + owner.getName() + "; close it on that thread");
             }
             shared.prepareToClose();
+            closed = true;
             try {
                 shared.closeWhenFree();
             } finally {
-                open.remove(name);
                 bound.get().remove(shared);
                 if (bound.get().isEmpty()) {
                     bound.remove();

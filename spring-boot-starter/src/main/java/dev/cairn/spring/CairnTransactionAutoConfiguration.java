@@ -3,6 +3,7 @@ package dev.cairn.spring;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionBuilder;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -31,14 +32,18 @@ public final class CairnTransactionAutoConfiguration {
 
     @Bean(name = CairnTransactionManager.BEAN_NAME, defaultCandidate = false)
     @ConditionalOnMissingBean(name = CairnTransactionManager.BEAN_NAME)
-    PlatformTransactionManager cairnTransactionManager(CairnRuns runs, CairnProperties properties) {
-        return new CairnTransactionManager(runs, properties.async());
+    PlatformTransactionManager cairnTransactionManager(
+            CairnRuns runs,
+            CheckpointedBeans checkpointed,
+            CairnProperties properties,
+            ConfigurableListableBeanFactory beans) {
+        return new CairnTransactionManager(runs, checkpointed, properties.async(), isAlone(beans));
     }
 
     @Bean
     static BeanFactoryPostProcessor cairnTransactionDefaults() {
         return beans -> {
-            if (count(beans, TransactionManager.class) > 1
+            if (!isAlone(beans)
                     || !(beans instanceof BeanDefinitionRegistry registry)
                     || !registry.containsBeanDefinition(CairnTransactionManager.BEAN_NAME)) {
                 return;
@@ -55,6 +60,10 @@ public final class CairnTransactionAutoConfiguration {
                                 .getBeanDefinition());
             }
         };
+    }
+
+    private static boolean isAlone(ListableBeanFactory beans) {
+        return count(beans, TransactionManager.class) <= 1;
     }
 
     private static int count(ListableBeanFactory beans, Class<?> type) {

@@ -1,123 +1,76 @@
 package dev.cairn.spring;
 
-import dev.cairn.api.CairnException;
-import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.spring.SharedSession.OpenTransaction;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.transaction.CannotCreateTransactionException;
-import org.springframework.transaction.HeuristicCompletionException;
+import org.springframework.transaction.IllegalTransactionStateException;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.TransactionSuspensionNotSupportedException;
-import org.springframework.transaction.UnexpectedRollbackException;
-import org.springframework.transaction.support.AbstractPlatformTransactionManager;
-import org.springframework.transaction.support.DefaultTransactionStatus;
-import org.springframework.transaction.support.SmartTransactionObject;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Makes a Spring transaction a transaction of the calling thread's run. */
-final class CairnTransactionManager extends AbstractPlatformTransactionManager {
+/** Admits a method to a transaction of its run, and keeps that apart from the transactions of other managers. */
+final class CairnTransactionManager implements PlatformTransactionManager {
     static final String BEAN_NAME = "cairnTransactionManager";
 
-    private final transient CairnRuns runs;
-    private final boolean async;
+    private final CairnRuns runs;
+    private final CheckpointedBeans beans;
+    private final boolean alone;
+    private final RunTransactions transactions;
 
-    CairnTransactionManager(CairnRuns runs, boolean async) {
+    CairnTransactionManager(CairnRuns runs, CheckpointedBeans beans, boolean async, boolean alone) {
         this.runs = runs;
-        this.async = async;
-        // A method that writes would otherwise join a read-only transaction, and return with nothing saved.
-        setValidateExistingTransaction(true);
+        this.beans = beans;
+        this.alone = alone;
+        transactions = new RunTransactions(runs, async);
+        if (!alone) {
+            transactions.setTransactionSynchronization(RunTransactions.SYNCHRONIZATION_NEVER);
+        }
     }
 
     @Override
-    protected Object doGetTransaction() {
+    public TransactionStatus getTransaction(@Nullable TransactionDefinition given) {
+        TransactionDefinition definition = given != null ? given : TransactionDefinition.withDefaults();
+        admit(definition);
+        if (alone || !TransactionSynchronizationManager.isSynchronizationActive()) {
+            return transactions.getTransaction(definition);
+        }
+        // Spring suspends the synchronizations that it finds, even for a manager that has none. A method that then
+        // joined the database's transaction would have its after-commit callbacks run at its own return.
+        List<TransactionSynchronization> others = TransactionSynchronizationManager.getSynchronizations();
+        TransactionSynchronizationManager.clearSynchronization();
+        try {
+            return transactions.getTransaction(definition);
+        } finally {
+            TransactionSynchronizationManager.initSynchronization();
+            others.forEach(TransactionSynchronizationManager::registerSynchronization);
+        }
+    }
+
+    private void admit(TransactionDefinition definition) {
         SharedSession run = runs.current();
-        return new Handle(run, run.managedTransaction());
-    }
-
-    @Override
-    protected boolean isExistingTransaction(Object transaction) {
-        return ((Handle) transaction).open != null;
-    }
-
-    @Override
-    protected void doBegin(Object transaction, TransactionDefinition definition) {
-        Handle handle = (Handle) transaction;
-        OpenTransaction open = new OpenTransaction(true, definition.isReadOnly());
-        try {
-            runs.checkRestored(handle.run);
-            handle.run.begin(open);
-        } catch (CairnException e) {
-            throw new CannotCreateTransactionException(String.valueOf(e.getMessage()), e);
+        String method = definition.getName();
+        if (run != runs.defaultRun() && method != null && beans.hasMethod(method)) {
+            throw new IllegalTransactionStateException(method
+                    + " belongs to a singleton @Checkpointed bean, which is saved in the default run, but this thread"
+                    + " has a named run open. Call it outside that run, or keep the job's state in another class");
         }
-        handle.open = open;
-        handle.timeoutSeconds = determineTimeout(definition);
-    }
-
-    @Override
-    protected Object doSuspend(Object transaction) {
-        throw new TransactionSuspensionNotSupportedException(
-                "A run has one transaction at a time, and a checkpoint inside it would store its unfinished work."
-                        + " Use Propagation.REQUIRED, or open another run with CairnRuns");
-    }
-
-    @Override
-    protected void prepareForCommit(DefaultTransactionStatus status) {
-        Handle handle = handleOf(status);
-        if (status.isNewTransaction() && handle.isOverdue()) {
-            // Spring rolls back for an exception from here only if it is not one of its transaction exceptions.
-            handle.run.rollback();
-            throw new UnexpectedRollbackException("The transaction took longer than its timeout of "
-                    + handle.timeoutSeconds + " s, so no checkpoint was written");
+        // Spring's own check reads a flag of the thread, which any manager's transaction overwrites.
+        OpenTransaction open = run.managedTransaction();
+        if (open != null && open.readOnly && !definition.isReadOnly()) {
+            throw new IllegalTransactionStateException((method != null ? method : "A read-write transaction")
+                    + " cannot join a read-only transaction, which saves nothing. Make the outer one read-write");
         }
     }
 
     @Override
-    protected void doCommit(DefaultTransactionStatus status) {
-        try {
-            handleOf(status).run.commit(async);
-        } catch (OutcomeUnknownException e) {
-            // Any other exception would make Spring tell its synchronizations of a rollback.
-            throw new HeuristicCompletionException(HeuristicCompletionException.STATE_UNKNOWN, e);
-        }
+    public void commit(TransactionStatus status) {
+        transactions.commit(status);
     }
 
     @Override
-    protected void doRollback(DefaultTransactionStatus status) {
-        handleOf(status).run.rollback();
-    }
-
-    @Override
-    protected void doSetRollbackOnly(DefaultTransactionStatus status) {
-        Objects.requireNonNull(handleOf(status).open).rollbackOnly = true;
-    }
-
-    private static Handle handleOf(DefaultTransactionStatus status) {
-        return (Handle) status.getTransaction();
-    }
-
-    /** One transactional method's hold on a transaction, which it began or joined. */
-    private static final class Handle implements SmartTransactionObject {
-        final SharedSession run;
-        final long startNanos = System.nanoTime();
-
-        @Nullable
-        OpenTransaction open;
-
-        int timeoutSeconds = TransactionDefinition.TIMEOUT_DEFAULT;
-
-        Handle(SharedSession run, @Nullable OpenTransaction open) {
-            this.run = run;
-            this.open = open;
-        }
-
-        boolean isOverdue() {
-            return timeoutSeconds >= 0 && System.nanoTime() - startNanos >= TimeUnit.SECONDS.toNanos(timeoutSeconds);
-        }
-
-        @Override
-        public boolean isRollbackOnly() {
-            return open != null && open.rollbackOnly;
-        }
+    public void rollback(TransactionStatus status) {
+        transactions.rollback(status);
     }
 }

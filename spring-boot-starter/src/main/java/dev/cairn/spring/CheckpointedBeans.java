@@ -4,10 +4,12 @@ import dev.cairn.annotations.Checkpointed;
 import dev.cairn.api.MappingException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.PriorityOrdered;
@@ -17,6 +19,8 @@ final class CheckpointedBeans implements BeanPostProcessor, PriorityOrdered {
     private final ConfigurableListableBeanFactory beans;
     /** The objects as they were before any proxy, by the name of their bean. */
     private final Map<String, Object> created = new ConcurrentHashMap<>();
+
+    private final Set<String> classNames = ConcurrentHashMap.newKeySet();
 
     private volatile boolean collected;
     private volatile boolean restored;
@@ -43,6 +47,7 @@ final class CheckpointedBeans implements BeanPostProcessor, PriorityOrdered {
                         + " declare it as a " + bean.getClass().getName() + ", or make it eager");
             }
             created.put(name, bean);
+            noteClass(bean);
         }
         return bean;
     }
@@ -52,8 +57,18 @@ final class CheckpointedBeans implements BeanPostProcessor, PriorityOrdered {
         Map<String, Object> all = new TreeMap<>();
         declared().forEach(name -> all.put(name, beans.getBean(name)));
         all.putAll(created);
+        all.values().forEach(this::noteClass);
         collected = true;
         return all;
+    }
+
+    private void noteClass(Object bean) {
+        classNames.add(AopUtils.getTargetClass(bean).getName());
+    }
+
+    /** Whether a transaction's name, which Spring makes of a class and a method, is that of one of the beans. */
+    boolean hasMethod(String qualifiedName) {
+        return classNames.contains(qualifiedName.substring(0, Math.max(0, qualifiedName.lastIndexOf('.'))));
     }
 
     void markRestored() {

@@ -21,6 +21,8 @@ import java.util.regex.Pattern;
  * @param subdirectories sorted, and without the one that a file system keeps at its root
  */
 record DirectoryListing(List<Path> checkpoints, List<Path> subdirectories) {
+    static final String LOST_AND_FOUND = "lost+found";
+
     private static final Pattern CHECKPOINT = Pattern.compile("checkpoint-(\\d{6}|[1-9]\\d{6,17})\\.h5");
 
     /** A directory that does not exist is empty. */
@@ -33,7 +35,7 @@ record DirectoryListing(List<Path> checkpoints, List<Path> subdirectories) {
                 Matcher checkpoint = CHECKPOINT.matcher(name);
                 if (checkpoint.matches()) {
                     checkpoints.put(Long.valueOf(checkpoint.group(1)), entry);
-                } else if (Files.isDirectory(entry) && !name.equals("lost+found")) {
+                } else if (Files.isDirectory(entry) && !name.equals(LOST_AND_FOUND)) {
                     subdirectories.add(entry);
                 }
             }

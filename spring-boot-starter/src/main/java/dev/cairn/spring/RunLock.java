@@ -7,6 +7,10 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** Gives a run to one thread at a time, in order of arrival, and never waits without limit. */
 final class RunLock extends ReentrantLock {
+    /** How a session names the thread of a {@code commitAsync()}; nothing else marks it. */
+    private static final String COMMIT_THREAD = "cairn-commit-";
+
+    private final transient Thread opener = Thread.currentThread();
     private final String run;
     private final Duration timeout;
 
@@ -17,6 +21,12 @@ final class RunLock extends ReentrantLock {
     }
 
     void acquire() {
+        // The job's next commit holds its run while it waits for that thread, to which the job's run is not even bound.
+        if (Thread.currentThread().getName().startsWith(COMMIT_THREAD) && Thread.currentThread() != opener) {
+            throw new TransactionException(
+                    run
+                            + " cannot be used on the thread of an asynchronous commit; let the listener hand that to another thread");
+        }
         // An interrupted job must still be able to end its transaction, or to commit a last one.
         boolean interrupted = Thread.interrupted();
         try {

@@ -1,5 +1,6 @@
 package dev.cairn.spring;
 
+import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Session;
 import dev.cairn.api.TransactionException;
 import java.time.Duration;
@@ -9,9 +10,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -19,12 +23,15 @@ import org.slf4j.LoggerFactory;
  * transaction to its end. The fields that are not volatile are guarded by the lock.
  */
 final class SharedSession {
+    private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
     private static final Set<String> CHANGES = Set.of("persist", "remove", "tag", "write", "writeLazily");
     private static final Set<String> FILLS = Set.of("load", "importFrom");
 
     private final String description;
     private final Supplier<Session> opener;
     private final RunLock lock;
+    private final Consumer<SharedSession> whenClosed;
+    private final Inventory inventory = new Inventory();
     private @Nullable Session session;
     private @Nullable OpenTransaction transaction;
     private CompletableFuture<?> lastAsync = CompletableFuture.completedFuture(null);
@@ -32,6 +39,8 @@ final class SharedSession {
     private boolean busy;
     /** The objects may hold the changes of work that did not finish. */
     private boolean halfDone;
+
+    private boolean warnedOfEmpty;
 
     private volatile boolean closed;
 
@@ -47,9 +56,10 @@ final class SharedSession {
         }
     }
 
-    SharedSession(String name, Supplier<Session> opener, Duration lockTimeout) {
+    SharedSession(String name, Supplier<Session> opener, Duration lockTimeout, Consumer<SharedSession> whenClosed) {
         description = name.isEmpty() ? "The default run" : "The run \"" + name + "\"";
         this.opener = opener;
+        this.whenClosed = whenClosed;
         lock = new RunLock(description, lockTimeout);
     }
 
@@ -76,7 +86,9 @@ final class SharedSession {
             if (ends && transaction != null && !busy) {
                 return end(!name.equals("rollback"), call::on);
             }
-            return FILLS.contains(name) && !busy ? load(call) : ProxyTargets.forward(call, session());
+            Object result = FILLS.contains(name) && !busy ? load(call) : ProxyTargets.forward(call, session());
+            inventory.note(call, result);
+            return result;
         });
     }
 
@@ -107,6 +119,7 @@ final class SharedSession {
             }
             if (!next.readOnly) {
                 session().begin();
+                inventory.begin();
             }
             transaction = next;
             lock.lock();
@@ -150,11 +163,19 @@ final class SharedSession {
             halfDone = true;
             Object result = ending.apply(session());
             halfDone = !commits;
+            inventory.end(commits);
+            if (commits && inventory.isEmpty() && !warnedOfEmpty) {
+                warnedOfEmpty = true;
+                LOG.warn(
+                        "{} committed an empty checkpoint. Persist its state first, or make the transaction read-only",
+                        description);
+            }
             if (result instanceof CompletableFuture<?> future) {
                 lastAsync = future;
             }
             return result;
         } catch (RuntimeException | Error e) {
+            inventory.end(e instanceof OutcomeUnknownException);
             // A commit ends its transaction for Cairn's own exceptions only.
             session().rollback();
             throw e;
@@ -165,14 +186,15 @@ final class SharedSession {
         }
     }
 
-    /** Commits the managed objects as they are, unless they may hold unfinished work. */
-    void commitIfSettled() {
+    /** Commits the managed objects as they are, unless they may hold unfinished work or {@code check} throws. */
+    void commitIfSettled(BiConsumer<Session, Inventory> check) {
         locked(() -> {
             if (transaction != null || halfDone) {
                 throw misuse("has objects that may be half changed, by a transaction or a load that did not finish");
             }
             if (session != null) {
                 awaitLastCommit();
+                check.accept(session, inventory);
                 begin(new OpenTransaction(true, false));
                 commit(false);
             }
@@ -185,7 +207,7 @@ final class SharedSession {
         try {
             lastAsync.join();
         } catch (CompletionException e) {
-            LoggerFactory.getLogger("dev.cairn").warn("The last asynchronous commit failed: {}", e.getMessage());
+            LOG.warn("The last asynchronous commit failed: {}", e.getMessage());
         }
     }
 
@@ -211,6 +233,7 @@ final class SharedSession {
                     session.close();
                 }
             } finally {
+                whenClosed.accept(this);
                 lock.unlock();
             }
         }

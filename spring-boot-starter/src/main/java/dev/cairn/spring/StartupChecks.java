@@ -9,6 +9,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
@@ -40,6 +41,15 @@ final class StartupChecks {
                                     : e),
                     "Set cairn.directory to a directory that this process can create, list and write to.",
                     e);
+        }
+    }
+
+    static void checkNothingToRestore(Set<String> beans) {
+        if (!beans.isEmpty()) {
+            throw new StartupException(
+                    "Cairn has no directory from which to restore the @Checkpointed beans " + beans + ".",
+                    "Set cairn.directory; cairn.watch.directories only watches.",
+                    null);
         }
     }
 

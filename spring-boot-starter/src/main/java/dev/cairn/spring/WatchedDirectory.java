@@ -4,12 +4,14 @@ import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.spring.CairnProperties.Existing;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -20,22 +22,32 @@ import org.slf4j.LoggerFactory;
 
 /**
  * What is known of one watched directory and its runs. A checkpoint is known by its path and its time of commit, so a
- * number that is used again is new, and a file that is touched, or is away for a while, is not. For one thread at a time.
+ * number that is used again is new, and a file that is touched, or is away for a while, is not. Nor is a file that
+ * has been seen under another path. For one thread at a time.
  */
 final class WatchedDirectory {
     private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
-    /** How many files are remembered after they have gone. */
-    private static final int REMEMBERED = 65_536;
+    /** The most looks from one try of an unreadable file to the next. */
+    static final int LONGEST_GAP = 256;
 
     private final Path root;
     private final Function<Path, CheckpointReader> opener;
     private final boolean verify;
     private final OwnCheckpoints own;
+    /** Shared by all watched directories, which may overlap. */
+    private final RecentSet<Identity> seen;
     /** In the order in which they were last seen. */
     private final Map<Path, Known> files = new LinkedHashMap<>(16, 0.75f, true);
 
     private final Set<Path> unlistable = new HashSet<>();
     private int mostFiles;
+
+    /** A checkpoint under any of its paths. The file's key alone would not do, as a new file may get it. */
+    record Identity(@Nullable Object fileKey, long sequence, Instant committedAt) {
+        static Identity of(FileStamp stamp, Checkpoint checkpoint) {
+            return new Identity(stamp.key(), checkpoint.sequence(), checkpoint.committedAt());
+        }
+    }
 
     private static final class Known {
         @Nullable
@@ -49,11 +61,17 @@ final class WatchedDirectory {
         long looks;
     }
 
-    WatchedDirectory(Path root, Function<Path, CheckpointReader> opener, boolean verify, OwnCheckpoints own) {
+    WatchedDirectory(
+            Path root,
+            Function<Path, CheckpointReader> opener,
+            boolean verify,
+            OwnCheckpoints own,
+            RecentSet<Identity> seen) {
         this.root = root;
         this.opener = opener;
         this.verify = verify;
         this.own = own;
+        this.seen = seen;
     }
 
     /** Notes the checkpoints that are there now and shall have no event. */
@@ -65,8 +83,10 @@ final class WatchedDirectory {
             boolean spareOne = announced == Existing.NEWEST;
             for (int i = checkpoints.size() - 1; i >= 0; i--) {
                 Path file = checkpoints.get(i);
-                if (inspect(file, false) != null && spareOne) {
-                    files.remove(file);
+                Checkpoint checkpoint = inspect(file, false);
+                if (checkpoint != null && spareOne) {
+                    Known spared = Objects.requireNonNull(files.remove(file));
+                    seen.remove(Identity.of(Objects.requireNonNull(spared.stamp), checkpoint));
                     spareOne = false;
                 }
             }
@@ -86,7 +106,7 @@ final class WatchedDirectory {
         });
         mostFiles =
                 Math.max(mostFiles, runs.values().stream().mapToInt(List::size).sum());
-        while (files.size() - mostFiles > REMEMBERED) {
+        while (files.size() - mostFiles > RecentSet.REMEMBERED) {
             files.remove(files.keySet().iterator().next());
         }
     }
@@ -95,10 +115,22 @@ final class WatchedDirectory {
         DirectoryListing top = list(root);
         Map<String, List<Path>> runs = new LinkedHashMap<>();
         runs.put("", top.checkpoints());
-        top.subdirectories()
+        top.subdirectories().stream()
+                .filter(run -> !isAlias(run))
                 .forEach(run ->
                         runs.put(String.valueOf(run.getFileName()), list(run).checkpoints()));
         return runs;
+    }
+
+    /** A link such as {@code latest} to a run beside it, whose events shall have the run's own name. */
+    private boolean isAlias(Path run) {
+        try {
+            return Files.isSymbolicLink(run)
+                    && root.toRealPath().equals(run.toRealPath().getParent());
+        } catch (IOException e) {
+            LOG.debug("{} went away after it was listed", run, e);
+            return true;
+        }
     }
 
     private DirectoryListing list(Path directory) {
@@ -130,18 +162,20 @@ final class WatchedDirectory {
             known.settled = own.contains(stamp);
             known.looks = 0;
         }
-        // A client's cache can make a sound file look damaged, so it is tried again, at ever longer intervals.
-        if (known.settled || Long.bitCount(++known.looks) != 1) {
+        // A client's cache can make a sound file look damaged, so it is tried again, at growing intervals.
+        if (known.settled || (Long.bitCount(++known.looks) != 1 && known.looks % LONGEST_GAP != 0)) {
             return null;
         }
         try (CheckpointReader reader = opener.apply(file)) {
             Checkpoint checkpoint = reader.checkpoint();
-            boolean isNew = !checkpoint.committedAt().equals(known.committedAt);
+            Identity identity = Identity.of(stamp, checkpoint);
+            boolean isNew = !checkpoint.committedAt().equals(known.committedAt) && !seen.contains(identity);
             if (isNew && everyChecksum) {
                 reader.verify();
             }
             known.committedAt = checkpoint.committedAt();
             known.settled = true;
+            seen.add(identity);
             return isNew ? checkpoint : null;
         } catch (RuntimeException e) {
             // The first failure may be no more than a copy in progress, or retention.

@@ -1,8 +1,5 @@
 package dev.cairn.spring;
 
-import dev.cairn.api.io.Storage;
-import dev.cairn.api.io.StorageLayer;
-import dev.cairn.session.Cairn;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,6 +20,7 @@ final class Watcher implements SmartLifecycle {
     private final CairnProperties.Watch settings;
     private final OwnCheckpoints own;
     private final ApplicationContext context;
+    private final RecentSet<WatchedDirectory.Identity> seen = new RecentSet<>();
     private final ReentrantLock polling = new ReentrantLock();
     private List<WatchedDirectory> directories = List.of();
     private volatile @Nullable Shift shift;
@@ -51,10 +49,7 @@ final class Watcher implements SmartLifecycle {
     @Override
     public void start() {
         if (directories.isEmpty()) {
-            List<StorageLayer> layers =
-                    context.getBeanProvider(StorageLayer.class).orderedStream().toList();
-            directories =
-                    settings.paths().stream().map(path -> watch(path, layers)).toList();
+            directories = settings.paths().stream().map(this::watch).toList();
         }
         Shift next = new Shift(new CountDownLatch(1), new AtomicReference<>());
         shift = next;
@@ -64,7 +59,7 @@ final class Watcher implements SmartLifecycle {
         thread.start();
     }
 
-    private WatchedDirectory watch(Path path, List<StorageLayer> layers) {
+    private WatchedDirectory watch(Path path) {
         if (Files.exists(path) && !Files.isDirectory(path)) {
             throw new StartupException(
                     "Cairn cannot watch " + path + ", which is not a directory.",
@@ -72,15 +67,8 @@ final class Watcher implements SmartLifecycle {
                     null);
         }
         LOG.info("Watching {}{}", path, Files.exists(path) ? "" : ", which does not exist yet");
-        StorageLayer stack = (below, rank) -> {
-            Storage storage = below;
-            for (StorageLayer layer : layers) {
-                storage = layer.wrap(storage, rank);
-            }
-            return storage;
-        };
         WatchedDirectory directory =
-                new WatchedDirectory(path, file -> Cairn.open(file, stack), settings.verify(), own);
+                new WatchedDirectory(path, LayeredReaders.of(context), settings.verify(), own, seen);
         directory.passOver(settings.existing());
         return directory;
     }
@@ -114,7 +102,7 @@ final class Watcher implements SmartLifecycle {
             context.publishEvent(event);
         } catch (RuntimeException | Error e) {
             LOG.warn(
-                    "A listener for {} threw; the event is not repeated",
+                    "A listener for {} threw; later listeners miss the event, and it is not repeated",
                     event.checkpoint().path(),
                     e);
         }

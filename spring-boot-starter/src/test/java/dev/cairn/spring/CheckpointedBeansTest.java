@@ -8,8 +8,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cairn.annotations.Attribute;
+import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Checkpointed;
+import dev.cairn.annotations.Decomposition;
+import dev.cairn.annotations.FieldArray;
+import dev.cairn.annotations.Id;
+import dev.cairn.annotations.PerPiece;
+import dev.cairn.api.Block;
+import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.Rows;
 import dev.cairn.api.Session;
 import dev.cairn.session.Cairn;
 import dev.cairn.spring.Fixtures.Counter;
@@ -21,14 +29,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
@@ -38,6 +51,8 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Scope;
 import org.springframework.context.annotation.ScopedProxyMode;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 
 class CheckpointedBeansTest {
     @TempDir
@@ -152,6 +167,58 @@ class CheckpointedBeansTest {
     }
 
     @Test
+    void aFailedImportSavesNothing() {
+        saving().run(context -> assertThatThrownBy(
+                        () -> context.getBean(Session.class).importFrom(directory.resolve("absent.h5")))
+                .hasMessageContaining("absent.h5"));
+        assertThat(counts(directory)).isEmpty();
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aShutdownLosesNoObject(CapturedOutput output) {
+        ApplicationContextRunner keepingOne = saving().withPropertyValues("cairn.keep-last=1");
+        keepingOne.run(context -> context.getBean(Session.class).persist(new Patch()));
+        keepingOne.run(context -> {});
+        keepingOne.run(context -> context.getBean(Session.class).persist(new Patch()));
+        assertThat(sequences()).containsExactly(1L);
+        assertThat(output).contains("would lose /patch/7 and 2 more");
+
+        keepingOne.run(context -> context.getBean(Session.class).load(Patch.class));
+        keepingOne.run(context -> {
+            context.getBean(Session.class).persist(new Patch());
+            context.getBean(Session.class).load();
+            context.getBean(Counter.class).increment();
+        });
+        assertThat(sequences()).containsExactly(4L);
+    }
+
+    @Test
+    void aShutdownLosesNoWrittenArray() {
+        saving().run(context -> context.getBean(Service.class)
+                .checkpoint(() -> context.getBean(Session.class).write("/counter/cells", Rows.of(1), new int[1])));
+        saving().run(context -> {});
+        assertThat(sequences()).containsExactly(1L);
+        saving().run(context -> context.getBean(Counter.class).increment());
+        assertThat(sequences()).containsExactly(1L, 2L, 3L);
+    }
+
+    private List<Long> sequences() {
+        return Fixtures.plain(directory).checkpoints().stream()
+                .map(Checkpoint::sequence)
+                .toList();
+    }
+
+    @Test
+    void anApplicationThatOnlyWatchesCannotHaveThem() {
+        assertThat(ConfigurationTest.failureOf(application()
+                                .withPropertyValues("cairn.watch.directories=" + directory)
+                                .withBean("counter", Counter.class))
+                        .getDescription())
+                .contains("no directory", "[counter]");
+    }
+
+    @Test
     void aFailedStartSavesNothing() {
         saving().withBean(SmartLifecycle.class, () -> new Worker(new Counter()) {
                     @Override
@@ -165,6 +232,8 @@ class CheckpointedBeansTest {
                     throw new IllegalStateException("runner failed");
                 }))
                 .hasMessage("runner failed");
+        assertThatThrownBy(() -> runWith(context -> context.addApplicationListener(new FailsWhenReady())))
+                .hasMessage("not ready");
         runWith(context -> CompletableFuture.runAsync(context::close).join());
         assertThat(counts(directory)).isEmpty();
 
@@ -193,6 +262,33 @@ class CheckpointedBeansTest {
     static class Extra {
         @Attribute
         int value;
+    }
+
+    @Checkpointed("patch")
+    static class Patch {
+        @Id
+        int id = 7;
+
+        @Decomposition
+        Block block = Block.of(new long[] {2}, new long[] {0}, new long[] {2});
+
+        @FieldArray
+        @Axes("x")
+        double[] density = new double[2];
+
+        @FieldArray(name = "T")
+        double[] temperature = new double[2];
+
+        @PerPiece
+        long seed;
+    }
+
+    @Order(Ordered.HIGHEST_PRECEDENCE)
+    static class FailsWhenReady implements ApplicationListener<ApplicationReadyEvent> {
+        @Override
+        public void onApplicationEvent(ApplicationReadyEvent event) {
+            throw new IllegalStateException("not ready");
+        }
     }
 
     static class Hasty {

@@ -3,8 +3,11 @@ package dev.cairn.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cairn.spring.Fixtures.Counter;
 import dev.cairn.spring.Fixtures.Service;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +26,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionManager;
+import org.springframework.transaction.event.TransactionalEventListener;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Cairn's transaction manager beside a database's. */
@@ -68,6 +72,54 @@ class DatabaseTest {
                             .containsExactly(1, 3, 4);
                     assertThat(Fixtures.plain(directory).checkpoints()).hasSize(2);
                 });
+    }
+
+    private ApplicationContextRunner withDatabase() {
+        return application()
+                .withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class))
+                .withUserConfiguration(OwnManager.class);
+    }
+
+    @Test
+    void readOnlyIsThatOfTheRunsTransaction() {
+        withDatabase().withBean(Counter.class).run(context -> {
+            Service service = context.getBean(Service.class);
+            Counter counter = context.getBean(Counter.class);
+            assertThatThrownBy(() -> service.readOnly(() -> service.plain(counter::increment)))
+                    .hasMessageContaining("cannot join a read-only transaction");
+            service.checkpoint(() -> service.plainReadOnly(counter::increment));
+            assertThat(Fixtures.counts(directory)).containsExactly(1L);
+        });
+    }
+
+    @Test
+    void afterCommitListenersFollowTheDatabase() {
+        withDatabase().withBean(AfterCommit.class).run(context -> {
+            Service service = context.getBean(Service.class);
+            List<String> heard = context.getBean(AfterCommit.class).heard;
+            Service.Work inner = () -> service.checkpoint(() -> service.plain(() -> context.publishEvent("inner")));
+            assertThatThrownBy(() -> service.plain(() -> {
+                        inner.run();
+                        throw new IllegalStateException("work failed");
+                    }))
+                    .hasMessage("work failed");
+            assertThat(heard).isEmpty();
+            service.plain(() -> {
+                context.publishEvent("outer");
+                inner.run();
+                assertThat(heard).isEmpty();
+            });
+            assertThat(heard).containsExactly("outer", "inner");
+        });
+    }
+
+    static class AfterCommit {
+        final List<String> heard = new ArrayList<>();
+
+        @TransactionalEventListener
+        void hear(String event) {
+            heard.add(event);
+        }
     }
 
     @Test

@@ -125,6 +125,11 @@ final class Fixtures {
             work.run();
         }
 
+        @Transactional(readOnly = true)
+        public void plainReadOnly(Work work) throws Exception {
+            work.run();
+        }
+
         @Transactional(timeout = 0)
         public void overdue(Work work) throws Exception {
             work.run();

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.cairn.api.CairnException;
+import dev.cairn.api.CommitReport;
 import dev.cairn.api.ConflictException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.OutcomeUnknownException;
+import dev.cairn.api.Rows;
 import dev.cairn.api.Session;
 import dev.cairn.api.StorageException;
 import dev.cairn.spring.Fixtures.Counter;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -28,14 +31,21 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.transaction.HeuristicCompletionException;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.NestedTransactionNotSupportedException;
+import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.TransactionSuspensionNotSupportedException;
 import org.springframework.transaction.UnexpectedRollbackException;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -182,6 +192,119 @@ class TransactionTest {
     }
 
     @Test
+    void aCallbackThatThrowsSpringsOwnExceptionEndsTheTransaction() {
+        given(() -> {
+            TransactionSynchronization failing = new TransactionSynchronization() {
+                @Override
+                public void beforeCommit(boolean readOnly) {
+                    throw new CannotCreateTransactionException("database down");
+                }
+            };
+            assertThatThrownBy(() -> service.checkpoint(
+                            () -> TransactionSynchronizationManager.registerSynchronization(failing)))
+                    .hasMessage("database down");
+            counter.increment();
+            assertThat(counts()).containsExactly(1L);
+            assertThat(inThread(session::restoredFrom).get()).isEmpty();
+        });
+    }
+
+    @Test
+    void aMethodThatAsksForNoTransactionRunsWithout() {
+        given(() -> {
+            TransactionTemplate template = context.getBean(TransactionTemplate.class);
+            for (Propagation propagation :
+                    List.of(Propagation.SUPPORTS, Propagation.NOT_SUPPORTED, Propagation.NEVER)) {
+                template.setPropagationBehavior(propagation.value());
+                assertThat(template.<Boolean>execute(TransactionStatus::hasTransaction))
+                        .isFalse();
+            }
+            assertThat(counts()).isEmpty();
+        });
+    }
+
+    @Test
+    void aSingletonsMethodIsRefusedInANamedRun() {
+        given(() -> {
+            try (CairnRun run = runs.open("job")) {
+                for (Service.Work work :
+                        List.<Service.Work>of(counter::increment, () -> service.checkpoint(counter::increment))) {
+                    assertThatThrownBy(work::run).hasMessageContainingAll("Counter.increment", "default run");
+                }
+                assertThat(runs.checkpoints(run.name())).isEmpty();
+            }
+            counter.increment();
+            assertThat(counts()).containsExactly(1L);
+        });
+    }
+
+    @Test
+    void aRunKeepsItsNameUntilItsLastTransactionEnds() {
+        given(() -> {
+            CairnRun run = runs.open("job");
+            CyclicBarrier turn = new CyclicBarrier(2);
+            FutureTask<CommitReport> helper = inThread(() -> {
+                run.session().begin();
+                turn.await(1, TimeUnit.MINUTES);
+                turn.await(1, TimeUnit.MINUTES);
+                return run.session().commit();
+            });
+            turn.await(1, TimeUnit.MINUTES);
+            run.close();
+            assertThatThrownBy(() -> runs.open("job")).isInstanceOf(ConflictException.class);
+            turn.await(1, TimeUnit.MINUTES);
+            helper.get();
+            try (CairnRun again = runs.open("job")) {
+                assertThatThrownBy(run.session()::begin).hasMessageContaining("is closed");
+                assertThatThrownBy(() -> runs.open(again.name())).isInstanceOf(ConflictException.class);
+            }
+        });
+    }
+
+    @Test
+    void aListenerInTheBackgroundCanUseOnlyARunThatItOpens() {
+        given(
+                () -> {
+                    List<Throwable> outcomes = new CopyOnWriteArrayList<>();
+                    try (CairnRun run = runs.open("job")) {
+                        ((ConfigurableApplicationContext) context)
+                                .addApplicationListener(ApplicationListener.forPayload(event -> {
+                                    outcomes.add(catchThrowable(() -> service.readOnly(() -> {})));
+                                    outcomes.add(catchThrowable(run.session()::restoredFrom));
+                                    outcomes.add(catchThrowable(
+                                            () -> runs.open("other").close()));
+                                }));
+                        service.checkpoint(() -> session.tag("a", "b"));
+                        await().until(() -> outcomes.size() == 3);
+                    }
+                    assertThat(outcomes.subList(0, 2))
+                            .allSatisfy(thrown ->
+                                    assertThat(thrown).hasMessageContaining("thread of an asynchronous commit"));
+                    assertThat(outcomes.get(2)).isNull();
+                },
+                "cairn.async=true");
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aRunThatSavesNothingWarnsOnce(CapturedOutput output) {
+        given(() -> {
+            counter.increment();
+            try (CairnRun run = runs.open("job")) {
+                service.checkpoint(() -> session.write("/cells", Rows.of(1), new int[1]));
+                assertThat(output).doesNotContain("empty checkpoint");
+                catchThrowable(() -> service.checkpoint(() -> {
+                    run.session().persist(new Counter());
+                    fail();
+                }));
+                service.checkpoint(() -> {});
+                service.checkpoint(() -> {});
+            }
+            assertThat(output).containsOnlyOnce("The run \"job\" committed an empty checkpoint");
+        });
+    }
+
+    @Test
     void threadsOfOneRunTakeTurns() {
         given(() -> {
             List<FutureTask<Long>> threads = Stream.generate(() -> inThread(() -> {
@@ -250,7 +373,7 @@ class TransactionTest {
         given(() -> {
             CairnRun run = runs.open("job");
             assertThatThrownBy(() -> runs.open("job")).isInstanceOf(ConflictException.class);
-            for (String name : List.of("", "..", "../out", "a/b")) {
+            for (String name : List.of("", "..", "../out", "a/b", "lost+found", "x".repeat(256))) {
                 assertThatThrownBy(() -> runs.open(name)).isInstanceOf(MappingException.class);
             }
             assertThat(inThread(() -> catchThrowable(run::close)).get())
@@ -262,9 +385,11 @@ class TransactionTest {
             assertThatThrownBy(run.session()::begin).hasMessageContaining("is closed");
             service.checkpoint(() -> {
                 try (CairnRun inner = runs.open("job")) {
-                    inner.session().persist(counter);
-                    counter.increment();
+                    Counter state = new Counter();
+                    inner.session().persist(state);
+                    service.checkpoint(state::increment);
                 }
+                counter.increment();
                 counter.increment();
             });
             assertThat(Fixtures.counts(directory.resolve("job"))).containsExactly(1L);

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,7 +33,7 @@ class WatchedDirectoryTest {
     @BeforeEach
     void watch() {
         root = temp.resolve("watched");
-        watched = new WatchedDirectory(root, Cairn::open, true, new OwnCheckpoints());
+        watched = new WatchedDirectory(root, Cairn::open, true, new OwnCheckpoints(), new RecentSet<>());
     }
 
     private List<String> poll() {
@@ -68,6 +69,32 @@ class WatchedDirectoryTest {
         Files.move(away, root);
         Files.setLastModifiedTime(file, FileTime.fromMillis(0));
         assertThat(poll()).containsExactly("#2");
+    }
+
+    @Test
+    void aLinkOrARenameRepeatsNothing() throws IOException {
+        commit(root.resolve("run"), 1);
+        commit(temp.resolve("elsewhere"), 1);
+        Files.createSymbolicLink(root.resolve("latest"), Path.of("run"));
+        Files.createSymbolicLink(root.resolve("scratch"), temp.resolve("elsewhere"));
+        assertThat(poll()).containsExactly("run#1", "scratch#1");
+        commit(Files.move(root.resolve("run"), root.resolve("done")), 2);
+        assertThat(poll()).containsExactly("done#2");
+    }
+
+    @Test
+    void theGapBetweenTriesHasALimit() throws IOException {
+        Path file = commit(root, 1).path();
+        byte[] whole = Files.readAllBytes(file);
+        FileTime modified = Files.getLastModifiedTime(Files.write(file, new byte[whole.length]));
+        for (int look = 0; look < 2 * WatchedDirectory.LONGEST_GAP; look++) {
+            assertThat(poll()).isEmpty();
+        }
+        Files.setLastModifiedTime(Files.write(file, whole), modified);
+        assertThat(Stream.generate(this::poll)
+                        .limit(WatchedDirectory.LONGEST_GAP)
+                        .flatMap(List::stream))
+                .containsExactly("#1");
     }
 
     @Test

@@ -95,6 +95,21 @@ class WatcherTest {
     }
 
     @Test
+    void directoriesThatOverlapGiveOneEvent() {
+        Path job = directory.resolve("job");
+        Fixtures.commit(job, 1);
+        Fixtures.commit(job, 2);
+        watching()
+                .withPropertyValues("cairn.watch.directories=" + directory + "," + job, "cairn.watch.existing=newest")
+                .run(context -> {
+                    Fixtures.commit(job, 3);
+                    assertThat(allEvents(context))
+                            .extracting(event -> event.checkpoint().sequence())
+                            .containsExactly(2L, 3L);
+                });
+    }
+
+    @Test
     void neitherAListenerThatThrowsNorAPauseEndsTheWatch() {
         watching().withBean(Thrower.class).run(context -> {
             Fixtures.commit(directory, 1);
