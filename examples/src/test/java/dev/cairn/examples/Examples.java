@@ -19,8 +19,9 @@ final class Examples {
             def read(directory, which=-1):
                 found = {}
                 def visit(name, item):
-                    if not name.startswith('.cairn'):
-                        found.update({name + '@' + key: np.asarray(value) for key, value in item.attrs.items() if key != 'units'})
+                    if not name.startswith('.cairn') and 'CLASS' not in item.attrs:
+                        found.update({name + '@' + key: np.asarray(value) for key, value in item.attrs.items()
+                                      if key not in ('units', 'DIMENSION_LIST')})
                         if isinstance(item, h5py.Dataset):
                             found[name] = item[()]
                 with h5py.File(sorted(glob.glob(glob.escape(directory) + '/checkpoint-*.h5'))[which], 'r') as file:

@@ -1,6 +1,7 @@
 package dev.cairn.examples.heat;
 
 import dev.cairn.annotations.Attribute;
+import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
@@ -16,8 +17,7 @@ final class Heat {
     private static final double ROOM = 293.15;
     private static final double PEAK = 500;
 
-    @Decomposition
-    final Block block;
+    @Decomposition @Axes({"z", "y", "x"}) final Block block;
 
     @FieldArray(units = "K")
     @Finite

@@ -1,5 +1,6 @@
 package dev.cairn.examples.multiblock;
 
+import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
@@ -16,11 +17,9 @@ final class Zone {
     @Id
     private final String name;
 
-    @Decomposition
-    private final Block block;
+    @Decomposition @Axes({"y", "x"}) private final Block block;
 
-    @FieldArray
-    @Finite
+    @FieldArray(units = "mm") @Finite
     final double[] displacement;
 
     @FieldArray

@@ -42,9 +42,12 @@ final class Owners {
     /** An older checkpoint does not name an array's decomposition, but mostly only one has its shape. */
     private static Optional<Region> regionOf(StoredArray stored, PieceRecord piece) {
         ArrayDescription array = stored.description();
-        List<Region> fitting = piece.regions().entrySet().stream()
-                .filter(region ->
-                        stored.decomposition() == null || region.getKey().equals(stored.decomposition()))
+        String name = stored.decomposition();
+ if (name == null && array.traits().sparse()) {
+   // Its owners also tell which cells there are, so some of them would be worse than none.
+   return Optional.empty(); }
+ boolean named = name != null && piece.regions().containsKey(name);
+ List<Region> fitting = piece.regions().entrySet().stream().filter(region -> !named || region.getKey().equals(name))
                 .map(region -> region.getValue() instanceof Block block ? block.withGhosts(0) : region.getValue())
                 .filter(region -> Arrays.equals(array.traits().withComponents(shapeOf(region)), array.shape()))
                 .distinct()
