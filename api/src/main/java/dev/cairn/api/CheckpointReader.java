@@ -92,7 +92,19 @@ public interface CheckpointReader extends AutoCloseable {
      */
     Map<String, Object> attributes(String path);
 
-    /** Checks every checksum in the file. */
+    /**
+     * The attributes in a plain HDF5 file that {@link #attributes} leaves out, such as a long double, each with the reason.
+     * The references that tie an array to its dimension scales are not among them; see {@link #axes}.
+     */
+    default Map<String, String> unreadableAttributes(String path) {
+        return Map.of();
+    }
+
+    /**
+     * Checks every checksum in the file.
+     *
+     * @throws LimitException for a plain file whose arrays are vast and nearly all unwritten
+     */
     void verify();
 
     /** As {@link #verify()}, and tells how far it is. */

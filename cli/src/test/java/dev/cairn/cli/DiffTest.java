@@ -169,4 +169,32 @@ class DiffTest {
         assertThat(json.get("equal").asBoolean()).isFalse();
         assertThat(json.get("notCompared").fieldNames()).toIterable().containsExactly("/big", "/holes", "/words");
     }
+
+    @Checkpointed("mesh")
+    static final class Inset {
+        @Decomposition
+        final Block window = Block.of(new long[] {100_000, 100_000}, new long[] {90_000, 90_000}, new long[] {1, 1});
+
+        @FieldArray(sparse = true, components = 2)
+        final double[] u = new double[2];
+
+        Inset(double last) {
+            u[1] = last;
+        }
+    }
+
+    @Test
+    void findsThePiecesOfClassesThatNameTheirDecompositionsDifferently() {
+        Path a = Samples.commit(
+                directory,
+                session -> List.of(new Patch(100_000, 3, 1), new Inset(1)).forEach(session::persist));
+        Path b = Samples.commit(
+                directory,
+                session -> List.of(new Patch(100_000, 3, 2), new Inset(5)).forEach(session::persist));
+
+        Run run = Run.cairn("diff", "--json", a, b);
+
+        assertThat(at(run, "count")).isEqualTo("2");
+        assertThat(at(run, "largest/index")).isEqualTo("[90000,90000,1]");
+    }
 }

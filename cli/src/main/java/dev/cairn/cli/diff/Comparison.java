@@ -5,6 +5,7 @@ import dev.cairn.api.LimitException;
 import dev.cairn.api.SchemaException;
 import dev.cairn.cli.support.Bar;
 import dev.cairn.cli.support.Text;
+import dev.cairn.cli.support.Tree;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -50,9 +51,7 @@ final class Comparison {
         for (String path : paths) {
             if (isInBoth(path)) {
                 if (withAttributes) {
-                    new AttributeDifferences(path, tolerance)
-                            .between(a.tree.attributes(path), b.tree.attributes(path))
-                            .forEach(differences::add);
+                    compareAttributes(path);
                 }
                 if (a.tree.isArray(path) && hasOneShape(path)) {
                     arrays.add(path);
@@ -86,6 +85,29 @@ final class Comparison {
             differences.add(Difference.of(path, "kind", inA, inB, inA + " vs " + inB));
         }
         return inA.equals(inB);
+    }
+
+    private void compareAttributes(String path) {
+        Map<String, Object> inA = attributes(a, path);
+        Map<String, Object> inB = attributes(b, path);
+        Set<String> unknown = new HashSet<>();
+        for (Side side : List.of(a, b)) {
+            side.tree.unreadableAttributes(path).forEach((name, reason) -> {
+                if (inA.containsKey(name) && inB.containsKey(name) && unknown.add(name)) {
+                    notCompared.put(Tree.attributeAt(path, name), "in " + side.file + ", " + reason);
+                }
+            });
+        }
+        inA.keySet().removeAll(unknown);
+        inB.keySet().removeAll(unknown);
+        new AttributeDifferences(path, tolerance).between(inA, inB).forEach(differences::add);
+    }
+
+    /** With the unreadable ones, as one that the other file lacks is a difference whatever its value. */
+    private static Map<String, Object> attributes(Side side, String path) {
+        Map<String, Object> all = new HashMap<>(side.tree.attributes(path));
+        side.tree.unreadableAttributes(path).keySet().forEach(name -> all.put(name, "unreadable"));
+        return all;
     }
 
     private static @Nullable String kind(Side side, String path) {
@@ -157,21 +179,24 @@ final class Comparison {
     private void compareCells(String path, Bar bar) {
         CellDifferences cells = new CellDifferences(path, tolerance);
         Consumer<Block> compare = box -> {
-            cells.compare(a, b, box);
+            try {
+                cells.compare(a, b, box);
+            } catch (SchemaException | LimitException e) {
+                // The other boxes may still differ.
+                notCompared.putIfAbsent(path, String.valueOf(e.getMessage()));
+            }
             bytesDone += (double) box.arrayLength() * Double.BYTES;
             bar.update((long) bytesDone, (long) bytesTotal);
         };
-        try {
-            Tiles tiles = scattered.get(path);
-            if (tiles == null) {
-                tiles(path, false).forAll(compare);
-            } else {
-                tiles.marked().forEach(compare);
-            }
-            arraysCompared++;
-            cells.result().ifPresent(differences::add);
-        } catch (SchemaException | LimitException e) {
-            notCompared.put(path, String.valueOf(e.getMessage()));
+        Tiles tiles = scattered.get(path);
+        if (tiles == null) {
+            tiles(path, false).forAll(compare);
+        } else {
+            tiles.marked().forEach(compare);
         }
+        if (!notCompared.containsKey(path)) {
+            arraysCompared++;
+        }
+        cells.result().ifPresent(differences::add);
     }
 }

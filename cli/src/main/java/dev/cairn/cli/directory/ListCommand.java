@@ -5,6 +5,7 @@ import dev.cairn.api.CheckpointReader;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Inputs;
 import dev.cairn.cli.support.Json;
+import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Table;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;

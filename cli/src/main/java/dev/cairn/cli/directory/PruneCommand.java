@@ -4,6 +4,7 @@ import dev.cairn.api.SessionFactory;
 import dev.cairn.cli.support.Bar;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Json;
+import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
 import dev.cairn.session.Cairn;
@@ -88,7 +89,7 @@ public final class PruneCommand implements Callable<Integer> {
             Cairn.Builder builder = Cairn.builder()
                     .directory(directory)
                     .keepLast(keepLast)
-                    .onWarning((rank, warning) -> damage.add(warning))
+                    .onWarning((rank, warning) -> damage.add(Text.forCommand(warning)))
                     .onProgress(progress -> bar.update(progress.bytesDone(), progress.bytesTotal()));
             SessionFactory factory = (keepEvery == null ? builder : builder.keepEvery(keepEvery)).build();
             return dryRun ? factory.prunable() : factory.prune();

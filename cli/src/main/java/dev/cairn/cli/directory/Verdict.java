@@ -7,6 +7,7 @@ import dev.cairn.api.FormatTooNewException;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Json;
+import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Text;
 import java.nio.file.Path;
 import java.util.Locale;

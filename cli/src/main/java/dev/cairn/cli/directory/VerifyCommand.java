@@ -4,6 +4,7 @@ import dev.cairn.api.CheckpointReader;
 import dev.cairn.cli.support.Bar;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Inputs;
+import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Terminal;
 import java.nio.file.Files;
 import java.nio.file.Path;

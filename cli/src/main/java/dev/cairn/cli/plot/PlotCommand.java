@@ -199,10 +199,7 @@ public final class PlotCommand implements Callable<Integer> {
     }
 
     private PngFile destination(String suffix) {
-        PngFile png =
-                output != null ? new PngFile(output) : PngFile.named(fileName().replaceFirst("\\.[^.]*$", "") + suffix);
-        png.check();
-        return png;
+        return output != null ? new PngFile(output) : PngFile.named(fileName().replaceFirst("\\.[^.]*$", "") + suffix);
     }
 
     private String heading(String otherwise) {

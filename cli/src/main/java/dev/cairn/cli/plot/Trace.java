@@ -7,8 +7,11 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.cairn.api.Phase;
 import dev.cairn.cli.support.CommandFailure;
+import dev.cairn.cli.support.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the phases out of a file in Chrome's trace format, in which thread {@code n + 1} is rank {@code n}. */
 record Trace(Path file) {
+    private static final String HDF5_SIGNATURE = "\211HDF\r\n\032\n";
     private static final int MOST_RANKS = 1 << 22;
     private static final int MOST_SPANS = 1_000_000;
     private static final double MOST_MICROS = 1e18;
@@ -30,13 +34,26 @@ record Trace(Path file) {
         void accept(int rank, Phase phase, double startMicros, double micros);
     }
 
-    /** Whether a file begins as JSON does, in any encoding, with or without a byte order mark. */
+    /** Whether a file begins as JSON does, in any encoding, with or without a byte order mark, and is not HDF5. */
     static boolean looksLikeJson(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             String start = new String(in.readNBytes(256), StandardCharsets.ISO_8859_1);
-            return start.matches("(?s)[\\s\\x00\\xEF\\xBB\\xBF\\xFE\\xFF]*[{\\[].*");
+            return start.matches("(?s)[\\s\\x00\\xEF\\xBB\\xBF\\xFE\\xFF]*[{\\[].*") && !hasUserBlock(file);
         } catch (IOException e) {
             throw unreadable(file, e);
+        }
+    }
+
+    /** HDF5 may start at 512 bytes or any higher power of two, after whatever its user put first. */
+    private static boolean hasUserBlock(Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file)) {
+            for (long at = 512; at > 0 && at < channel.size(); at *= 2) {
+                byte[] found = Channels.newInputStream(channel.position(at)).readNBytes(HDF5_SIGNATURE.length());
+                if (new String(found, StandardCharsets.ISO_8859_1).equals(HDF5_SIGNATURE)) {
+                    return true;
+                }
+            }
+            return false;
         }
     }
 
@@ -108,7 +125,7 @@ record Trace(Path file) {
     }
 
     private static CommandFailure unreadable(Path file, IOException cause) {
-        return new CommandFailure("Cannot read " + file + ": " + PngFile.reason(cause), cause);
+        return new CommandFailure("Cannot read " + file + ": " + Text.reason(cause), cause);
     }
 
     private static final class Event {

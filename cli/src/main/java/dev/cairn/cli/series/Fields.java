@@ -1,6 +1,7 @@
 package dev.cairn.cli.series;
 
 import dev.cairn.api.CheckpointReader;
+import dev.cairn.cli.support.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds the arrays that XDMF can show. */
 final class Fields {
     static final int MAX_COMPONENTS = 100;
+
+    /** Beside an axis with coordinates, the positions along one without have to be written out. */
+    private static final int MAX_LISTED_POSITIONS = 100_000;
 
     /** Readers split a reference at these two, and XML cannot hold the others unchanged. */
     private static final Pattern UNADDRESSABLE = Pattern.compile("[:|\\p{Cc}\\x{FFFE}\\x{FFFF}]");
@@ -75,6 +79,11 @@ final class Fields {
         }
         if (field.components() > MAX_COMPONENTS) {
             return "it has more than " + MAX_COMPONENTS + " components";
+        }
+        if (axes.stream().anyMatch(axis -> axis.coordinates() != null)
+                && axes.stream().anyMatch(axis -> axis.coordinates() == null && axis.length() > MAX_LISTED_POSITIONS)) {
+            return "an axis of over " + Text.count(MAX_LISTED_POSITIONS, "cell")
+                    + " has no coordinates, and another has; store them for all axes or none";
         }
         return Stream.concat(
                         Stream.of(file, field.path()),

@@ -1,12 +1,11 @@
 package dev.cairn.cli.series;
 
-import dev.cairn.api.Checkpoint;
 import dev.cairn.cli.support.CommandFailure;
-import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Inputs;
+import dev.cairn.cli.support.OutputFile;
+import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
-import dev.cairn.session.Cairn;
 import dev.cairn.session.SeriesFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,11 +72,11 @@ public final class SeriesCommand implements Callable<Integer> {
             throw terminal.misuse("--every must be 1 or more");
         }
         Inputs.requireDirectory(directory);
-        OutputFile hdf5 = new OutputFile(output == null ? directory.resolve("series.h5") : output);
-        OutputFile xdmf = new OutputFile(hdf5.path()
-                .resolveSibling(String.valueOf(hdf5.path().getFileName()).replaceFirst("\\.(h5|hdf5)$", "") + ".xdmf"));
+        Destination destination = Destination.at(output == null ? directory.resolve("series.h5") : output);
+        OutputFile hdf5 = destination.hdf5();
+        OutputFile xdmf = destination.xdmf();
         Survey survey =
-                new Survey(terminal, new TimeSource(time), new ArrayFilter(only), hdf5.wayTo(directory), verify);
+                new Survey(terminal, new TimeSource(time), new ArrayFilter(only), destination.wayTo(directory), verify);
         survey.take(checkpoints());
 
         survey.series()
@@ -86,21 +85,16 @@ public final class SeriesCommand implements Callable<Integer> {
         survey.fields()
                 .leftOut()
                 .forEach((path, reason) -> terminal.warn(path + " is left out of " + xdmf.path() + ": " + reason));
-        hdf5.write(survey.series()::writeTo);
-        // Even with no field, so that an earlier one does not stay beside the new series.
-        xdmf.write(out -> Xdmf.write(survey.steps(), out));
+        // The XDMF file even with no field, so that an earlier one does not stay beside the new series.
+        hdf5.writeWith(survey.series()::writeTo, xdmf, out -> Xdmf.write(survey.steps(), out));
         report(survey, hdf5.path(), xdmf.path());
-        return Exit.FINE;
+        return survey.exit();
     }
 
-    private List<Checkpoint> checkpoints() {
-        List<Checkpoint> chosen = Cairn.builder()
-                .directory(directory)
-                .onWarning((rank, message) -> terminal.warn(message))
-                .build()
-                .checkpoints()
-                .stream()
-                .filter(checkpoint -> checkpoint.sequence() % every == 0)
+    private List<Path> checkpoints() {
+        List<Path> chosen = RunFiles.in(directory).entrySet().stream()
+                .filter(file -> file.getKey() % every == 0)
+                .map(Map.Entry::getValue)
                 .toList();
         if (chosen.isEmpty()) {
             throw new CommandFailure(directory + " has no readable checkpoint"

@@ -1,13 +1,15 @@
 package dev.cairn.cli.series;
 
-import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.StorageException;
 import dev.cairn.cli.support.Bar;
 import dev.cairn.cli.support.CommandFailure;
+import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Terminal;
+import dev.cairn.cli.support.Text;
 import dev.cairn.session.Cairn;
 import dev.cairn.session.SeriesFile;
 import java.nio.file.Files;
@@ -31,6 +33,7 @@ final class Survey {
     private final Deque<Step> steps = new ArrayDeque<>();
     private final List<Long> timeless = new ArrayList<>();
     private final List<Long> superseded = new ArrayList<>();
+    private int exit = Exit.FINE;
 
     /** The way to the run is what precedes a checkpoint's name in its path from the series. */
     Survey(Terminal terminal, TimeSource timeSource, ArrayFilter filter, String wayToRun, boolean verify) {
@@ -42,13 +45,20 @@ final class Survey {
     }
 
     /** Goes from the newest to the oldest, so that where a run went back in time, its last attempt counts. */
-    void take(List<Checkpoint> oldestFirst) {
+    void take(List<Path> oldestFirst) {
         for (int i = oldestFirst.size() - 1; i >= 0; i--) {
-            Path file = oldestFirst.get(i).path();
+            Path file = oldestFirst.get(i);
             try (CheckpointReader checkpoint = Cairn.open(file)) {
+                if (!checkpoint.isCheckpoint()) {
+                    throw new DamagedCheckpointException(file + " is a plain HDF5 file under the name of a checkpoint");
+                }
                 add(checkpoint, file);
             } catch (DamagedCheckpointException e) {
-                terminal.warn(e.getMessage() + ". It is left out of the series");
+                terminal.warn(Text.message(e) + ". It is left out of the series");
+                exit = Exit.FOUND;
+            } catch (FormatTooNewException e) {
+                terminal.warn(Text.message(e) + ". It is left out of the series");
+                exit = exit == Exit.FOUND ? exit : Exit.FAILED;
             } catch (StorageException e) {
                 if (!Files.notExists(file)) {
                     throw e;
@@ -98,6 +108,11 @@ final class Survey {
                     + sequences.stream().sorted().map(String::valueOf).collect(Collectors.joining(", ")) + " left out: "
                     + reason);
         }
+    }
+
+    /** As for {@code verify}: damage counts before a checkpoint that is too new. */
+    int exit() {
+        return exit;
     }
 
     SeriesFile series() {

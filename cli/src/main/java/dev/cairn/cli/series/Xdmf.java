@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 
 /** Writes XDMF 2: a collection in time, of collections in space, of one grid for each mesh. Values lie on its points. */
 final class Xdmf {
+    /** Stands at the start of the file, so that the command knows its own. */
+    static final String WRITER = "cairn series";
+
     private final Xml xml;
     private final Step step;
 
@@ -30,7 +33,9 @@ final class Xdmf {
         boolean oneGrid = first.size() == 1
                 && steps.stream().allMatch(step -> meshesOf(step).keySet().equals(first));
         Xml xml = new Xml(out);
-        xml.open("Xdmf", "Version", "2.0").open("Domain");
+        xml.open("Xdmf", "Version", "2.0");
+        xml.leaf("Information", "", "Name", "Writer", "Value", WRITER);
+        xml.open("Domain");
         xml.open("Grid", "Name", "series", "GridType", "Collection", "CollectionType", "Temporal");
         for (Step step : steps) {
             new Xdmf(xml, step).writeStep(oneGrid);

@@ -48,6 +48,9 @@ final class Overview {
         tree.paths().stream()
                 .filter(path -> Tree.isWithin(path, top) && !unreadable.containsKey(path))
                 .forEach(path -> (tree.isArray(path) ? arrays : groups).add(path));
+        Stream.concat(groups.stream(), arrays.stream())
+                .forEach(path -> tree.unreadableAttributes(path)
+                        .forEach((name, reason) -> unreadable.put(Tree.attributeAt(path, name), reason)));
         pieces().forEach(piece ->
                 writers.computeIfAbsent(piece.array(), path -> new Writers()).add(piece.rank()));
     }

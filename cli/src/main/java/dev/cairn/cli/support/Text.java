@@ -1,9 +1,13 @@
 package dev.cairn.cli.support;
 
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Text for people. */
@@ -44,8 +48,22 @@ public final class Text {
 
     /** The message of a failure, with the command's remedy in place of the one for Java programs. */
     public static String message(Throwable failure) {
-        return String.valueOf(failure.getMessage())
-                .replace("use Session.importFrom or Cairn.openUnchecked", "read it with --unchecked");
+        return forCommand(String.valueOf(failure.getMessage()));
+    }
+
+    /** As {@link #message}, for a warning of the library. */
+    public static String forCommand(String message) {
+        return message.replace("use Session.importFrom or Cairn.openUnchecked", "read it with --unchecked");
+    }
+
+    /** The system's own words, without the path. */
+    public static String reason(IOException failure) {
+        if (failure instanceof FileSystemException refused) {
+            return Objects.requireNonNullElse(
+                    refused.getReason(),
+                    failure instanceof AccessDeniedException ? "Permission denied" : "No such file");
+        }
+        return failure.getCause() instanceof IOException cause ? reason(cause) : String.valueOf(failure.getMessage());
     }
 
     /** A size such as {@code 1.5 GiB}. */

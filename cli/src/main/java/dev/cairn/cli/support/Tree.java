@@ -46,6 +46,16 @@ public final class Tree {
         return withAttributes.contains(path) ? reader.attributes(path) : Map.of();
     }
 
+    /** The names of the other attributes at one of the {@link #paths}, each with the reason. */
+    public Map<String, String> unreadableAttributes(String path) {
+        return withAttributes.contains(path) ? reader.unreadableAttributes(path) : Map.of();
+    }
+
+    /** How an attribute is named in a list of paths. */
+    public static String attributeAt(String path, String name) {
+        return path + "@" + name;
+    }
+
     /** A path as a user gave it, with one slash before it and none after. */
     public static String normalise(String path) {
         return "/" + path.replaceAll("^/+|/+$", "");

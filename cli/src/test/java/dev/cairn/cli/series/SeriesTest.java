@@ -5,6 +5,11 @@ import static dev.cairn.cli.series.Runs.ramp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cairn.annotations.Axes;
+import dev.cairn.annotations.Checkpointed;
+import dev.cairn.annotations.Decomposition;
+import dev.cairn.annotations.FieldArray;
+import dev.cairn.api.Block;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.Compression;
 import dev.cairn.api.LimitException;
@@ -23,6 +28,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -180,12 +187,15 @@ class SeriesTest {
         bytes[200] ^= 1; // a cell
         Files.write(checkpoint(2), bytes);
 
-        Run quick = cairn("series", directory, "--json").exits(0);
-        Run thorough = cairn("series", directory, "--json", "--verify").exits(0);
+        Run quick = cairn("series", directory, "--json").exits(1);
+        Run thorough = cairn("series", directory, "--json", "--verify").exits(1);
 
         assertThat(quick.err()).hasLineCount(1).contains("checkpoint-000001.h5");
         assertThat(quick.json().get("sequences")).hasToString("[2,3]");
-        assertThat(thorough.err()).hasLineCount(2).contains("checkpoint-000002.h5");
+        assertThat(thorough.err())
+                .hasLineCount(2)
+                .contains("checkpoint-000002.h5")
+                .doesNotContain("Cairn.openUnchecked");
         assertThat(thorough.json().get("sequences")).hasToString("[3]");
     }
 
@@ -203,9 +213,10 @@ class SeriesTest {
         assertThat(cairn("series", directory, "-o", directory.resolve("absent/s.h5"))
                         .refusal(3))
                 .contains("Cannot write");
-        for (Path precious : List.of(checkpoint(1), checkpoint(2), copy)) {
+        for (Path precious : List.of(checkpoint(1), checkpoint(2))) {
             assertThat(cairn("series", directory, "-o", precious).refusal(3)).contains("is a checkpoint");
         }
+        assertThat(cairn("series", directory, "-o", copy).refusal(3)).contains("is not an earlier series");
         assertThat(directory.toFile().list()).containsExactlyInAnyOrder("checkpoint-000001.h5", "best.h5");
         assertThat(copy).hasSameBinaryContentAs(checkpoint(1));
     }
@@ -224,5 +235,118 @@ class SeriesTest {
                     .hasMessageContaining("a finite time of its own");
             assertThatThrownBy(() -> series.add(reader, "c.h5", -1, List.of())).isInstanceOf(LimitException.class);
         }
+    }
+
+    @Test
+    void replacesOnlyAnEmptyFileOrAnEarlierSeries() throws IOException {
+        Runs.Flow.run(directory, 1);
+        Path hdf5 = directory.resolve("initial.h5");
+        Path xdmf = directory.resolve("initial.xdmf");
+        Judges.h5py("import h5py, sys\nwith h5py.File(sys.argv[1], 'w') as f: f['precious'] = [1.0]", hdf5);
+        byte[] precious = Files.readAllBytes(hdf5);
+
+        assertThat(cairn("series", directory, "-o", hdf5).refusal(3)).contains("initial.h5 exists and is not");
+        assertThat(hdf5).hasBinaryContent(precious);
+        assertThat(xdmf).doesNotExist();
+
+        Files.write(hdf5, new byte[0]);
+        Files.writeString(xdmf, "<Xdmf/>");
+        assertThat(cairn("series", directory, "-o", hdf5).refusal(3)).contains("initial.xdmf exists and is not");
+        assertThat(hdf5).isEmptyFile();
+        assertThat(xdmf).hasContent("<Xdmf/>");
+
+        Files.delete(xdmf);
+        cairn("series", directory, "-o", hdf5).exits(0);
+        cairn("series", directory, "-o", hdf5).exits(0);
+    }
+
+    @Test
+    void neitherFileAppearsIfTheSecondCannotBeWritten() {
+        Destination files = Destination.at(directory.resolve("series.h5"));
+
+        assertThatThrownBy(() -> files.hdf5().writeWith(out -> out.write(1), files.xdmf(), out -> {
+                    throw new IOException("No space left on device");
+                }))
+                .hasMessageContaining("series.xdmf: No space left");
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Checkpointed("g")
+    static final class Metres {
+        @Decomposition
+        final Block block = Runs.whole(1);
+
+        @FieldArray(units = "m")
+        final double[] depth = {1000};
+
+        @FieldArray
+        @Axes("x")
+        final double[] heat = {1};
+    }
+
+    @Checkpointed("g")
+    static final class Kilometres {
+        @Decomposition
+        final Block block = Runs.whole(1);
+
+        @FieldArray(units = "km")
+        final double[] depth = {1};
+
+        @FieldArray
+        @Axes("y")
+        final double[] heat = {1};
+    }
+
+    @Test
+    void aNewestCheckpointWithoutUnitsOrAxesHidesNoChange() {
+        Runs.write(directory, 1, (session, step) -> session.persist(new Metres()));
+        Runs.write(directory, 1, (session, step) -> session.persist(new Kilometres()));
+        Runs.write(
+                directory,
+                1,
+                (session, step) -> Stream.of("g/depth", "g/heat").forEach(path -> ramp(session, path, step, 1)));
+
+        assertThat(cairn("series", directory).exits(0).err())
+                .containsSubsequence(
+                        "/g/depth is left out", "km", "in checkpoints 2 and 1", "/g/heat is left out", "axes differ");
+    }
+
+    @Checkpointed("wide")
+    static final class Wide {
+        @Decomposition
+        @Axes({"y", "x"})
+        final Block plane = Block.of(new long[] {2, 1L << 28}, new long[2], new long[] {2, 2});
+
+        @Decomposition
+        final Block line = Runs.whole(2);
+
+        @FieldArray(on = "plane", sparse = true)
+        final double[] v = {1, 2, 3, 4};
+
+        @FieldArray(on = "line")
+        final double[] y = {0, 1};
+    }
+
+    @Test
+    void xdmfDoesNotListThePositionsOfAVastAxis() {
+        Runs.write(directory, 1, (session, step) -> session.persist(new Wide()));
+
+        assertThat(cairn("series", directory).exits(0).err()).contains("/wide/v is left out", "series.xdmf", "100,000");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aLinkIsFollowedAndANamedPipeIsRefused() throws IOException, InterruptedException {
+        Runs.Flow.run(directory, 1);
+        Files.createSymbolicLink(checkpoint(1), Files.move(checkpoint(1), directory.resolve("moved.h5")));
+        cairn("series", directory).exits(0);
+        assertThat(new ProcessBuilder("mkfifo", checkpoint(6).toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+
+        assertThat(cairn("series", directory).refusal(3)).contains("checkpoint-000006.h5", "Not a regular file");
+        assertThat(cairn("prune", directory, "--keep-last", 1).refusal(3)).contains("Not a regular file");
     }
 }

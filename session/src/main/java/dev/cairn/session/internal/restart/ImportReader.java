@@ -2,15 +2,19 @@ package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.Compression;
+import dev.cairn.api.ProgressListener;
 import dev.cairn.api.SchemaException;
 import dev.cairn.session.internal.exchange.Peers;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Reads any HDF5 file through HDF5's own structures. */
 final class ImportReader extends SourceReader {
+    private static final Set<String> SCALE_REFERENCES = Set.of("DIMENSION_LIST", "REFERENCE_LIST");
+
     private final OpenImport source;
 
     ImportReader(OpenImport source, Peers peers) {
@@ -66,5 +70,18 @@ final class ImportReader extends SourceReader {
     @Override
     public Map<String, Object> attributes(String path) {
         return toJava(source.file().attributes(normalise(path)));
+    }
+
+    @Override
+    public Map<String, String> unreadableAttributes(String path) {
+        Map<String, String> reasons = new TreeMap<>(source.file().unreadableAttributes(normalise(path)));
+        reasons.keySet().removeAll(SCALE_REFERENCES);
+        return Collections.unmodifiableMap(reasons);
+    }
+
+    @Override
+    public void verify(ProgressListener listener) {
+        source.file().refuseIfHollow(arrays());
+        super.verify(listener);
     }
 }

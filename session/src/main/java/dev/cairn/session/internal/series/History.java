@@ -5,7 +5,9 @@ import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -21,6 +23,9 @@ public final class History {
     private final OptionalInt componentAxis;
     private final String units;
     private final List<Frame> frames = new ArrayList<>();
+    /** Each description that was seen, by the first checkpoint with it. Two may clash and yet both fit a third. */
+    private final Map<Frame, History> variants = new LinkedHashMap<>();
+
     private @Nullable String change;
 
     public History(String path, CheckpointReader checkpoint) {
@@ -34,11 +39,16 @@ public final class History {
 
     /** Adds a checkpoint, in which the array is as {@code seen} describes it. */
     public void add(Frame frame, History seen) {
-        if (change == null) {
-            change = differenceFrom(seen);
-            if (change != null) {
-                change += " in checkpoints " + frames.get(0).sequence() + " and " + frame.sequence();
+        variants.forEach((first, variant) -> {
+            String difference = variant.differenceFrom(seen);
+            if (change == null && difference != null) {
+                change = difference + " in checkpoints " + first.sequence() + " and " + frame.sequence();
             }
+        });
+        if (change == null
+                && variants.values().stream()
+                        .noneMatch(variant -> variant.axes.equals(seen.axes) && variant.units.equals(seen.units))) {
+            variants.put(frame, seen);
         }
         frames.add(frame);
     }

@@ -55,6 +55,19 @@ public final class ForeignArray {
         return tiling.position(tile);
     }
 
+    /** How many chunks the array declares, stored or not. */
+    double chunks() {
+        long[] chunk = dataset.layout().chunk();
+        return IntStream.range(0, chunk.length)
+                .mapToDouble(axis -> Math.ceil((double) dataset.shape()[axis] / (double) Math.max(1, chunk[axis])))
+                .reduce(1, (left, right) -> left * right);
+    }
+
+    /** The bytes of all its cells, stored or not. */
+    double bytes() {
+        return (double) Extent.product(dataset.shape()) * dataset.number().width();
+    }
+
     /** The codec of the stored chunks with the nearest level that Cairn has, or none if Cairn does not write it. */
     public Compression compression() {
         return dataset.filters().compression();

@@ -22,11 +22,21 @@ import java.util.function.Predicate;
  * is too large a {@link LimitException}, and a failed read a {@link StorageException}.
  */
 public final class ForeignFile implements AutoCloseable {
+    /** So many unwritten chunks, or bytes, take seconds to read. */
+    private static final double HOLLOW_CHUNKS = 0x1p24;
+
+    private static final double HOLLOW_BYTES = 0x1p35;
+
+    /** More than any codec achieves. */
+    private static final double MOST_COMPRESSION = 0x1p16;
+
+    private final long size;
     private final Source source;
     private final Contents contents;
     private final ChunkDecoder decoder;
 
-    private ForeignFile(FileStart start) {
+    private ForeignFile(FileStart start, long size) {
+        this.size = size;
         source = start.source();
         contents = Contents.of(source, start.root());
         decoder = new ChunkDecoder(source);
@@ -36,7 +46,7 @@ public final class ForeignFile implements AutoCloseable {
     public static ForeignFile open(Storage storage, Path path) {
         OpenFile file = OpenFile.toRead(storage, path);
         try {
-            return Refusal.naming(path, "/", () -> new ForeignFile(FileStart.of(file)));
+            return Refusal.naming(path, "/", () -> new ForeignFile(FileStart.of(file), file.size()));
         } catch (RuntimeException | Error e) {
             file.abandon();
             throw e;
@@ -81,6 +91,23 @@ public final class ForeignFile implements AutoCloseable {
                     dataset,
                     () -> AxisNames.of(source, contents, item.address(), dataset.shape().length));
         });
+    }
+
+    /** Refuses to have these arrays read whole if they declare far more than the file can hold, which could take years. */
+    public void refuseIfHollow(List<String> paths) {
+        double chunksLeft = HOLLOW_CHUNKS + (double) size;
+        double bytesLeft = HOLLOW_BYTES + (double) size * MOST_COMPRESSION;
+        for (String path : paths) {
+            ForeignArray array = array(path);
+            chunksLeft -= array.chunks();
+            bytesLeft -= array.bytes();
+            if (chunksLeft < 0 || bytesLeft < 0) {
+                source.call(path, () -> {
+                    throw Refusal.limit("the arrays up to it are nearly all unwritten, and declare over 2^24 chunks or"
+                            + " 32 GiB more than the file can hold; read the regions that you need");
+                });
+            }
+        }
     }
 
     /** The attributes of the root, a group or any dataset that can be read, sorted by name. */

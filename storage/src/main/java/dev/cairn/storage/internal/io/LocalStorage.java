@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +26,20 @@ public final class LocalStorage implements Storage {
 
     @Override
     public StorageFile openToRead(Path file) throws IOException {
+        // Opening a named pipe would wait for a writer.
+        if (isSpecial(file)) {
+            throw new FileSystemException(file.toString(), null, "Not a regular file");
+        }
         return new LocalFile(FileChannel.open(file, StandardOpenOption.READ));
+    }
+
+    private static boolean isSpecial(Path file) {
+        try {
+            return Files.readAttributes(file, BasicFileAttributes.class).isOther();
+        } catch (IOException e) {
+            // Opening it gives the verdict, which on a network file system may be fresher.
+            return false;
+        }
     }
 
     @Override

@@ -1,7 +1,5 @@
-package dev.cairn.cli.directory;
+package dev.cairn.cli.support;
 
-import dev.cairn.cli.support.CommandFailure;
-import dev.cairn.cli.support.Inputs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -13,13 +11,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The files that have the name of a checkpoint. Unlike the library's list, this includes those that do not open. */
-final class RunFiles {
+public final class RunFiles {
     private static final Pattern NAME = Pattern.compile("checkpoint-(\\d{6}|[1-9]\\d{6,17})\\.h5");
 
     private RunFiles() {}
 
     /** By their sequence. */
-    static NavigableMap<Long, Path> in(Path directory) {
+    public static NavigableMap<Long, Path> in(Path directory) {
         Inputs.requireDirectory(directory);
         NavigableMap<Long, Path> files = new TreeMap<>();
         try (Stream<Path> all = Files.list(directory)) {
@@ -36,21 +34,23 @@ final class RunFiles {
         return files;
     }
 
-    static boolean isNamedAsCheckpoint(Path file) {
+    /** Whether a restart would take the file for a checkpoint. */
+    public static boolean isNamedAsCheckpoint(Path file) {
         return NAME.matcher(String.valueOf(file.getFileName())).matches();
     }
 
-    static boolean isPinned(Path file) {
+    /** Whether retention must spare the file. */
+    public static boolean isPinned(Path file) {
         return Files.exists(file.resolveSibling(file.getFileName() + ".keep"), LinkOption.NOFOLLOW_LINKS);
     }
 
     /** Whether a file has gone since it was listed, as happens beside a job that prunes. */
-    static boolean isGone(Path file) {
+    public static boolean isGone(Path file) {
         return Files.notExists(file, LinkOption.NOFOLLOW_LINKS);
     }
 
     /** 0 for a file that has gone. */
-    static long size(Path file) {
+    public static long size(Path file) {
         return file.toFile().length();
     }
 }
