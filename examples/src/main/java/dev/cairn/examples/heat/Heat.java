@@ -17,7 +17,9 @@ final class Heat {
     private static final double ROOM = 293.15;
     private static final double PEAK = 500;
 
-    @Decomposition @Axes({"z", "y", "x"}) final Block block;
+    @Decomposition
+    @Axes({"z", "y", "x"})
+    final Block block;
 
     @FieldArray(units = "K")
     @Finite

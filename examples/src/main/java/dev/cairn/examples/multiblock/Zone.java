@@ -17,9 +17,12 @@ final class Zone {
     @Id
     private final String name;
 
-    @Decomposition @Axes({"y", "x"}) private final Block block;
+    @Decomposition
+    @Axes({"y", "x"})
+    private final Block block;
 
-    @FieldArray(units = "mm") @Finite
+    @FieldArray(units = "mm")
+    @Finite
     final double[] displacement;
 
     @FieldArray

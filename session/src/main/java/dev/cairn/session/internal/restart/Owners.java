@@ -43,11 +43,13 @@ final class Owners {
     private static Optional<Region> regionOf(StoredArray stored, PieceRecord piece) {
         ArrayDescription array = stored.description();
         String name = stored.decomposition();
- if (name == null && array.traits().sparse()) {
-   // Its owners also tell which cells there are, so some of them would be worse than none.
-   return Optional.empty(); }
- boolean named = name != null && piece.regions().containsKey(name);
- List<Region> fitting = piece.regions().entrySet().stream().filter(region -> !named || region.getKey().equals(name))
+        if (name == null && array.traits().sparse()) {
+            // Its owners also tell which cells there are, so some of them would be worse than none.
+            return Optional.empty();
+        }
+        boolean named = name != null && piece.regions().containsKey(name);
+        List<Region> fitting = piece.regions().entrySet().stream()
+                .filter(region -> !named || region.getKey().equals(name))
                 .map(region -> region.getValue() instanceof Block block ? block.withGhosts(0) : region.getValue())
                 .filter(region -> Arrays.equals(array.traits().withComponents(shapeOf(region)), array.shape()))
                 .distinct()
