@@ -15,8 +15,9 @@ import java.util.function.Predicate;
 
 /** A file that appears whole or not at all, and replaces nothing but an empty file or an earlier one of its kind. */
 public final class OutputFile {
-    /** Writes all of a file, and leaves the stream open. */
+    /** What goes into a file. */
     public interface Content {
+        /** Writes all of it, and leaves the stream open. */
         void writeTo(OutputStream out) throws IOException;
     }
 
