@@ -3,6 +3,7 @@ package dev.cairn.mpi;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.mpi.internal.Endpoint;
+import dev.cairn.mpi.internal.TaskScope;
 import dev.cairn.mpi.internal.engine.WireTransport;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +18,17 @@ import org.jspecify.annotations.Nullable;
 public final class BorrowedRanks {
     private final WireTransport transport;
     private final Endpoint endpoint;
+    private final TaskScope scope;
     private final AtomicBoolean left = new AtomicBoolean();
 
     BorrowedRanks(WireTransport transport) {
         this.transport = transport;
         this.endpoint = new Endpoint(transport);
+        scope = new TaskScope(transport.rank(), transport.size());
+        scope.includeThread();
+        if (transport.spansProcess()) {
+            scope.includeProcess();
+        }
     }
 
     /** The ranks, numbered as in the application's communicator. Local. */
@@ -43,6 +50,7 @@ public final class BorrowedRanks {
 
     @Nullable
     Throwable failureOf(RankTask task) {
+        scope.includeThread();
         return endpoint.finish(Failures.of(task, world()));
     }
 
@@ -70,6 +78,7 @@ public final class BorrowedRanks {
         } catch (RankFailureException lost) {
             return false;
         } finally {
+            scope.close();
             transport.abandon();
         }
     }

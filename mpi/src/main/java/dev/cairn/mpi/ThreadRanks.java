@@ -4,6 +4,7 @@ import dev.cairn.api.CairnException;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.TransactionException;
 import dev.cairn.mpi.internal.Endpoint;
+import dev.cairn.mpi.internal.TaskScope;
 import dev.cairn.mpi.internal.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -64,7 +65,9 @@ final class ThreadRanks {
 
     private void runRank(Transport transport, RankTask task) {
         boolean clean = false;
+        TaskScope scope = new TaskScope(transport.rank(), transport.size());
         try {
+            scope.includeThread();
             Endpoint endpoint = new Endpoint(transport);
             Throwable failure = endpoint.finish(Failures.of(task, endpoint.world()));
             if (failure != null) {
@@ -75,6 +78,7 @@ final class ThreadRanks {
         } catch (RuntimeException | Error e) {
             failures.add(e);
         } finally {
+            scope.close();
             running.countDown();
             if (!clean || running.getCount() == 0) {
                 endOrTrouble.countDown();

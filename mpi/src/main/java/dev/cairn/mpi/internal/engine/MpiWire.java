@@ -60,6 +60,11 @@ final class MpiWire implements Wire {
     }
 
     @Override
+    public boolean spansProcess() {
+        return true;
+    }
+
+    @Override
     public Request send(int to, int tag, ByteBuffer bytes, boolean synchronous) {
         checkThread();
         addressees.set(to);

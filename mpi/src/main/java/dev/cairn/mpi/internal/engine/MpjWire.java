@@ -67,6 +67,11 @@ final class MpjWire implements Wire {
     }
 
     @Override
+    public boolean spansProcess() {
+        return false;
+    }
+
+    @Override
     public Request send(int to, int tag, ByteBuffer bytes, boolean synchronous) {
         ByteBuffer heap = onHeap(bytes);
         if (bytes.isDirect()) {

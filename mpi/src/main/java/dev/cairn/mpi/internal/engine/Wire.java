@@ -31,6 +31,9 @@ interface Wire {
 
     Progress progress();
 
+    /** Whether every thread of this process belongs to this rank. */
+    boolean spansProcess();
+
     /** A synchronous send does not complete before the receiver has asked for the message. */
     Request send(int to, int tag, ByteBuffer bytes, boolean synchronous);
 

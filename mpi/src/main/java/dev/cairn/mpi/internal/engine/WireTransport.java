@@ -105,6 +105,11 @@ public final class WireTransport implements Transport {
         return wire.progress() != Wire.Progress.ONE_THREAD;
     }
 
+    /** Whether every thread of this process belongs to this rank. */
+    public boolean spansProcess() {
+        return wire.spansProcess();
+    }
+
     @Override
     public void idle(long nanos) {
         LockSupport.parkNanos(nanos);
