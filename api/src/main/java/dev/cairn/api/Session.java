@@ -22,6 +22,8 @@ import java.util.function.Supplier;
  * <p>A <em>local</em> call may be made by any rank, any number of times, or never. A <em>collective</em> call is made by
  * every rank, in the same order. If one fails anywhere it throws on all ranks, and the session stays usable; only a
  * timeout or a failure of messaging breaks it for good. A session is for one thread at a time.
+ *
+ * <p>A call that would lose state through a {@link Slip} warns, or throws if the factory is strict.
  */
 public interface Session extends AutoCloseable {
     /**
@@ -83,8 +85,9 @@ public interface Session extends AutoCloseable {
      * in the background, beside the application's own messages. Collective.
      *
      * <p>The next commit, load or {@link #close()} waits for it. If it failed, and no rank has looked at the failure
-     * through its future, that commit or load throws it on all ranks and does nothing else; {@code close()} throws it
-     * unless this rank has looked. The transaction's persists and removes stand either way. Listeners and the future's
+     * through its future, that commit or load throws it on all ranks and does nothing else. The exception is a commit after
+     * {@link Due#CHECKPOINT_AND_STOP}, which is written all the same. {@code close()} throws a failure that has not been
+     * thrown, unless this rank has looked. The transaction's persists and removes stand either way. Listeners and the future's
      * stages run on the background thread, and may not call the session.
      *
      * <p>If the copy is over the budget on any rank, or MPI is not thread-safe, all ranks commit before they return, and
@@ -116,12 +119,13 @@ public interface Session extends AutoCloseable {
      *
      * <p>The first load of a restart checks the whole file, and falls back to the checkpoint before it if it is
      * damaged. Further loads read the same checkpoint, and fill only objects not yet filled. A commit ends the restart.
-     * After a rollback or a failed commit, a load fills all objects again.
+     * After a rollback or a failed commit, a load fills all objects again; {@link #reload()} always does.
      * If a load throws, arrays that it had begun to fill are not as they were.
      *
      * @return the checkpoint, or empty if the directory has none
      * @throws DamagedCheckpointException if there are checkpoints and all are damaged
      * @throws SchemaException if the checkpoint does not fit the objects
+     * @throws StorageException if the directory is missing and cannot be created, or has lost this session's checkpoints
      */
     Optional<Checkpoint> load();
 
@@ -140,6 +144,18 @@ public interface Session extends AutoCloseable {
      * @return the objects; none if the directory has no checkpoint
      */
     <T> List<T> load(Class<T> type);
+
+    /**
+     * Goes back: fills all managed objects from the checkpoint that this session last committed or loaded, whatever
+     * loads came before. If that one is damaged, it warns and takes the newest sound ancestor. In a session that has
+     * neither committed nor loaded, it is {@link #load()}. Collective.
+     *
+     * @return the checkpoint, or empty if there is none, in which case no object has changed
+     * @throws SchemaException if the checkpoint does not fit the objects, as when one was persisted after its commit
+     */
+    default Optional<Checkpoint> reload() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement reload()");
+    }
 
     /**
      * Fills all managed objects from any HDF5 or netCDF-4 file, by the paths that a commit would give them: initial

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The long-lived entry point for one directory of checkpoints. Thread-safe: ranks that are threads may share it. */
 public interface SessionFactory {
-    /** Opens a session for one rank. Local. */
+    /** Opens a session for a program of one rank. On one of several ranks that is {@link Slip#SOLO_SESSION}. Local. */
     Session openSession();
 
     /** Opens a session on these ranks. Collective. */

@@ -11,6 +11,7 @@ import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
+import dev.cairn.api.Slip;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.WarningListener;
 import dev.cairn.api.internal.Names;
@@ -19,16 +20,19 @@ import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.commit.CompressionRules;
 import dev.cairn.session.internal.commit.Layout;
 import dev.cairn.session.internal.restart.Readers;
+import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.storage.internal.directory.Retention;
 import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.io.LocalStorage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +83,8 @@ public final class Cairn {
         private final List<ProgressListener> progressListeners = new ArrayList<>();
         private @Nullable Path directory;
         private @Nullable Path traceDirectory;
+        private final Map<Slip, List<String>> allowed = new EnumMap<>(Slip.class);
+        private boolean strict;
         private int keepLast;
         private int keepEvery;
         private Duration timeout = Duration.ofHours(1);
@@ -94,6 +100,30 @@ public final class Cairn {
         /** Where the checkpoints are. All ranks must see the same directory; the first commit creates it. Required. */
         public Builder directory(Path directory) {
             this.directory = Objects.requireNonNull(directory, "directory");
+            return this;
+        }
+
+        /** Makes every {@link Slip} an error, thrown before anything is lost. By default a slip gives a warning and a pin. */
+        public Builder strict() {
+            strict = true;
+            return this;
+        }
+
+        /**
+         * Says that the program means what would be a slip, which then gives no warning, pin or error.
+         *
+         * @param paths the groups, arrays and values for which it is meant, each with all that is below it. The name
+         *     {@code *} stands for any one name, such as an id. With no path, it is meant everywhere
+         */
+        public Builder allow(Slip slip, String... paths) {
+            List<String> checked = paths.length == 0
+                    ? List.of("")
+                    : Stream.of(paths).map(Names::path).toList();
+            allowed.merge(
+                    Objects.requireNonNull(slip, "slip"),
+                    checked,
+                    (before, more) ->
+                            Stream.concat(before.stream(), more.stream()).toList());
             return this;
         }
 
@@ -236,6 +266,7 @@ public final class Cairn {
                     directory,
                     new Settings(
                             new Retention(keepLast, keepEvery),
+                            new SlipRules(strict, Map.copyOf(allowed)),
                             timeout,
                             new Layout(
                                     new Alignment(alignment),

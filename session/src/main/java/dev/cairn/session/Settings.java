@@ -5,6 +5,7 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.commit.Layout;
+import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.storage.internal.directory.Retention;
 import dev.cairn.storage.internal.io.LocalStorage;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What a builder was told, its directory aside. */
 record Settings(
         Retention retention,
+        SlipRules slips,
         Duration timeout,
         Layout layout,
         long asyncBudget,
@@ -27,6 +29,7 @@ record Settings(
     Settings forRun(String name) {
         return new Settings(
                 retention,
+                slips,
                 timeout,
                 layout,
                 asyncBudget,
