@@ -32,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -261,7 +262,9 @@ public final class Cairn {
                     Mapper.byPriority(commitListeners),
                     Mapper.byPriority(restartListeners),
                     Mapper.byPriority(progressListeners),
-                    Mapper.byPriority(warningListeners));
+                    Mapper.byPriority(warningListeners),
+                    timeout,
+                    ConcurrentHashMap.newKeySet());
             return new Factory(
                     directory,
                     new Settings(

@@ -7,12 +7,9 @@ import dev.cairn.session.internal.commit.Committer;
 import dev.cairn.session.internal.exchange.Supervision;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.report.Report;
-import dev.cairn.session.internal.restart.Loader;
 import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
-import dev.cairn.storage.internal.format.Catalog;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -25,42 +22,34 @@ record Commits(
         Committer committer,
         Background background,
         Supervision supervision,
-        Loader loader,
+
         Scheduler scheduler,
         Listeners listeners) {
     static final String CALL = "commit()";
 
     Supplier<CommitReport> now(Supplier<Contents> source) {
         long start = started();
-        return finish(start, () -> committer.commit(place, CALL, source, loader.catalog(), loader.loadedGroups()));
+        return finish(start, () -> committer.commit(place, CALL, source));
     }
 
     Supplier<CompletableFuture<CommitReport>> behind(Supplier<Contents> source) {
         long start = started();
         supervision.handTo(background.place().peers());
         Background.Frozen frozen = attempt(() -> background.freeze(source));
-        Catalog restored = loader.catalog();
-        Set<String> loadedGroups = loader.loadedGroups();
-        Supplier<Report> write =
-                () -> committer.commit(background.place(), Background.CALL, frozen::contents, restored, loadedGroups);
+
+        Supplier<Report> write = () -> committer.commit(background.place(), Background.CALL, frozen::contents);
         if (!frozen.everywhere()) {
             Supplier<CommitReport> rest = finish(start, write);
             return () -> CompletableFuture.completedFuture(rest.get());
         }
         Duration blocked = since(start);
-        return () -> background.launch(() -> {
-            try {
-                Report report = attempt(write);
-                scheduler.committed(blocked, since(start));
-                return announce(report);
-            } catch (CairnException e) {
-                if (rank() == 0) {
-                    listeners.warn(0, String.valueOf(e.getMessage()));
-                }
-                listeners.commitFailed(rank(), e);
-                throw e;
-            }
-        });
+        return () -> background.launch(
+                () -> {
+                    Report report = attempt(write);
+                    scheduler.committed(blocked, since(start));
+                    return report;
+                },
+                listeners);
     }
 
     private long started() {

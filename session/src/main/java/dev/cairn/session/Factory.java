@@ -8,10 +8,13 @@ import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
+import dev.cairn.api.Slip;
 import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Endpoint;
+import dev.cairn.mpi.internal.RunningTask;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.restart.Readers;
 import dev.cairn.storage.internal.directory.Listing;
@@ -32,12 +35,24 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
 
     @Override
     public Session openSession() {
-        return openSession(Endpoint.solo());
+        List<Finding> findings = RunningTask.current()
+                .filter(task -> task.size() > 1)
+                .map(
+                        task -> new Finding(
+                                Slip.SOLO_SESSION,
+                                "",
+                                "Rank " + task.rank() + " of " + task.size()
+                                        + " called openSession() without a communicator, so it is a job of its own in "
+                                        + directory,
+                                "Call openSession(world), or openSession(world.split(world.rank(), 0)) for ranks with a directory each"))
+                .stream()
+                .toList();
+        return RankSession.open(Endpoint.solo(), directory, settings, findings);
     }
 
     @Override
     public Session openSession(Communicator ranks) {
-        return RankSession.open(ranks, directory, settings);
+        return RankSession.open(ranks, directory, settings, List.of());
     }
 
     @Override

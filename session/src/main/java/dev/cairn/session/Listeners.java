@@ -6,66 +6,105 @@ import dev.cairn.api.Progress;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.WarningListener;
+import dev.cairn.session.internal.background.Announcer;
 import dev.cairn.session.internal.report.Report;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.slf4j.helpers.NOPLogger;
 
-/** Tells the log and the application what happened. Nothing that a listener throws changes an outcome. */
+/**
+ * Tells the log and the application what happened. Nothing that a listener throws changes an outcome.
+ *
+ * @param timeout that of the sessions, within which a slow listener must be named
+ * @param slow what has been named as slow
+ */
 record Listeners(
         List<CommitListener> commits,
         List<RestartListener> restarts,
         List<ProgressListener> progress,
-        List<WarningListener> warnings) {
-    private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
+        List<WarningListener> warnings,
+        Duration timeout,
+        Set<String> slow)
+        implements Announcer {
+    private static final long SLOW_MILLIS = 5_000;
 
-    void committed(int rank, Report report) {
-        if (rank == 0 && LOG.isInfoEnabled()) {
-            LOG.info("Committed {}", report.headline());
+    @Override
+    public void committed(int rank, Report report) {
+        if (rank == 0) {
+            Log.info(() -> "Committed " + report.headline());
         }
-        tell(commits, listener -> listener.committed(rank, report), message -> warn(rank, message));
+        tell(rank, commits, listener -> listener.committed(rank, report));
     }
 
     void commitFailed(int rank, CairnException failure) {
-        tell(commits, listener -> listener.commitFailed(rank, failure), message -> warn(rank, message));
+        tell(rank, commits, listener -> listener.commitFailed(rank, failure));
+    }
+
+    @Override
+    public void failedInBackground(int rank, CairnException failure) {
+        if (rank == 0) {
+            warn(0, String.valueOf(failure.getMessage()));
+        }
+        commitFailed(rank, failure);
     }
 
     void restored(int rank, Report report) {
-        if (rank == 0 && LOG.isInfoEnabled()) {
-            LOG.info("Loaded {}", report.headline());
+        if (rank == 0) {
+            Log.info(() -> "Loaded " + report.headline());
         }
-        tell(restarts, listener -> listener.restored(rank, report), message -> warn(rank, message));
+        tell(rank, restarts, listener -> listener.restored(rank, report));
     }
 
     void loadFailed(int rank, CairnException failure) {
-        tell(restarts, listener -> listener.loadFailed(rank, failure), message -> warn(rank, message));
+        tell(rank, restarts, listener -> listener.loadFailed(rank, failure));
     }
 
     void progressed(Progress event) {
-        tell(progress, listener -> listener.progressed(event), message -> warn(event.rank(), message));
+        tell(event.rank(), progress, listener -> listener.progressed(event));
     }
 
     void warn(int rank, String message) {
-        log(message);
-        tell(warnings, listener -> listener.warned(rank, message), Listeners::log);
+        Log.warn(message);
+        tell(rank, warnings, listener -> listener.warned(rank, message), Log::warn);
     }
 
-    /** A fallback or a missing rank must not go unseen because the application has no logging set up. */
-    private static void log(String warning) {
-        if (LOG instanceof NOPLogger) {
-            System.err.println("Cairn: " + warning);
+    @Override
+    public void watch(int rank, String what, Runnable code) {
+        watch(rank, what, code, message -> warn(rank, message));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The warning is all that the stage is for.
+    private void watch(int rank, String what, Runnable code, Consumer<String> complaint) {
+        long millis = Math.min(SLOW_MILLIS, TimeUnit.MILLISECONDS.convert(timeout) / 4);
+        CompletableFuture<Boolean> returned = new CompletableFuture<>();
+        returned.orTimeout(millis, TimeUnit.MILLISECONDS).exceptionallyAsync(late -> {
+            if (slow.add(what)) {
+                complaint.accept(what + " has been running for " + millis + " ms on rank " + rank
+                        + ", and the session waits for it. Hand slow work to a thread of its own");
+            }
+            return false;
+        });
+        try {
+            code.run();
+        } finally {
+            returned.complete(true);
         }
-        LOG.warn("{}", warning);
     }
 
-    private static <T> void tell(List<T> listeners, Consumer<T> event, Consumer<String> complaint) {
+    private <T> void tell(int rank, List<T> listeners, Consumer<T> event) {
+        tell(rank, listeners, event, message -> warn(rank, message));
+    }
+
+    private <T> void tell(int rank, List<T> listeners, Consumer<T> event, Consumer<String> complaint) {
         for (T listener : listeners) {
+            String name = "The listener " + listener.getClass().getName();
             try {
-                event.accept(listener);
+                watch(rank, name, () -> event.accept(listener), complaint);
             } catch (RuntimeException | Error e) {
-                complaint.accept("The listener " + listener.getClass().getName() + " threw " + e);
+                complaint.accept(name + " threw " + e);
             }
         }
     }

@@ -4,11 +4,15 @@ import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.Communicator;
+import dev.cairn.api.ConflictException;
 import dev.cairn.api.Due;
+import dev.cairn.api.MappingException;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Region;
 import dev.cairn.api.Session;
+import dev.cairn.api.Slip;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mpi.internal.Channel;
@@ -22,6 +26,8 @@ import dev.cairn.session.internal.exchange.Supervision;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.restart.Importer;
 import dev.cairn.session.internal.restart.Loader;
+import dev.cairn.session.internal.safeguard.CommitAudit;
+import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.ManagedObjects;
@@ -30,10 +36,12 @@ import dev.cairn.session.internal.transaction.Transaction;
 import dev.cairn.storage.internal.directory.RunDirectory;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +57,9 @@ final class RankSession implements Session {
     private final Importer importer;
     private final Background background;
     private final Supervision supervision;
+    private final Safeguard safeguard;
+    private final CommitAudit audit;
+    private final StopRequest stop = new StopRequest();
     private final ManagedObjects managed = new ManagedObjects();
     private @Nullable Transaction transaction;
     private @Nullable Checkpoint restoredFrom;
@@ -57,23 +68,28 @@ final class RankSession implements Session {
     /** The commit has read its contents, so a change now would be lost. */
     private boolean sealed;
 
+    /** No commit or {@code checkpointDue()} has looked at what the loads, or the lack of one, would lose. */
+    private boolean unaudited;
+
     private boolean closed;
 
     private RankSession(Workplace place, Peers behind, Supervision supervision, Settings settings) {
         this.place = place;
         this.supervision = supervision;
-        background = new Background(place.with(behind), place.peers(), settings.asyncBudget());
+        background = new Background(place.with(behind), place.peers(), settings.asyncBudget(), settings.timeout());
         mapper = settings.mapper();
         listeners = settings.listeners();
         gate = new Gate(place.peers().channel());
         scheduler = new Scheduler(place.peers().rank(), place.warnings());
-        loader = new Loader(place, mapper);
-        importer = new Importer(place, mapper);
+        safeguard = new Safeguard(settings.slips(), place.run(), place.warnings());
+        audit = new CommitAudit(safeguard, place.run());
+        loader = new Loader(place, mapper, audit);
+        importer = new Importer(place, mapper, audit);
         commits = new Commits(
-                place, new Committer(settings.layout()), background, supervision, loader, scheduler, listeners);
+                place, new Committer(settings.layout(), audit), background, supervision, scheduler, listeners);
     }
 
-    static Session open(Communicator ranks, Path directory, Settings settings) {
+    static Session open(Communicator ranks, Path directory, Settings settings, List<Finding> findings) {
         Consumer<String> warnings = message -> settings.listeners().warn(ranks.rank(), message);
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
         SlabPool pool = new SlabPool();
@@ -96,17 +112,16 @@ final class RankSession implements Session {
         RankSession session =
                 new RankSession(new Workplace(peers, storage, directory, run, warnings), behind, supervision, settings);
         try {
+            session.safeguard.check(findings);
             // Before the gate, so that every rank handles its signals by the time that any has its session.
             session.scheduler.follow(settings.policy(), directory, () -> settings.storage(ranks.rank()));
             // Ranks with different alignments would write over each other.
-            session.collective(
+            session.unaudited = session.collective(
                     "openSession() with an alignment of "
                             + settings.layout().alignment().bytes(),
-                    () -> Agreement.reach(channel, "openSession()", () -> {
-                        if (ranks.rank() == 0) {
-                            run.accept(run.list());
-                        }
-                    }));
+                    false,
+                    () -> Agreement.reach(channel, "openSession()", new FirstLook(run, ranks.rank()))
+                            .flag());
             return session;
         } catch (RuntimeException e) {
             session.close();
@@ -117,7 +132,12 @@ final class RankSession implements Session {
     @Override
     public void persist(Object state) {
         checkChangeable("persist()");
-        mapper.groupOf(state);
+        try {
+            mapper.groupOf(Objects.requireNonNull(state, "persist() needs an object, not null"));
+            safeguard.screen(mapper.checkStored(state).stream().toList());
+        } catch (MappingException e) {
+            throw new MappingException("persist() failed on rank " + rank() + ": " + e.getMessage(), e);
+        }
         managed.add(state);
     }
 
@@ -161,20 +181,29 @@ final class RankSession implements Session {
     public void rollback() {
         if (transaction != null || background.isThisThread()) {
             checkIdle("rollback()");
-            endTransaction(false);
+            // The program asks to drop its persists, but hardly the stored state that it has loaded into them.
+            dropTransaction(loader::hasFilled);
             gate.rollback();
         }
     }
 
-    private void endTransaction(boolean keep) {
-        if (keep) {
-            loader.endRestart();
-        } else {
-            loader.forgetFilled();
-        }
+    private void keepTransaction() {
+        loader.committed();
+        managed.commit();
         transaction = null;
         sealed = false;
-        managed.end(keep);
+    }
+
+    /** {@code missed} tells the objects whose persist the program would not expect to be undone. */
+    private void dropTransaction(Predicate<Object> missed) {
+        managed.rollback(state -> missed.test(state) ? mapper.groupOrClassOf(state) : null);
+        loader.forgetFilled();
+        transaction = null;
+        sealed = false;
+    }
+
+    private void dropTransaction() {
+        dropTransaction(state -> true);
     }
 
     @Override
@@ -191,35 +220,59 @@ final class RankSession implements Session {
         checkIdle(call);
         Supplier<T> rest;
         try {
-            rest = collective(call, () -> work.apply(() -> seal(call)));
+            rest = collective(call, stop.isMade(), () -> {
+                unaudited = false;
+                stop.committing();
+                return work.apply(() -> seal(call));
+            });
         } catch (CairnException e) {
             if (background.isPassedOn(e)) {
-                endTransaction(false);
+                dropTransaction();
                 throw e;
             }
             // If the checkpoint may exist, the session goes on as if it did.
-            endTransaction(e instanceof OutcomeUnknownException);
+            if (e instanceof OutcomeUnknownException) {
+                keepTransaction();
+            } else {
+                dropTransaction();
+            }
+            if (e instanceof ConflictException) {
+                // The way on is the other job's checkpoint, which a new restart will find.
+                loader.endRestart();
+            }
             listeners.commitFailed(rank(), e);
             throw e;
         }
-        endTransaction(true);
+        keepTransaction();
         return rest.get();
     }
 
     @Override
     public Due checkpointDue() {
         checkIdle(Scheduler.CALL);
+        Due due;
         try {
-            return scheduler.due(gate);
+            due = scheduler.due(gate);
         } catch (TransactionException e) {
             // As in any refused call: this transaction must not pair with the others' next.
-            endTransaction(false);
+            dropTransaction();
             throw e;
         }
+        stop.answered(due);
+        if (unaudited) {
+            // The program has begun to compute, and its first commit may be hours away.
+            unaudited = false;
+            Agreement.reach(place.peers().channel(), Scheduler.CALL, () -> {
+                if (rank() == 0) {
+                    audit.checkEarly(!managed.list().isEmpty());
+                }
+            });
+        }
+        return due;
     }
 
     private Contents seal(String call) {
-        Contents contents = Contents.gather(mapper, managed, transaction(call));
+        Contents contents = Contents.gather(mapper, managed, transaction(call), safeguard);
         sealed = true;
         return contents;
     }
@@ -227,6 +280,12 @@ final class RankSession implements Session {
     @Override
     public Optional<Checkpoint> load() {
         return load("load()", call -> loader.fill(call, managed.list()), objects -> {})
+                .map(loaded -> loaded.report().checkpoint());
+    }
+
+    @Override
+    public Optional<Checkpoint> reload() {
+        return load("reload()", call -> loader.refill(call, managed.list()), objects -> {})
                 .map(loaded -> loaded.report().checkpoint());
     }
 
@@ -252,7 +311,7 @@ final class RankSession implements Session {
     public void importFrom(Path file) {
         String call = "importFrom(" + file.getFileName() + ")";
         checkIdle(call);
-        collective(call, () -> importer.fill(call, file, managed.list()));
+        collective(call, false, () -> importer.fill(call, file, managed.list()));
     }
 
     @Override
@@ -260,7 +319,7 @@ final class RankSession implements Session {
         String call = "importFrom(" + file.getFileName() + ", " + type.getName() + ".class)";
         checkIdle(call);
         Replacement<T> replacement = new Replacement<>(type, managed, mapper);
-        replacement.adopt(collective(call, () -> importer.create(call, file, type, replacement::find)));
+        replacement.adopt(collective(call, false, () -> importer.create(call, file, type, replacement::find)));
         return replacement.adopted();
     }
 
@@ -269,7 +328,7 @@ final class RankSession implements Session {
         checkIdle(call);
         Optional<Loader.Loaded> result;
         try {
-            result = collective(call, () -> Optional.ofNullable(action.apply(call)));
+            result = collective(call, false, () -> Optional.ofNullable(action.apply(call)));
         } catch (CairnException e) {
             if (!background.isPassedOn(e)) {
                 listeners.loadFailed(rank(), e);
@@ -278,13 +337,17 @@ final class RankSession implements Session {
         }
         result.ifPresent(loaded -> {
             adopt.accept(loaded.objects());
+            unaudited = true;
+            if (loaded.wentBack() && transaction != null) {
+                transaction.wentBack();
+            }
             restoredFrom = loaded.report().checkpoint();
             listeners.restored(rank(), loaded.report());
         });
         return result;
     }
 
-    private <T> T collective(String call, Supplier<T> work) {
+    private <T> T collective(String call, boolean lastChance, Supplier<T> work) {
         background.await();
         supervision.handTo(place.peers());
         place.peers().meter().start();
@@ -292,11 +355,11 @@ final class RankSession implements Session {
             gate.enter(call);
         } catch (TransactionException e) {
             // The ranks that were committing have lost their transaction; this one's must not pair with their next.
-            endTransaction(false);
+            dropTransaction();
             throw e;
         }
         place.peers().meter().admitted();
-        background.settle();
+        background.settle(lastChance);
         busy = true;
         try {
             return work.get();
@@ -313,12 +376,35 @@ final class RankSession implements Session {
             closed = true;
             try {
                 background.close();
+                checkUncommitted();
             } finally {
                 scheduler.close();
-                endTransaction(false);
+                dropTransaction(state -> false);
                 loader.endRestart();
                 gate.close();
             }
+        }
+    }
+
+    private void checkUncommitted() {
+        if (place.peers().channel().isBroken()) {
+            return;
+        }
+        if (transaction != null) {
+            safeguard.check(transaction.writes().stream()
+                    .map(write -> new Finding(
+                            Slip.UNCOMMITTED_WORK,
+                            write.path(),
+                            "On rank " + rank() + ", close() drops the write of " + write.path(),
+                            "Call commit() first, or rollback() to drop it on purpose"))
+                    .toList());
+        }
+        if (stop.isIgnored() && rank() == 0) {
+            safeguard.check(List.of(new Finding(
+                    Slip.UNCOMMITTED_WORK,
+                    "",
+                    "checkpointDue() answered CHECKPOINT_AND_STOP, but the session closes without that commit",
+                    "Commit whenever due.checkpoint() is true")));
         }
     }
 

@@ -1,20 +1,21 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.api.SchemaException;
+import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
-import java.util.Set;
 
 /**
  * Fits a stored value to a member.
  *
  * @param component the record component within the member that is being adapted; empty for the member itself
  */
-record Adapter(Member member, String group, String component, Set<String> notes, boolean imported) {
+record Adapter(Member member, String group, String component, Load load) {
     Value adapt(ValueType type, Value stored) {
         if (!(stored instanceof Value.Null)) {
-            return type.adapt(imported ? ForeignValues.fit(type, stored) : stored, this);
+            return type.adapt(load.group.isImported() ? ForeignValues.fit(type, stored) : stored, this);
         }
         if (type.isPrimitive()) {
             throw mismatch(stored, type);
@@ -23,11 +24,21 @@ record Adapter(Member member, String group, String component, Set<String> notes,
     }
 
     Adapter in(String name) {
-        return new Adapter(member, group, name, notes, imported);
+        return new Adapter(member, group, name, load);
     }
 
     void note(String predicate) {
-        notes.add(subject(member.label()) + " " + predicate + ".");
+        load.notes.add(subject(member.label()) + " " + predicate + ".");
+    }
+
+    void slip(Slip slip, String predicate, String remedy) {
+        load.findings.add(
+                new Finding(slip, group + "/" + member.name(), subject(member.label()) + " " + predicate, remedy));
+    }
+
+    /** Notes why the member keeps its value. That is a slip unless the value is still its default, which the session knows. */
+    void keep(String reason) {
+        slip(Slip.MIXED_STATE, reason, "Load into new objects, or reset the member in a @PostLoad method");
     }
 
     SchemaException refuse(String predicate) {

@@ -6,6 +6,7 @@ import dev.cairn.api.Limits;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
+import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.ArrayTraits;
@@ -64,6 +65,7 @@ final class ArrayLoad {
         PieceRecord piece = load.match.piece();
         if (stored == null || (piece != null && piece.nullArrays().contains(found))) {
             load.checkNullable(member);
+            load.replaceArray(member);
             load.assign(member, null);
             return;
         }
@@ -72,14 +74,17 @@ final class ArrayLoad {
             if (!member.nullable()) {
                 throw adapter.refuse(problem + "; set that first, or mark the array @Nullable");
             }
-            adapter.note(problem + ", and was left at its default");
+            adapter.keep(problem);
             return;
         }
         adapter.widen(stored.traits().type(), array.traits().type());
         String units = stored.traits().units();
         if (!units.isEmpty() && !units.equals(array.traits().units())) {
-            adapter.note("is stored in " + Names.quote(units) + ", not "
-                    + Names.quote(array.traits().units()) + ", and was not converted");
+            adapter.slip(
+                    Slip.CHANGED_UNITS,
+                    "is stored in " + Names.quote(units) + ", not "
+                            + Names.quote(array.traits().units()) + ", and was not converted",
+                    "Declare the stored units, or convert the numbers after the load");
         }
         long[] cellShape = cellShape(load, array, stored);
         Region target = region == null ? whole(adapter, array, cellShape) : region;
@@ -87,6 +92,7 @@ final class ArrayLoad {
             load.optionalPaths.add(stored.path());
         }
         load.targets.add(new ArrayPiece(stored.path(), array.traits(), array.on(), target, cells(load, array, target)));
+        load.given.add(load.objects.containsKey(member.field()) ? null : load.present(member));
     }
 
     private static Block whole(Adapter adapter, ArrayMember array, long[] cellShape) {
@@ -104,7 +110,7 @@ final class ArrayLoad {
         Object present = load.present(member);
         long[] shape = array.traits().withComponents(ArrayMember.arrayShape(region));
         if (present != null) {
-            Cells cells = region instanceof Rows || array.traits().replicated()
+            Cells cells = region instanceof Rows || array.traits().replicated() || load.state == null
                     ? reusable(array, present, region, shape)
                     : inPlace(present, label);
             if (cells != null) {
@@ -118,6 +124,7 @@ final class ArrayLoad {
             throw load.cannotAssign(member);
         }
         Object allocated = Allocator.allocate(array, shape, present, label);
+        load.replaceArray(member);
         load.assign(member, allocated);
         return Cells.of(allocated, label);
     }

@@ -86,6 +86,7 @@ final class ClassAnalysis {
 
     private ClassMapping analyse() {
         fields.forEach(this::checkField);
+        checkParameters();
         List<Member> regions = with(Decomposition.class)
                 .map(this::region)
                 .sorted(Comparator.comparing(Member::name))
@@ -100,6 +101,7 @@ final class ClassAnalysis {
                 with(Attribute.class).flatMap(this::attribute).toList(),
                 with(PerPiece.class).flatMap(this::perPiece).toList(),
                 new Lifecycle(type, mistakes),
+                new References(type),
                 Constraints.areDeclared(type));
         checkNames(mapping.storedMembers().toList());
         if (mapping.constrained()) {
@@ -131,6 +133,23 @@ final class ClassAnalysis {
             mistakes.add(name + " is static, but a piece is an object; make it an instance field");
         }
         Reflection.open(field, mistakes);
+    }
+
+    /** Scala leaves the annotation of a {@code val} in the constructor on the parameter, whatever its target. */
+    private void checkParameters() {
+        Reflection.hierarchy(type).stream()
+                .flatMap(owner -> Stream.of(owner.getDeclaredConstructors()))
+                .flatMap(constructor -> Stream.of(constructor.getParameters()))
+                .forEach(parameter -> ROLES.stream()
+                        .filter(role -> parameter.isAnnotationPresent(role)
+                                && with(role)
+                                        .noneMatch(field -> parameter.isNamePresent()
+                                                ? field.getName().equals(parameter.getName())
+                                                : field.getType() == parameter.getType()))
+                        .forEach(role -> mistakes.add("In " + Reflection.nameOf(type) + ", @" + role.getSimpleName()
+                                + " is on the constructor's parameter " + parameter.getName()
+                                + " and not on a field, so nothing is stored; in Scala, write @(" + role.getSimpleName()
+                                + " @scala.annotation.meta.field)")));
     }
 
     private void checkNames(List<Member> members) {

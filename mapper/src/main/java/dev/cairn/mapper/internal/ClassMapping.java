@@ -22,6 +22,7 @@ record ClassMapping(
         List<ValueMember> attributes,
         List<ValueMember> perPiece,
         Lifecycle lifecycle,
+        References references,
         boolean constrained) {
     /** Stands for any id in a text about the whole class. */
     static final String ANY_ID = "/<id>";
@@ -45,6 +46,15 @@ record ClassMapping(
     /** Whether a path is that of a group of this class. */
     boolean holds(String group) {
         return id == null ? group.equals(path) : group.startsWith(path) && group.lastIndexOf('/') == path.length();
+    }
+
+    /** Whether a commit keeps nothing of the objects, unless they consist of an id and regions alone. */
+    boolean storesNothing() {
+        return arrays.isEmpty()
+                && attributes.isEmpty()
+                && perPiece.isEmpty()
+                && ((id == null && regions.isEmpty())
+                        || References.unmappedFields(type).findAny().isPresent());
     }
 
     /** The members that have a name in the file. */

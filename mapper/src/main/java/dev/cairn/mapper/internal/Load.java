@@ -1,7 +1,9 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.api.MappingException;
+import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.api.internal.Value;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -27,6 +30,10 @@ final class Load {
     /** Null if the object is to be created. */
     final @Nullable Object state;
 
+    /** An object to be created that was constructed early, so that the arrays of its final fields are filled in place. */
+    @Nullable
+    Object constructed;
+
     /** The new regions and arrays. A member that is in neither map keeps its value. */
     final Map<Field, @Nullable Object> objects = new HashMap<>();
 
@@ -36,6 +43,11 @@ final class Load {
     final List<ArrayPiece> targets = new ArrayList<>();
     final List<String> optionalPaths = new ArrayList<>();
     final Set<String> notes = new LinkedHashSet<>();
+    final List<Finding> findings = new ArrayList<>();
+    final Map<String, String> leftOut = new TreeMap<>();
+
+    /** For each target, the program's own array, or null if the load allocates one. */
+    final List<@Nullable Object> given = new ArrayList<>();
 
     Load(ClassMapping mapping, @Nullable Object state, StoredGroup group, Match match) {
         this.mapping = mapping;
@@ -45,7 +57,7 @@ final class Load {
     }
 
     Adapter adapter(Member member) {
-        return new Adapter(member, group.path(), "", notes, group.isImported());
+        return new Adapter(member, group.path(), "", this);
     }
 
     /** Whether members can be assigned: not those of a record that exists. */
@@ -55,7 +67,19 @@ final class Load {
 
     @Nullable
     Object present(Member member) {
-        return state == null ? null : member.get(state);
+        Object holder = state == null && member.isFinal() ? constructed : state;
+        return holder == null ? null : member.get(holder);
+    }
+
+    /** Notes that a member gets another array than the one that it holds. */
+    void replaceArray(Member member) {
+        if (member.isFinal() && canAssign() && present(member) != null) {
+            adapter(member)
+                    .slip(
+                            Slip.REPLACED_ARRAY,
+                            "is final, but its array does not fit what is stored, so the load replaces it, and other references to it go stale",
+                            "Allocate it with the stored length, or remove the final modifier and renew such references in a @PostLoad method");
+        }
     }
 
     /** Plans to set a region or an array. */
@@ -92,7 +116,7 @@ final class Load {
                             "is not in the file; add it there, mark it @Nullable, or persist this object after the import");
         }
         if (member.nullable()) {
-            adapter(member).note("is not in the checkpoint, and was left at its default");
+            adapter(member).keep("is not in the checkpoint");
             return;
         }
         boolean noGroup = group.pieceCount() == 0
@@ -134,8 +158,10 @@ final class Load {
             }
         }
         for (String name : left) {
-            notes.add("The stored " + kind + " " + mapping.classGroup() + "/" + name + " has no member in "
-                    + Reflection.nameOf(mapping.type()) + ", and was left out.");
+            leftOut.put(
+                    name,
+                    "The stored " + kind + " " + mapping.classGroup() + "/" + name + " has no member in "
+                            + Reflection.nameOf(mapping.type()) + ", and was left out");
         }
     }
 }

@@ -2,9 +2,12 @@ package dev.cairn.mapper.internal;
 
 import dev.cairn.api.Block;
 import dev.cairn.api.InvalidStateException;
+import dev.cairn.api.LimitException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
+import dev.cairn.api.Slip;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.StoredGroup;
@@ -13,7 +16,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** The way in to this module. Thread-safe; each class is analysed once. No call communicates. */
@@ -37,6 +42,33 @@ public final class Mapper {
      */
     public String groupOf(Object state) {
         return mapping(state.getClass()).groupOf(state);
+    }
+
+    /** As {@link #groupOf}, but the group of its class if its id has become invalid since it was persisted. */
+    public String groupOrClassOf(Object state) {
+        try {
+            return groupOf(state);
+        } catch (MappingException | LimitException e) {
+            return mapping(state.getClass()).path();
+        }
+    }
+
+    /** The finding for an object of which a commit keeps nothing. */
+    public Optional<Finding> checkStored(Object state) {
+        ClassMapping mapping = mapping(state.getClass());
+        return mapping.storesNothing()
+                ? Optional.of(new Finding(
+                        Slip.UNSTORED_STATE,
+                        mapping.groupOf(state),
+                        Reflection.nameOf(mapping.type())
+                                + " has no stored member, so a commit keeps none of its state",
+                        "Put @FieldArray, @Attribute or @PerPiece on its fields"))
+                : Optional.empty();
+    }
+
+    /** Finds the state that an object of the given group refers to, and that is not managed. */
+    public void checkReferences(Object state, String group, Predicate<Object> managed, Consumer<Finding> findings) {
+        mapping(state.getClass()).references().check(state, group, managed, findings);
     }
 
     /** Runs the {@code @PreCommit} methods. */

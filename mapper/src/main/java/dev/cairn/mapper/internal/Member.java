@@ -3,6 +3,7 @@ package dev.cairn.mapper.internal;
 import dev.cairn.annotations.Finite;
 import dev.cairn.api.MappingException;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -42,6 +43,10 @@ record Member(Field field, List<String> names, boolean nullable, boolean finite,
 
     String name() {
         return names.get(0);
+    }
+
+    boolean isFinal() {
+        return Modifier.isFinal(field.getModifiers());
     }
 
     Class<?> type() {

@@ -3,16 +3,19 @@ package dev.cairn.mapper.internal;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Region;
 import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.api.internal.Value;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the load of an object, and later carries out the assignments. */
@@ -26,8 +29,16 @@ final class ObjectFilling implements Filling {
         this.creator = creator;
         // The arrays come last: nothing is allocated for an object whose other members do not fit.
         Map<String, Region> regions = RegionLoad.plan(load);
+        if (creator != null && hasFinalArray(load.mapping)) {
+            load.constructed = creator.construct(load.objects);
+        }
         ValueLoad.plan(load);
         ArrayLoad.plan(load, regions);
+    }
+
+    private static boolean hasFinalArray(ClassMapping mapping) {
+        return !mapping.type().isRecord()
+                && mapping.arrays().stream().anyMatch(array -> array.member().isFinal());
     }
 
     static Filling into(ClassMapping mapping, Object state, StoredGroup group, Match match) {
@@ -59,13 +70,40 @@ final class ObjectFilling implements Filling {
     }
 
     @Override
+    public List<Finding> findings() {
+        return load.findings;
+    }
+
+    @Override
+    public Map<String, String> leftOut() {
+        return load.leftOut;
+    }
+
+    @Override
+    public boolean hasPiece() {
+        return load.match.piece() != null;
+    }
+
+    @Override
+    public void givenArrays(BiConsumer<ArrayPiece, Object> visitor) {
+        for (int target = 0; target < load.given.size(); target++) {
+            Object array = load.given.get(target);
+            if (array != null) {
+                visitor.accept(load.targets.get(target), array);
+            }
+        }
+    }
+
+    @Override
     public Object apply() {
         // All values are built before any is set, so a record's constructor that throws leaves the members as they
         // were.
         Map<Field, @Nullable Object> members = new HashMap<>(load.objects);
         decode(load.mapping.attributes(), members);
         decode(load.mapping.perPiece(), members);
-        Object state = creator == null ? Objects.requireNonNull(load.state) : creator.construct(members);
+        Object state = creator == null
+                ? Objects.requireNonNull(load.state)
+                : Objects.requireNonNullElseGet(load.constructed, () -> creator.construct(members));
         boolean assignable = !load.mapping.type().isRecord();
         if (assignable) {
             members.forEach((field, value) -> set(field, state, value));
@@ -96,12 +134,13 @@ final class ObjectFilling implements Filling {
         }
     }
 
-    private static void set(Field field, Object state, @Nullable Object value) {
+    private void set(Field field, Object state, @Nullable Object value) {
         // The order says what the bytes mean to the program, and is not in the file.
         if (value instanceof ByteBuffer loaded && Reflection.get(field, state) instanceof ByteBuffer replaced) {
             loaded.order(replaced.order());
         }
-        Reflection.set(field, state, value);
+        boolean refills = load.values.containsKey(field) && Modifier.isFinal(field.getModifiers());
+        Reflection.set(field, state, refills ? InPlace.refill(Reflection.get(field, state), value) : value);
     }
 
     private void checkArraysKept(Object state) {

@@ -1,5 +1,6 @@
 package dev.cairn.mapper.internal;
 
+import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Value;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -50,7 +51,11 @@ final class RecordType implements ValueType {
         });
         for (String name : struct.members().keySet()) {
             if (!components.containsKey(name)) {
-                adapter.in(this + "." + name).note("is stored, but is no longer a component, and was left out");
+                adapter.in(this + "." + name)
+                        .slip(
+                                Slip.DROPPED_STATE,
+                                "is stored, but is no longer a component, and was left out",
+                                "Give the record that component again");
             }
         }
         return new Value.Struct(members);

@@ -41,7 +41,7 @@ final class ValueLoad {
                             + " pieces, create them with load(" + Reflection.nameOf(load.mapping.type())
                             + ".class), or mark it @Nullable");
         }
-        load.adapter(member).note("has no matching stored piece, and was left at its default");
+        load.adapter(member).keep("has no matching stored piece");
     }
 
     private static void take(Load load, ValueMember each, Map<String, Value> stored) {
@@ -63,6 +63,9 @@ final class ValueLoad {
             load.checkNullable(member);
         }
         if (load.canAssign()) {
+            if (member.type().isArray() && !InPlace.fits(load.present(member), adapted)) {
+                load.replaceArray(member);
+            }
             load.values.put(member.field(), adapted);
         } else if (!adapted.equals(each.read(Objects.requireNonNull(load.state), load.group.path()))) {
             throw load.cannotAssign(member);

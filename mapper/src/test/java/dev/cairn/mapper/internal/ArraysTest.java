@@ -126,7 +126,7 @@ class ArraysTest {
         assertThat(grid.buffer).isEqualTo(source.buffer);
         assertThat(grid.buffer.isDirect()).isTrue();
         assertThat(grid.mask).isNull();
-        assertThat(filling.notes()).isEmpty();
+        assertThat(Saved.notesOf(filling)).isEmpty();
     }
 
     @Test

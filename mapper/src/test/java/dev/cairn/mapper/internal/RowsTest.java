@@ -111,7 +111,7 @@ class RowsTest {
             assertThat(particles.velocity).hasSize(3 * particles.rows.count());
             assertThat(particles.cell).hasDimensions(particles.rows.count(), 2);
             assertThat(particles.seed).isEqualTo(7);
-            assertThat(filling.notes()).singleElement().asString().contains("Particles.seed", "no matching");
+            assertThat(Saved.notesOf(filling)).singleElement().asString().contains("Particles.seed", "no matching");
         }
         assertThat(shares).containsExactly(Rows.of(3, 0, 10), Rows.of(3, 3, 10), Rows.of(2, 6, 10), Rows.of(2, 8, 10));
     }

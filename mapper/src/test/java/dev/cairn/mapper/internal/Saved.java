@@ -4,6 +4,7 @@ import dev.cairn.api.Block;
 import dev.cairn.api.IndexMap;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
+import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Cells;
@@ -13,6 +14,7 @@ import dev.cairn.api.internal.StoredGroup;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The description of one object, offered back as a checkpoint that holds only this piece. */
 record Saved(Piece piece, StoredGroup group) {
@@ -71,7 +73,21 @@ record Saved(Piece piece, StoredGroup group) {
     List<String> load(Object state) {
         Filling filling = fill(state);
         complete(filling);
-        return filling.notes();
+        return notesOf(filling);
+    }
+
+    /** All that a load has to say of an object. */
+    static List<String> notesOf(Filling filling) {
+        return Stream.of(
+                        filling.notes().stream(),
+                        filling.findings().stream()
+                                .map(finding -> finding.problem()
+                                        + (finding.slip() == Slip.MIXED_STATE
+                                                ? ", and was left at its default."
+                                                : ".")),
+                        filling.leftOut().values().stream().map(sentence -> sentence + "."))
+                .flatMap(notes -> notes)
+                .toList();
     }
 
     <T> T create(Class<T> type) {

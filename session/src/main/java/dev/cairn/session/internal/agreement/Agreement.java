@@ -174,7 +174,8 @@ public final class Agreement {
         if (!(ownFailure instanceof OutcomeUnknownException)) {
             ballot.undo();
         }
-        return Failure.verdict(call, failures).encode(new Encoder().flag(false));
+        return Failure.verdict(kind -> ballot.describeFailure(call, kind), failures)
+                .encode(new Encoder().flag(false));
     }
 
     private Collection<Decoder> collectVotes(Encoder own) {

@@ -27,6 +27,11 @@ public interface Ballot {
     /** On rank 0, if anything failed and the outcome is known: undoes the work. It does not throw. */
     default void undo() {}
 
+    /** How the error begins that all ranks throw for a failure of this kind. */
+    default String describeFailure(String call, Class<?> kind) {
+        return call + " failed";
+    }
+
     /** What a rank throws if it voted yes and then lost touch with the others. */
     default CairnException lostAfterVote(RankFailureException cause) {
         return cause;

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +52,7 @@ record Failure(String kind, int rank, String message) {
      * The failure that all ranks throw: that of the lowest rank. Damage comes last, because it alone lets a load fall
      * back, and must not hide another failure.
      */
-    static Failure verdict(String call, List<Failure> failures) {
+    static Failure verdict(Function<Class<?>, String> opening, List<Failure> failures) {
         Failure first = Collections.min(
                 failures,
                 Comparator.comparing((Failure each) -> each.kind.equals(DamagedCheckpointException.class.getName()))
@@ -66,7 +67,8 @@ record Failure(String kind, int rank, String message) {
         return new Failure(
                 first.kind,
                 first.rank,
-                call + " failed; rank " + first.rank + " reports: " + first.message
+                opening.apply(first.toException(null).getClass()) + "; rank " + first.rank + " reports: "
+                        + first.message
                         + (others.isEmpty()
                                 ? ""
                                 : " (it also failed on " + others

@@ -5,7 +5,12 @@ import dev.cairn.api.CommitReport;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.transaction.Contents;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -25,11 +30,18 @@ public final class Background {
     private final Peers foreground;
     private final long budget;
     private final Snapshot snapshot = new Snapshot();
-    private volatile @Nullable Flight flight;
+    private final Duration timeout;
+    private final ThreadLocal<Boolean> onCommitThread = ThreadLocal.withInitial(() -> false);
+    private @Nullable Flight flight;
+
+    /** Failed commits that did not cancel a later one, because the run was about to stop. */
+    private final List<Flight> overtaken = new ArrayList<>();
+
     private @Nullable CairnException passedOn;
     private boolean warned;
 
-    public Background(Workplace place, Peers foreground, long budget) {
+    public Background(Workplace place, Peers foreground, long budget, Duration timeout) {
+        this.timeout = timeout;
         this.place = place;
         this.foreground = foreground;
         this.budget = budget;
@@ -54,13 +66,24 @@ public final class Background {
     }
 
     /** Runs the rest of a commit on a new thread. */
-    public CompletableFuture<CommitReport> launch(Supplier<CommitReport> commit) {
-        Flight next = new Flight(place.peers().rank(), commit);
+    public CompletableFuture<CommitReport> launch(Supplier<Report> commit, Announcer announcer) {
+        int rank = place.peers().rank();
+        Flight next = new Flight();
+        // Made on the rank's own thread, by which MPJ Express knows the rank of the new one.
+        Thread thread = new Thread(
+                () -> {
+                    onCommitThread.set(true);
+                    next.run(rank, commit, announcer);
+                },
+                "cairn-commit-" + rank);
+        // The JVM does not end in the middle of a checkpoint.
+        thread.setDaemon(false);
         flight = next;
         // A task that forgets to close its session must not take the messaging away from its last commit.
         place.peers().channel().beforeLeaving(this::close);
         try {
-            return next.start();
+            thread.start();
+            return next.future();
         } catch (OutOfMemoryError e) {
             flight = null;
             String reason = "In " + CALL + ", rank " + place.peers().rank() + " could not start a thread: " + e;
@@ -70,15 +93,14 @@ public final class Background {
     }
 
     public boolean isThisThread() {
-        Flight current = flight;
-        return current != null && current.isThisThread();
+        return onCommitThread.get();
     }
 
     /** Waits for the commit in flight. If that lost a rank, there is no use in asking the others about its failure. */
     public void await() {
         Flight last = flight;
         if (last != null) {
-            CairnException failure = last.await();
+            CairnException failure = outcomeOf(last);
             if (failure == null) {
                 flight = null;
             } else {
@@ -94,6 +116,16 @@ public final class Background {
         }
     }
 
+    private @Nullable CairnException outcomeOf(Flight last) {
+        // Any longer, and the other ranks would take this one for lost.
+        if (!last.await(timeout.dividedBy(2))) {
+            place.warnings()
+                    .accept("On rank " + place.peers().rank() + ", a listener or a stage of the last " + CALL
+                            + " has not returned within half the timeout, so the session goes on beside it");
+        }
+        return last.failure();
+    }
+
     /** A lost rank is lost to the whole session. */
     public void passOnBreak() {
         String reason = place.peers().channel().brokenBy();
@@ -102,14 +134,22 @@ public final class Background {
         }
     }
 
-    /** Collective, after {@link #await}. Throws the last commit's failure on all ranks, if none has looked at it. */
-    public void settle() {
+    /**
+     * Collective, after {@link #await}. Throws the last commit's failure on all ranks, if none has looked at it.
+     *
+     * @param lastChance whether the call is a commit before the run stops, which leaves that failure to {@link #close}
+     */
+    public void settle(boolean lastChance) {
+        if (lastChance && flight != null) {
+            overtaken.add(flight);
+            flight = null;
+        }
         throwUnless(foreground.collectives()::any);
     }
 
     private void throwUnless(Predicate<Boolean> excused) {
         Flight last = flight;
-        CairnException failure = last == null ? null : last.await();
+        CairnException failure = last == null ? null : outcomeOf(last);
         flight = null;
         if (last != null && failure != null && !excused.test(last.isFailureSeen())) {
             passedOn = failure;
@@ -125,7 +165,21 @@ public final class Background {
     /** Waits for the commit in flight, and throws its failure if this rank has not looked at it. Local. */
     public void close() {
         try {
-            throwUnless(seen -> seen);
+            if (flight != null) {
+                outcomeOf(flight);
+                overtaken.add(flight);
+                flight = null;
+            }
+            List<CairnException> unseen = overtaken.stream()
+                    .filter(each -> !each.isFailureSeen())
+                    .map(Flight::failure)
+                    .filter(Objects::nonNull)
+                    .toList();
+            overtaken.clear();
+            if (!unseen.isEmpty()) {
+                unseen.stream().skip(1).forEach(unseen.get(0)::addSuppressed);
+                throw unseen.get(0);
+            }
         } finally {
             snapshot.release();
             place.peers().channel().close();

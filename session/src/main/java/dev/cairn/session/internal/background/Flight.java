@@ -2,7 +2,11 @@ package dev.cairn.session.internal.background;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.CommitReport;
+import dev.cairn.session.internal.report.Report;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -10,48 +14,68 @@ import org.jspecify.annotations.Nullable;
 /** One commit on its own thread, and what became of it. */
 final class Flight {
     private final AtomicBoolean seen = new AtomicBoolean();
-    private final CompletableFuture<Boolean> landed = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> decided = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> announced = new CompletableFuture<>();
     private final CompletableFuture<CommitReport> future;
-    private final Thread thread;
     private volatile @Nullable CairnException failure;
     private volatile boolean failureShared;
 
-    /** Must be made on the rank's own thread, by which MPJ Express knows the rank of the new one. */
-    Flight(int rank, Supplier<CommitReport> commit) {
+    Flight() {
         future = new WatchedFuture<>(seen, thrown -> thrown.equals(failure));
-        thread = new Thread(() -> run(rank, commit), "cairn-commit-" + rank);
-        // The JVM does not end in the middle of a checkpoint.
-        thread.setDaemon(false);
     }
 
-    CompletableFuture<CommitReport> start() {
-        thread.start();
+    CompletableFuture<CommitReport> future() {
         return future;
     }
 
-    private void run(int rank, Supplier<CommitReport> commit) {
+    /** Commits, tells the listeners, and then runs the stages of the future. */
+    void run(int rank, Supplier<Report> commit, Announcer announcer) {
         try {
-            future.complete(commit.get());
-        } catch (RuntimeException | Error e) {
-            CairnException thrown = e instanceof CairnException known
-                    ? known
-                    : new CairnException("On rank " + rank + ", commitAsync() failed with " + e, e);
-            failureShared = e instanceof CairnException;
-            failure = thrown;
-            future.completeExceptionally(thrown);
+            Report report = attempt(rank, commit);
+            CairnException thrown = failure;
+            if (thrown == null) {
+                announcer.committed(rank, Objects.requireNonNull(report));
+            } else {
+                announcer.failedInBackground(rank, thrown);
+            }
+            announcer.watch(rank, "A stage of the future of commitAsync()", () -> {
+                if (thrown == null) {
+                    future.complete(report);
+                } else {
+                    future.completeExceptionally(thrown);
+                }
+            });
         } finally {
-            landed.complete(true);
+            announced.complete(true);
         }
     }
 
-    boolean isThisThread() {
-        return thread.equals(Thread.currentThread());
+    private @Nullable Report attempt(int rank, Supplier<Report> commit) {
+        try {
+            return commit.get();
+        } catch (RuntimeException | Error e) {
+            failureShared = e instanceof CairnException;
+            failure = e instanceof CairnException known
+                    ? known
+                    : new CairnException("On rank " + rank + ", commitAsync() failed with " + e, e);
+            return null;
+        } finally {
+            decided.complete(true);
+        }
     }
 
-    /** Waits for the end, which the timeout bounds, and returns the failure if there was one. */
+    /** Waits for the commit, which the timeout bounds, and so long for its listeners and stages. Tells whether those have run. */
+    boolean await(Duration patience) {
+        decided.join();
+        return announced.isDone()
+                || announced
+                        .completeOnTimeout(false, TimeUnit.NANOSECONDS.convert(patience), TimeUnit.NANOSECONDS)
+                        .join();
+    }
+
+    /** After {@link #await}. */
     @Nullable
-    CairnException await() {
-        landed.join();
+    CairnException failure() {
         return failure;
     }
 

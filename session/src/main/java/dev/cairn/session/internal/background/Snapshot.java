@@ -98,7 +98,7 @@ final class Snapshot {
                 at += padded(array, lengths[number]);
             }
         }
-        return new Contents(contents.pieces(), copies, contents.tags());
+        return contents.with(copies);
     }
 
     void release() {

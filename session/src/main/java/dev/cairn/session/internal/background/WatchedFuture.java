@@ -1,6 +1,8 @@
 package dev.cairn.session.internal.background;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -122,6 +124,60 @@ final class WatchedFuture<T> extends CompletableFuture<T> {
     public CompletableFuture<T> exceptionally(Function<Throwable, ? extends T> handler) {
         watch();
         return super.exceptionally(handler);
+    }
+
+    @Override
+    public CompletableFuture<T> exceptionallyAsync(Function<Throwable, ? extends T> handler) {
+        return exceptionallyAsync(handler, defaultExecutor());
+    }
+
+    @Override
+    public CompletableFuture<T> exceptionallyAsync(Function<Throwable, ? extends T> handler, Executor executor) {
+        watch();
+        return super.exceptionallyAsync(handler, executor);
+    }
+
+    @Override
+    public CompletableFuture<T> exceptionallyCompose(Function<Throwable, ? extends CompletionStage<T>> handler) {
+        watch();
+        return super.exceptionallyCompose(handler);
+    }
+
+    @Override
+    public CompletableFuture<T> exceptionallyComposeAsync(Function<Throwable, ? extends CompletionStage<T>> handler) {
+        return exceptionallyComposeAsync(handler, defaultExecutor());
+    }
+
+    @Override
+    public CompletableFuture<T> exceptionallyComposeAsync(
+            Function<Throwable, ? extends CompletionStage<T>> handler, Executor executor) {
+        watch();
+        return super.exceptionallyComposeAsync(handler, executor);
+    }
+
+    /** The JDK's own minimal stage would hide its handlers. */
+    @Override
+    public CompletionStage<T> minimalCompletionStage() {
+        return copy();
+    }
+
+    @Override
+    public boolean isCompletedExceptionally() {
+        boolean failed = super.isCompletedExceptionally();
+        if (failed) {
+            watch();
+        }
+        return failed;
+    }
+
+    /** Overrides the method that Java 19 added. */
+    @SuppressWarnings("MissingOverride")
+    public Throwable exceptionNow() {
+        Throwable thrown = isDone() ? handle((result, failure) -> failure).join() : null;
+        if (thrown == null) {
+            throw new IllegalStateException("The commit has not failed");
+        }
+        return thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
     }
 
     /** {@code orTimeout} itself would register a handler here, which shows the application nothing. */

@@ -16,7 +16,6 @@ import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.storage.internal.directory.Attempt;
-import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.ChunkRecord;
 import dev.cairn.storage.internal.format.Dimensions;
 import dev.cairn.storage.internal.format.FileFinisher;
@@ -30,38 +29,29 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One commit on one rank, from the objects to the vote; on rank 0, on to the publication. */
 final class Commit implements Ballot {
-    private static final int NAMED_GROUPS = 10;
 
     private final Workplace place;
     private final Peers peers;
     private final Committer committer;
     private final Supplier<Contents> source;
-    private final @Nullable Catalog restored;
-    private final Set<String> loadedGroups;
+    private final String call;
     private @Nullable Attempt attempt;
     private @Nullable OpenFile file;
     private @Nullable Spool spool;
     private @Nullable Summary summary;
     private @Nullable Dimensions dimensions;
 
-    Commit(
-            Workplace place,
-            Committer committer,
-            Supplier<Contents> source,
-            @Nullable Catalog restored,
-            Set<String> loadedGroups) {
+    Commit(Workplace place, Committer committer, Supplier<Contents> source, String call) {
         this.place = place;
         this.peers = place.peers();
         this.committer = committer;
         this.source = source;
-        this.restored = restored;
-        this.loadedGroups = loadedGroups;
+        this.call = call;
     }
 
     @Override
@@ -71,7 +61,7 @@ final class Commit implements Ballot {
         CommitPlan plan = committer.planFor(unplaced, peers.collectives());
         peers.meter().enter(Phase.METADATA);
         Contents contents = plan.rows().apply(unplaced);
-        Tally tally = new Tally(contents, loadedGroups, peers);
+        Tally tally = new Tally(contents, peers);
         tally.reduce(peers.collectives());
         Encoder pieces = committer.pieceTable(contents);
 
@@ -101,18 +91,9 @@ final class Commit implements Ballot {
     private Encoder begin(CommitPlan plan, Tally tally) {
         dimensions = tally.checkPaths(plan.arrays());
         tally.checkSize();
-        List<String> leftBehind = restored == null ? List.of() : tally.leftBehind(restored, plan.arrays());
-        if (!leftBehind.isEmpty()) {
-            place.warnings()
-                    .accept(
-                            "This commit leaves out "
-                                    + String.join(
-                                            ", ", leftBehind.subList(0, Math.min(NAMED_GROUPS, leftBehind.size())))
-                                    + (leftBehind.size() > NAMED_GROUPS
-                                            ? " and " + (leftBehind.size() - NAMED_GROUPS) + " more"
-                                            : "")
-                                    + ", which the restored checkpoint has and the restart never loaded. Load what the run needs before its first commit");
-        }
+        committer
+                .audit()
+                .checkCommit(tally.findings(), tally.hasObjects(), !tally.tags().isEmpty(), plan.arrays());
         attempt = place.run().begin();
         Encoder out = new Encoder();
         attempt.identity().encode(out);
@@ -179,6 +160,7 @@ final class Commit implements Ballot {
         Summary full = Objects.requireNonNull(summary);
         peers.meter().enter(Phase.SYNC);
         place.run().publish(finished);
+        committer.audit().published();
         peers.meter().enter(Phase.METADATA);
         place.run().prune();
         votes.set(0, vote().view());
@@ -205,7 +187,7 @@ final class Commit implements Ballot {
     @Override
     public CairnException lostAfterVote(RankFailureException cause) {
         return new OutcomeUnknownException(
-                "The outcome of commit() is unknown on rank " + peers.rank() + ", which had done its part: "
+                "The outcome of " + call + " is unknown on rank " + peers.rank() + ", which had done its part: "
                         + cause.getMessage() + ". A restart finds either the new checkpoint or the one before, whole",
                 cause);
     }

@@ -7,11 +7,10 @@ import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.report.Report;
+import dev.cairn.session.internal.safeguard.CommitAudit;
 import dev.cairn.session.internal.transaction.Contents;
-import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.PieceCodec;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,28 +18,24 @@ import org.jspecify.annotations.Nullable;
 public final class Committer {
 
     private final Layout layout;
+    private final CommitAudit audit;
     private @Nullable CommitPlan plan;
     private List<PieceRecord> records = List.of();
     private Encoder pieceTable = new Encoder();
 
-    public Committer(Layout layout) {
+    public Committer(Layout layout, CommitAudit audit) {
         this.layout = layout;
+        this.audit = audit;
     }
 
-    /**
-     * Collective.
-     *
-     * @param restored the catalog of the restart that this commit ends, if any
-     * @param loadedGroups the groups that this rank loaded in it
-     */
-    public Report commit(
-            Workplace place,
-            String call,
-            Supplier<Contents> contents,
-            @Nullable Catalog restored,
-            Set<String> loadedGroups) {
-        Commit commit = new Commit(place, this, contents, restored, loadedGroups);
+    /** Collective. */
+    public Report commit(Workplace place, String call, Supplier<Contents> contents) {
+        Commit commit = new Commit(place, this, contents, call);
         return commit.report(Agreement.reach(place.peers().channel(), call, commit));
+    }
+
+    CommitAudit audit() {
+        return audit;
     }
 
     Layout layout() {

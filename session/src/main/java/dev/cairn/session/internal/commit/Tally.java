@@ -8,6 +8,7 @@ import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.Value;
@@ -16,7 +17,6 @@ import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Contribution;
-import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.Dimensions;
 import dev.cairn.storage.internal.format.FileFinisher;
 import dev.cairn.storage.internal.format.GroupEntry;
@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.zip.CRC32C;
 
 /** What a commit holds beside its cells, merged on rank 0 at every commit: groups, attributes and tags. */
@@ -54,11 +53,11 @@ final class Tally {
             new Consensus(key -> "the tag " + key, "Give it one value, or set it on one rank only");
     private final Consensus replicas = new Consensus(
             path -> "the contents of " + path, "An array with no @Decomposition must be the same on all holders");
-    private final Set<String> loadedGroups;
+    private final Map<String, Finding> findings = new LinkedHashMap<>();
 
-    /** Takes contents whose rows have their places, and the groups that this rank has loaded in the restart. */
-    Tally(Contents contents, Set<String> loadedGroups, Peers peers) {
-        this.loadedGroups = new HashSet<>(loadedGroups);
+    /** Takes contents whose rows have their places. */
+    Tally(Contents contents, Peers peers) {
+        contents.findings().forEach(this::addFinding);
         contents.pieces().forEach(piece -> add(piece, peers.rank()));
         contents.tags().forEach((key, value) -> tags.add(key, new Value.Text(value), peers.rank()));
         for (Contribution array : contents.arrays()) {
@@ -66,6 +65,10 @@ final class Tally {
                 replicas.add(array.path(), digest(array.cells().get(), peers.pool()), peers.rank());
             }
         }
+    }
+
+    private void addFinding(Finding finding) {
+        findings.putIfAbsent(finding.problem(), finding);
     }
 
     private void add(Piece piece, int rank) {
@@ -113,7 +116,7 @@ final class Tally {
                         .map(group.rowTotals, Encoder::number)));
         tags.encode(out);
         replicas.encode(out);
-        out.list(loadedGroups, Encoder::text);
+        out.list(findings.values(), (to, finding) -> finding.encode(to));
     }
 
     private void absorb(Decoder in) {
@@ -127,7 +130,7 @@ final class Tally {
         }
         tags.absorb(in);
         replicas.absorb(in);
-        loadedGroups.addAll(in.list(Decoder::text));
+        in.list(Finding::decode).forEach(this::addFinding);
     }
 
     Map<String, GroupEntry> groups() {
@@ -182,21 +185,11 @@ final class Tally {
         return path.substring(0, path.lastIndexOf('/'));
     }
 
-    /** The groups of a restored checkpoint, and its arrays outside them, that nobody loaded and this commit lacks. */
-    List<String> leftBehind(Catalog restored, List<StoredArray> arrays) {
-        Set<String> stored = new TreeSet<>(restored.groupPaths());
-        for (StoredArray array : restored.arrays()) {
-            String parent = parentOf(array.description().path());
-            if (!restored.groupPaths().contains(parent) && !loadedGroups.contains(parent)) {
-                stored.add(array.description().path());
-            }
-        }
-        stored.removeAll(loadedGroups);
-        stored.removeAll(groups.keySet());
-        arrays.forEach(array -> {
-            stored.remove(array.description().path());
-            stored.remove(parentOf(array.description().path()));
-        });
-        return List.copyOf(stored);
+    List<Finding> findings() {
+        return List.copyOf(findings.values());
+    }
+
+    boolean hasObjects() {
+        return !groups.isEmpty();
     }
 }

@@ -46,6 +46,16 @@ public final class Coverage {
         }
     }
 
+    /** How many of a chunk's cells these fragments have. Cells that several have may be counted more than once. */
+    public static long count(List<Holding.Share> shares, ChunkGrid grid, long chunk) {
+        long cells = 0;
+        for (Holding.Share share : shares) {
+            cells += share.selection().cells();
+        }
+        boolean oneBox = shares.size() == 1 && shares.get(0).selection().listAxis() < 0;
+        return oneBox || cells == 0 ? cells : Math.min(cells, grid.inside(chunk).cells());
+    }
+
     /** The cells of a chunk that some fragment has. */
     public static BitSet mask(Holding holding, ChunkGrid grid) {
         BitSet cells = new BitSet();

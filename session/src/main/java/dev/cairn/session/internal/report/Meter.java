@@ -141,7 +141,7 @@ public final class Meter {
         if (traceDirectory != null) {
             try {
                 TraceFile.save(storage, traceDirectory, name, timelines, lastWaits);
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException | Error e) {
                 warnings.accept("The trace " + name + " was not saved: " + e.getMessage());
             }
         }

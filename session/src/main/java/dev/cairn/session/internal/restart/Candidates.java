@@ -3,13 +3,17 @@ package dev.cairn.session.internal.restart;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
+import dev.cairn.api.Slip;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.report.CheckpointInfo;
+import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.storage.internal.directory.Attempt;
+import dev.cairn.storage.internal.directory.Fallback;
 import dev.cairn.storage.internal.directory.Listing;
 import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.CheckpointFile;
@@ -24,25 +28,42 @@ import org.jspecify.annotations.Nullable;
 final class Candidates {
     private final Workplace place;
     private final @Nullable Checkpoint chosen;
-    private long below = Long.MAX_VALUE;
+    private final Safeguard safeguard;
+    private final Fallback fallback;
+    private boolean ownLineage;
+    private boolean fellBack;
+
+    /** What was wrong with the checkpoint that was tried last, until the next try has dealt with it. */
+    private @Nullable String damage;
+
+    private boolean othersExist;
+    private boolean isHere;
+    private long tried;
     private @Nullable Listing listing;
     private @Nullable CheckpointFile file;
     private List<Identity> ancestors = List.of();
 
-    /** Takes the one checkpoint to try, or null for those of the directory, newest first. */
-    Candidates(Workplace place, @Nullable Checkpoint chosen) {
+    /**
+     * Takes the one checkpoint to try, or null for the newest of the directory and its ancestors.
+     *
+     * @param ownLineage whether to begin with the session's last checkpoint, even if the directory has a newer one
+     */
+    Candidates(Workplace place, Safeguard safeguard, @Nullable Checkpoint chosen, boolean ownLineage) {
         this.place = place;
+        this.safeguard = safeguard;
         this.chosen = chosen;
+        this.ownLineage = ownLineage;
+        fallback = new Fallback(place.storage(), place.directory());
     }
 
     /** Collective. Opens the next checkpoint on all ranks; null if there is none left. */
     @Nullable
     Restart next() {
         Collectives collectives = place.peers().collectives();
-        long limit = below;
         for (int tries = 1; ; tries++) {
             Decoder offer = collectives.broadcast(this::offer);
             if (!offer.flag()) {
+                othersExist = offer.flag();
                 return null;
             }
             Identity identity = Identity.decode(offer);
@@ -68,7 +89,6 @@ final class Candidates {
                         + " faster than all ranks can open one. Pin one, or let that job keep more");
             }
             reject();
-            below = limit;
         }
     }
 
@@ -76,37 +96,88 @@ final class Candidates {
         CheckpointFile opened = chosen != null ? CheckpointFile.open(place.storage(), chosen.path()) : openNewest();
         file = opened;
         if (opened == null) {
-            return new Encoder().flag(false);
+            return new Encoder()
+                    .flag(false)
+                    .flag(listing != null && listing.sequences().lower(tried) != null);
         }
         if (chosen instanceof CheckpointInfo info && !info.identity().id().equals(opened.id())) {
             throw new StorageException(chosen.path()
                     + " has been replaced by another checkpoint since it was listed. List the checkpoints again");
         }
+        isHere = !(chosen instanceof CheckpointInfo info)
+                ? chosen == null
+                : place.run().has(info.identity());
         Summary summary = opened.summary();
         ancestors = summary.ancestors();
         Encoder out = new Encoder().flag(true);
-        new Identity(below, opened.id()).encode(out);
+        new Identity(tried, opened.id()).encode(out);
         return summary.withParentOnly().encode(out).bytes(opened.catalog());
     }
 
     private @Nullable CheckpointFile openNewest() {
+        if (damage != null) {
+            fallback.damaged(tried);
+        }
         for (int listings = 1; ; listings++) {
-            listing = Listing.confirmed(place.storage(), place.directory());
-            Long sequence = listing.sequences().lower(below);
+            Listing found = Listing.confirmed(place.storage(), place.directory());
+            listing = found;
+            if (ownLineage) {
+                restrictToOwnLineage();
+            }
+            Long sequence = next(found);
             if (sequence == null) {
+                if (!fellBack) {
+                    place.run().checkFirstRun(found);
+                }
                 return null;
             }
-            long limit = below;
-            below = sequence;
+            tried = sequence;
+            if (damage != null) {
+                place.warnings().accept(damage + ". The load falls back to " + Listing.nameOf(sequence));
+                damage = null;
+            }
             try {
-                return CheckpointFile.open(place.storage(), pathOf(sequence));
+                CheckpointFile opened = CheckpointFile.open(place.storage(), pathOf(sequence));
+                if (!fallback.skips(new Identity(sequence, opened.id()))) {
+                    return opened;
+                }
+                opened.close();
             } catch (StorageException e) {
-                if (!Io.isAbsent(e) || listings == Listing.MAX_TRIES) {
+                if (!Io.isAbsent(e) || listings >= Listing.MAX_TRIES) {
                     throw e;
                 }
-                below = limit;
             }
         }
+    }
+
+    private void restrictToOwnLineage() {
+        ownLineage = false;
+        List<Identity> lineage = place.run().lineage();
+        if (!lineage.isEmpty()) {
+            fallback.restrictTo(lineage);
+            Path last = pathOf(lineage.get(0).sequence());
+            tried = lineage.get(0).sequence();
+            try (CheckpointFile head = openIfPresent(last)) {
+                if (head == null || !head.id().equals(lineage.get(0).id())) {
+                    throw new StorageException(
+                            last
+                                    + ", the last checkpoint of this session, has been moved or deleted. Put it back, or choose another with load(checkpoint)");
+                }
+            }
+        }
+    }
+
+    private @Nullable Long next(Listing found) {
+        return fallback.hasCrossedToEarlierRun() && safeguard.refuses(earlierRun()) ? null : fallback.next(found);
+    }
+
+    private Finding earlierRun() {
+        return new Finding(
+                Slip.UNRELATED_FALLBACK,
+                "",
+                "A damaged checkpoint in " + place.directory()
+                        + " has no parent, so the one before it belongs to an earlier run",
+                "Choose a checkpoint with load(checkpoint), or move the files away to start afresh");
     }
 
     private Path pathOf(long sequence) {
@@ -144,9 +215,16 @@ final class Candidates {
         }
     }
 
-    /** Whether the last listing, which only rank 0 has, shows a checkpoint before the one that was tried last. */
-    boolean hasOlder() {
-        return listing != null && listing.sequences().lower(below) != null;
+    /** Gives up the checkpoint that was tried last as damaged. */
+    void passOver(String why) {
+        damage = why;
+        reject();
+        fellBack = true;
+    }
+
+    /** After the last try: whether the directory has older checkpoints that are no ancestors of the damaged ones. */
+    boolean othersExist() {
+        return othersExist;
     }
 
     /** Closes the checkpoint that was tried last. */
@@ -159,9 +237,14 @@ final class Candidates {
 
     /** Makes the checkpoint that was tried last the parent of the session's next. */
     void accept(CheckpointInfo loaded) {
-        place.run().descendFrom(loaded.identity(), ancestors);
-        if (listing != null) {
-            place.run().accept(listing);
+        if (place.peers().rank() == 0) {
+            place.run().continueFrom(loaded.identity(), ancestors, isHere);
+            if (listing != null) {
+                place.run().accept(listing);
+            }
+            if (fallback.hasCrossedToEarlierRun()) {
+                safeguard.check(List.of(earlierRun()));
+            }
         }
     }
 }

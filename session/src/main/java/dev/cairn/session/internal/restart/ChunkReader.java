@@ -11,11 +11,13 @@ import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.plan.ChunkGrid;
 import dev.cairn.session.internal.plan.ChunkKey;
+import dev.cairn.session.internal.plan.Coverage;
 import dev.cairn.session.internal.plan.Fragment;
 import dev.cairn.session.internal.plan.Holding;
 import dev.cairn.session.internal.plan.Selection;
 import dev.cairn.session.internal.plan.Strided;
 import dev.cairn.session.internal.report.ProgressGauge;
+import dev.cairn.session.internal.safeguard.Claims;
 import dev.cairn.storage.internal.codec.ChunkCodec;
 import dev.cairn.storage.internal.format.CheckpointFile;
 import dev.cairn.storage.internal.format.ChunkRecord;
@@ -40,12 +42,15 @@ final class ChunkReader {
     private final Debts toReceive;
     private final Courier courier;
     private final BitSet touched = new BitSet();
+    private final boolean countsMasks;
+    private Claims claims = new Claims();
 
     /** Collective: plans the reading, and changes no array. */
     ChunkReader(Source source, List<Target> targets, Scope scope, Peers peers) {
         this.source = source;
         this.targets = targets;
         holesAreZero = scope == Scope.WANTED_OR_ZERO;
+        countsMasks = scope == Scope.EVERY_CHUNK;
         this.peers = peers;
         peers.meter().enter(Phase.PLAN);
         plan = ReadPlan.make(source, targets, scope, peers.collectives());
@@ -60,6 +65,12 @@ final class ChunkReader {
                 this::unpack);
         // No array changes, and no parcel leaves, until every rank has a plan and room to receive.
         peers.collectives().any(false);
+    }
+
+    /** As {@link #read()}, and counts the cells that were taken from this rank's chunks. */
+    void read(Claims into) {
+        claims = into;
+        read();
     }
 
     /** Collective. When it returns, all ranks have read and checked everything. */
@@ -113,13 +124,14 @@ final class ChunkReader {
             int storedAt = (int) (chunk.address() - start);
             source.check(chunk, stored.slice(storedAt, chunk.length()));
             int cellBytes = chunk.length() - grid.maskBytes();
+            long inMask = 0;
             if (grid.maskBytes() > 0 && !holesAreZero) {
-                ReadPlan.checkWritten(
-                        source,
-                        new ChunkKey(chunk.array(), chunk.chunk()),
-                        read.shares(),
-                        BitSet.valueOf(stored.slice(storedAt + cellBytes, grid.maskBytes())));
+                BitSet written = BitSet.valueOf(stored.slice(storedAt + cellBytes, grid.maskBytes()));
+                ReadPlan.checkWritten(source, new ChunkKey(chunk.array(), chunk.chunk()), read.shares(), written);
+                inMask = written.cardinality();
             }
+            long wanted = Coverage.count(read.shares(), grid, chunk.chunk());
+            claims.addCells(chunk.array(), inMask > 0 ? Math.min(wanted, inMask) : wanted, countsMasks ? inMask : 0);
             boolean expands = grid.isCompressed() && !read.shares().isEmpty();
             Slab slab = expands ? expand(chunk, stored.slice(storedAt, cellBytes), taken) : stored;
             int offset = expands ? 0 : storedAt;

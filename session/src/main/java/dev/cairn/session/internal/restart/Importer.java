@@ -1,55 +1,73 @@
 package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.StorageException;
-import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.safeguard.Claims;
+import dev.cairn.session.internal.safeguard.CommitAudit;
 import dev.cairn.storage.internal.foreign.ForeignFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Fills or creates objects from any HDF5 file. That is no restart: the next checkpoint does not descend from it. */
 public final class Importer {
     private final Workplace place;
     private final Mapper mapper;
+    private final CommitAudit commits;
 
-    public Importer(Workplace place, Mapper mapper) {
+    public Importer(Workplace place, Mapper mapper, CommitAudit commits) {
+        this.commits = commits;
         this.place = place;
         this.mapper = mapper;
     }
 
     /** Collective. */
     public List<Object> fill(String call, Path file, List<Object> managed) {
-        return run(call, file, Wish.managed(mapper, managed));
+        return run(call, file, new Wish.Managed(mapper, managed));
     }
 
     /** Collective, and otherwise as {@link Loader#create}. */
-    public List<Object> create(String call, Path file, Class<?> type, Consumer<Predicate<String>> groups) {
-        return run(call, file, Wish.created(mapper, type, groups));
+    public List<Object> create(
+            String call, Path file, Class<?> type, Function<Predicate<String>, List<Finding>> replace) {
+        return run(call, file, new Wish.Created(mapper, type, replace));
     }
 
     private List<Object> run(String call, Path file, Wish wish) {
-        List<Source> opened = new ArrayList<>();
-        Load load = new Load(place, () -> new Restart(open(file, opened)), false, wish);
+        List<OpenImport> opened = new ArrayList<>();
+        Claims claims = new Claims();
+        Load load = new Load(
+                place,
+                () -> new Restart(open(file, opened)),
+                false,
+                wish,
+                new LoadAudit(call, commits.safeguard(), false),
+                claims);
         try {
-            List<String> notes =
-                    Agreement.reach(place.peers().channel(), call, load).list(Decoder::text);
+            Agreement.reach(place.peers().channel(), call, load);
             if (place.peers().rank() == 0) {
-                notes.forEach(place.warnings());
+                load.audit().report(place.warnings());
+                commits.imported(claims.groups(), opened.get(0).wasCheckpoint());
+                commits.brokenOff(null);
             }
             return load.record(Objects.requireNonNull(load.restart()));
+        } catch (RuntimeException e) {
+            if (load.hasBegunToFill()) {
+                commits.brokenOff(call);
+            }
+            throw e;
         } finally {
             opened.forEach(Source::close);
         }
     }
 
-    private Source open(Path file, List<Source> opened) {
+    private Source open(Path file, List<OpenImport> opened) {
         OpenImport source = OpenImport.of(ForeignFile.open(place.storage(), file), file, place.peers());
         opened.add(source);
         long first = place.peers()

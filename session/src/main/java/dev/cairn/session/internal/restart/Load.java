@@ -1,21 +1,23 @@
 package dev.cairn.session.internal.restart;
 
+import dev.cairn.api.LayoutException;
+import dev.cairn.api.MappingException;
 import dev.cairn.api.Phase;
+import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.session.internal.agreement.Ballot;
 import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.plan.FiniteScan;
 import dev.cairn.session.internal.plan.Placer;
+import dev.cairn.session.internal.safeguard.Claims;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +29,12 @@ final class Load implements Ballot {
     private final Supplier<@Nullable Restart> source;
     private final boolean first;
     private final Wish wish;
+    private final LoadAudit audit;
+    private final Claims claims;
     private final List<Object> objects = new ArrayList<>();
-    private final Set<String> groups = new HashSet<>();
-    private final Set<String> notes = new TreeSet<>();
+    private final List<List<Restart.RowsTaken>> rows = new ArrayList<>();
     private @Nullable Restart restart;
+    private boolean wasServed;
     private final List<ChunkReader> readers = new ArrayList<>();
 
     /**
@@ -38,8 +42,17 @@ final class Load implements Ballot {
      *
      * @param source collective; gives null if there is no checkpoint
      * @param first whether this load begins the restart, and so checks the whole file
+     * @param claims on rank 0, takes what all ranks have loaded
      */
-    Load(Workplace place, Supplier<@Nullable Restart> source, boolean first, Wish wish) {
+    Load(
+            Workplace place,
+            Supplier<@Nullable Restart> source,
+            boolean first,
+            Wish wish,
+            LoadAudit audit,
+            Claims claims) {
+        this.audit = audit;
+        this.claims = claims;
         this.place = place;
         this.peers = place.peers();
         this.source = source;
@@ -60,18 +73,29 @@ final class Load implements Ballot {
             checkpoint.verifyMetadata();
         }
         peers.meter().enter(Phase.PREPARE);
-        List<Wish.Item> items = wish.items(from, peers.collectives());
+        wasServed = wish.wasServed(from);
+        List<Finding> findings = new ArrayList<>();
+        List<Wish.Item> items = wish.items(from, peers.collectives(), findings);
+        audit.checkItems(items, findings);
         List<Target> targets = new ArrayList<>();
         List<Target> afterCheck = new ArrayList<>();
         Placer placer = new Placer();
         for (Wish.Item item : items) {
+            List<Restart.RowsTaken> taken = new ArrayList<>();
             for (ArrayPiece piece : item.filling().targets()) {
                 Target target = Target.of(piece, checkpoint, placer);
+                if (piece.region() instanceof Rows) {
+                    taken.add(new Restart.RowsTaken(
+                            target.array(), target.placement().cells()));
+                }
                 // A fallback may have nothing to refill such an array with, and a wipe brings back only zeros.
                 (first && item.filling().isOptional(piece) && !target.isZero() ? afterCheck : targets).add(target);
             }
-            notes.addAll(item.filling().notes());
-            groups.add(item.group());
+            rows.add(taken);
+        }
+        if (wish instanceof Wish.Managed all) {
+            rows.forEach(audit::addRows);
+            all.managed().forEach(state -> audit.addRows(from.filled().getOrDefault(state, List.of())));
         }
         read(checkpoint, targets, first ? Scope.EVERY_CHUNK : Scope.WANTED);
         if (peers.collectives().any(!afterCheck.isEmpty())) {
@@ -87,7 +111,7 @@ final class Load implements Ballot {
     private void read(Source checkpoint, List<Target> targets, Scope scope) {
         ChunkReader reader = new ChunkReader(checkpoint, targets, scope, peers);
         readers.add(reader);
-        reader.read();
+        reader.read(audit.own());
     }
 
     /** An array that was {@code @Finite} at its commit has been checked already. */
@@ -103,24 +127,40 @@ final class Load implements Ballot {
 
     @Override
     public Encoder vote() {
-        return new Encoder()
-                .list(notes, Encoder::text)
-                .bytes(peers.meter().reading().view());
+        return audit.encode(new Encoder()).bytes(peers.meter().reading().view());
     }
 
     @Override
     public Encoder decide(List<ByteBuffer> votes) {
-        Set<String> all = new TreeSet<>();
-        List<ByteBuffer> readings = new ArrayList<>();
-        for (ByteBuffer vote : votes) {
-            Decoder in = new Decoder(vote);
-            all.addAll(in.list(Decoder::text));
-            readings.add(in.view());
+        List<Decoder> decoders = votes.stream().map(Decoder::new).toList();
+        audit.absorb(decoders, claims);
+        List<ByteBuffer> figures = List.of();
+        if (restart != null && restart.source() instanceof OpenCheckpoint checkpoint) {
+            audit.checkLoad(checkpoint, claims, wasServed);
+            figures = place.conclude(
+                    "load",
+                    checkpoint.info().sequence(),
+                    decoders.stream().map(Decoder::view).toList());
+        } else {
+            audit.checkImport(claims);
         }
-        List<ByteBuffer> figures = restart != null && restart.source() instanceof OpenCheckpoint checkpoint
-                ? place.conclude("load", checkpoint.info().sequence(), readings)
-                : List.of();
-        return new Encoder().list(all, Encoder::text).list(figures, Encoder::bytes);
+        return new Encoder().list(audit.allNotes(), Encoder::text).list(figures, Encoder::bytes);
+    }
+
+    @Override
+    public String describeFailure(String call, Class<?> kind) {
+        boolean inObject =
+                wish instanceof Wish.Managed && (kind == MappingException.class || kind == LayoutException.class);
+        return inObject ? call + " found a mistake in an object that was given to persist()" : call + " failed";
+    }
+
+    LoadAudit audit() {
+        return audit;
+    }
+
+    /** On rank 0: whether arrays may have changed on any rank. */
+    boolean hasBegunToFill() {
+        return !readers.isEmpty() && !(wasServed && audit.isIdle());
     }
 
     @Nullable
@@ -130,8 +170,12 @@ final class Load implements Ballot {
 
     /** After success: adds what was loaded to the restart, and returns the objects. */
     List<Object> record(Restart in) {
-        in.filled().addAll(objects);
-        in.loadedGroups().addAll(groups);
+        for (int number = 0; number < objects.size(); number++) {
+            in.filled().put(objects.get(number), rows.get(number));
+        }
+        if (wish instanceof Wish.Managed) {
+            in.noteFilledManaged();
+        }
         return objects;
     }
 

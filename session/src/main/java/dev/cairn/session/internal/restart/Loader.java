@@ -1,17 +1,19 @@
 package dev.cairn.session.internal.restart;
 
+import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.report.Report;
-import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.session.internal.safeguard.Claims;
+import dev.cairn.session.internal.safeguard.CommitAudit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,120 +23,168 @@ import org.jspecify.annotations.Nullable;
 public final class Loader {
     private static final int NAMED_FILES = 5;
 
-    /** A load that read a checkpoint, and the objects that it filled or created. */
-    public record Loaded(Report report, List<Object> objects) {}
+    /**
+     * A load that read a checkpoint, and the objects that it filled or created.
+     *
+     * @param wentBack whether the session had loaded or committed before, and this load began anew
+     */
+    public record Loaded(Report report, List<Object> objects, boolean wentBack) {}
 
     private final Workplace place;
     private final Mapper mapper;
+    private final CommitAudit commits;
     private @Nullable Restart restart;
 
-    public Loader(Workplace place, Mapper mapper) {
+    /** The checkpoint that was loaded last, until a commit follows it. */
+    private @Nullable Checkpoint lastLoaded;
+
+    private boolean hasPast;
+    private boolean goesBack;
+
+    public Loader(Workplace place, Mapper mapper, CommitAudit commits) {
         this.place = place;
         this.mapper = mapper;
+        this.commits = commits;
     }
 
     /** Collective. Fills the objects that this restart has not yet filled; null if there is no checkpoint. */
     public @Nullable Loaded fill(String call, List<Object> managed) {
-        return load(call, Wish.managed(mapper, managed));
+        return load(call, new Wish.Managed(mapper, managed));
     }
 
     /** Collective. Begins a restart from one checkpoint. */
     public @Nullable Loaded fillFrom(String call, Checkpoint checkpoint, List<Object> managed) {
         endRestart();
-        return begin(call, checkpoint, Wish.managed(mapper, managed));
+        return begin(call, checkpoint, false, new Wish.Managed(mapper, managed));
     }
 
-    /**
-     * Collective. A second call in one restart gives the objects of the first.
-     *
-     * @param groups is told which groups are dealt, within the load, so that all ranks hear if it throws
-     */
-    public @Nullable Loaded create(String call, Class<?> type, Consumer<Predicate<String>> groups) {
-        Loaded loaded = load(call, Wish.created(mapper, type, groups));
+    /** Collective. Fills all objects from the checkpoint that was last committed or loaded. */
+    public @Nullable Loaded refill(String call, List<Object> managed) {
+        if (restart == null) {
+            return begin(call, lastLoaded, true, new Wish.Managed(mapper, managed));
+        }
+        forgetFilled();
+        return fill(call, managed);
+    }
+
+    /** Collective. A second call in one restart gives the objects of the first. See {@link Wish.Created}. */
+    public @Nullable Loaded create(String call, Class<?> type, Function<Predicate<String>, List<Finding>> replace) {
+        Loaded loaded = load(call, new Wish.Created(mapper, type, replace));
         return loaded == null || restart == null
                 ? null
-                : new Loaded(loaded.report(), restart.created().computeIfAbsent(type, key -> loaded.objects()));
+                : new Loaded(
+                        loaded.report(),
+                        restart.created().computeIfAbsent(type, key -> loaded.objects()),
+                        loaded.wentBack());
     }
 
     private @Nullable Loaded load(String call, Wish wish) {
         Restart current = restart;
-        return current == null
-                ? begin(call, null, wish)
-                : run(call, new Load(place, () -> current, false, wish), List.of());
+        if (current == null) {
+            return begin(call, null, false, wish);
+        }
+        boolean anew = current.takeForgotten();
+        if (anew) {
+            goesBack = true;
+            commits.refilling();
+        }
+        Load load = new Load(place, () -> current, false, wish, audit(call), commits.claims());
+        return conclude(load, current, reach(call, load), List.of(), anew);
     }
 
-    private @Nullable Loaded begin(String call, @Nullable Checkpoint chosen, Wish wish) {
-        Candidates candidates = new Candidates(place, chosen);
+    private @Nullable Loaded begin(String call, @Nullable Checkpoint chosen, boolean ownLineage, Wish wish) {
+        Candidates candidates = new Candidates(place, commits.safeguard(), chosen, ownLineage);
         List<String> damage = new ArrayList<>();
+        goesBack = hasPast;
         while (true) {
+            Claims claims = new Claims();
+            Load load = new Load(place, candidates::next, true, wish, audit(call), claims);
+            Decoder verdict;
             try {
-                Loaded loaded = run(call, new Load(place, candidates::next, true, wish), damage);
-                if (restart != null) {
-                    candidates.accept(restart.checkpoint().info());
-                }
-                if (loaded != null || damage.isEmpty()) {
-                    return loaded;
-                }
-                break;
+                verdict = reach(call, load);
             } catch (DamagedCheckpointException e) {
-                candidates.reject();
+                candidates.passOver(String.valueOf(e.getMessage()));
                 if (chosen != null) {
                     throw e;
                 }
                 damage.add(String.valueOf(e.getMessage()));
-                if (candidates.hasOlder()) {
-                    place.warnings().accept(e.getMessage() + ". The load falls back to the checkpoint before it");
-                }
+                continue;
             } catch (RuntimeException | Error e) {
                 candidates.reject();
                 throw e;
             }
+            Restart from = load.restart();
+            if (from != null) {
+                restart = from;
+                candidates.accept(from.checkpoint().info());
+                commits.restarted(from.checkpoint().catalog(), claims);
+                return conclude(load, from, verdict, damage, goesBack);
+            }
+            if (damage.isEmpty()) {
+                return null;
+            }
+            throw allDamaged(damage, candidates.othersExist());
         }
-        throw new DamagedCheckpointException("Every checkpoint in " + place.directory()
-                + " is damaged. Restore one from a copy, or move them away to start afresh."
+    }
+
+    private DamagedCheckpointException allDamaged(List<String> damage, boolean othersExist) {
+        return new DamagedCheckpointException((othersExist
+                        ? "The newest checkpoint of this run in " + place.directory()
+                                + " is damaged, and has no sound ancestor. The others there are of an earlier run, or of a"
+                                + " branch that was given up. Restore it from a copy, or choose another with load(checkpoint)."
+                        : "Every checkpoint in " + place.directory()
+                                + " is damaged. Restore one from a copy, or move them away to start afresh.")
                 + damage.stream().limit(NAMED_FILES).map(each -> "\n" + each).collect(Collectors.joining()));
     }
 
-    private @Nullable Loaded run(String call, Load load, List<String> damage) {
-        Decoder verdict;
+    private LoadAudit audit(String call) {
+        return new LoadAudit(call, commits.safeguard(), goesBack);
+    }
+
+    private Decoder reach(String call, Load load) {
         try {
-            verdict = Agreement.reach(place.peers().channel(), call, load);
-        } catch (DamagedCheckpointException e) {
-            load.wipe();
+            return Agreement.reach(place.peers().channel(), call, load);
+        } catch (CairnException e) {
+            if (e instanceof DamagedCheckpointException) {
+                load.wipe();
+            }
+            if (load.hasBegunToFill()) {
+                commits.brokenOff(call);
+            }
             throw e;
         }
-        Restart from = load.restart();
-        if (from == null) {
-            return null;
-        }
-        restart = from;
-        List<String> changes = verdict.list(Decoder::text);
+    }
+
+    private Loaded conclude(Load load, Restart from, Decoder verdict, List<String> damage, boolean wentBack) {
+        hasPast = true;
+        lastLoaded = from.checkpoint().info();
+        commits.brokenOff(null);
         if (place.peers().rank() == 0) {
-            changes.forEach(place.warnings());
+            load.audit().report(place.warnings());
         }
+        List<String> notes = Stream.concat(damage.stream(), verdict.list(Decoder::text).stream())
+                .toList();
         return new Loaded(
-                Report.of(
-                        from.checkpoint().info(),
-                        verdict.list(Decoder::view),
-                        Stream.concat(damage.stream(), changes.stream()).toList()),
-                load.record(from));
+                Report.of(from.checkpoint().info(), verdict.list(Decoder::view), notes), load.record(from), wentBack);
     }
 
-    /** The catalog of the restart that is going on, if any. */
-    public @Nullable Catalog catalog() {
-        return restart == null ? null : restart.checkpoint().catalog();
-    }
-
-    public Set<String> loadedGroups() {
-        return restart == null ? Set.of() : restart.loadedGroups();
+    /** Whether a load of the present restart has filled an object. */
+    public boolean hasFilled(Object state) {
+        return restart != null && restart.filled().containsKey(state);
     }
 
     /** After a transaction that did not commit, the objects have moved on, so the next load fills them again. Local. */
     public void forgetFilled() {
         if (restart != null) {
-            restart.filled().clear();
-            restart.created().clear();
+            restart.forget();
         }
+    }
+
+    /** A commit has been made, or may have been. Local. */
+    public void committed() {
+        endRestart();
+        hasPast = true;
+        lastLoaded = null;
     }
 
     public void endRestart() {

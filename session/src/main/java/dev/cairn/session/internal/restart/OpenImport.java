@@ -110,6 +110,10 @@ final class OpenImport implements Source {
                 && text.text().startsWith(NO_COORDINATES);
     }
 
+    boolean wasCheckpoint() {
+        return former.writers() > 0;
+    }
+
     ForeignFile file() {
         return file;
     }

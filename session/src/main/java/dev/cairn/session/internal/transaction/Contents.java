@@ -3,10 +3,13 @@ package dev.cairn.session.internal.transaction;
 import dev.cairn.api.IndexMap;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
+import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.session.internal.safeguard.Safeguard;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -22,10 +25,12 @@ import java.util.stream.Stream;
  * All that one rank puts into a commit: its objects as they are now, and the writes and tags of its transaction.
  *
  * @param arrays those of the objects, in their order, and then the writes
+ * @param findings the slips in them that the program has not allowed
  */
-public record Contents(List<Piece> pieces, List<Contribution> arrays, Map<String, String> tags) {
+public record Contents(
+        List<Piece> pieces, List<Contribution> arrays, Map<String, String> tags, List<Finding> findings) {
     /** Runs every {@code @PreCommit} first, because one object's may change another, or add to the transaction. */
-    public static Contents gather(Mapper mapper, ManagedObjects managed, Transaction transaction) {
+    public static Contents gather(Mapper mapper, ManagedObjects managed, Transaction transaction, Safeguard safeguard) {
         Set<Object> prepared = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Object> objects;
         int before;
@@ -53,7 +58,28 @@ public record Contents(List<Piece> pieces, List<Contribution> arrays, Map<String
             }
         }
         arrays.addAll(transaction.writes());
-        return new Contents(pieces, arrays, transaction.tags());
+        List<Finding> findings = new ArrayList<>(transaction.findings());
+        for (int number = 0; number < objects.size(); number++) {
+            mapper.checkStored(objects.get(number)).ifPresent(findings::add);
+            mapper.checkReferences(
+                    objects.get(number), pieces.get(number).record().group(), managed::contains, findings::add);
+        }
+        Set<String> undone = managed.undoneGroups();
+        if (!undone.isEmpty()) {
+            pieces.forEach(piece -> undone.remove(piece.record().group()));
+        }
+        undone.forEach(group -> findings.add(new Finding(
+                Slip.DROPPED_STATE,
+                group,
+                "An object of " + group
+                        + " was persisted in a transaction that did not commit, so the commits that follow leave it out",
+                "Persist it again, or persist it before begin()")));
+        return new Contents(pieces, arrays, transaction.tags(), safeguard.screen(findings));
+    }
+
+    /** The same contents with other sources for their arrays. */
+    public Contents with(List<Contribution> others) {
+        return new Contents(pieces, others, tags, findings);
     }
 
     /** The arrays that are no members of an object. */
@@ -104,7 +130,7 @@ public record Contents(List<Piece> pieces, List<Contribution> arrays, Map<String
                 placedArrays.set(next, write.on(place.apply(write.rowsKey(), rows)));
             }
         }
-        return new Contents(placedPieces, placedArrays, tags);
+        return new Contents(placedPieces, placedArrays, tags, findings);
     }
 
     /** No path has a double slash, so this key is never that of a write. */

@@ -1,8 +1,12 @@
 package dev.cairn.session.internal.transaction;
 
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +28,20 @@ public final class ManagedObjects {
     private boolean inTransaction;
     private @Nullable Set<Same> beforeTransaction;
 
+    /** The objects, with their groups, that the end of a transaction took away without the program's asking. */
+    private final Map<Same, String> undone = new LinkedHashMap<>();
+
     public void add(Object state) {
+        undone.remove(new Same(state));
         forChange().add(new Same(state));
     }
 
+    public boolean contains(Object state) {
+        return objects.contains(new Same(state));
+    }
+
     public void remove(Object state) {
+        undone.remove(new Same(state));
         forChange().remove(new Same(state));
     }
 
@@ -55,11 +68,33 @@ public final class ManagedObjects {
         inTransaction = true;
     }
 
-    /** Keeps or drops the changes since {@link #begin}. */
-    public void end(boolean keep) {
-        if (!keep && beforeTransaction != null) {
-            objects = beforeTransaction;
+    /** Keeps the changes since {@link #begin}. */
+    public void commit() {
+        undone.clear();
+        end();
+    }
+
+    /** Drops the changes since {@link #begin}. {@code missed} gives the group of an object whose loss is a slip, or null. */
+    public void rollback(Function<Object, @Nullable String> missed) {
+        Set<Same> before = beforeTransaction;
+        if (before != null) {
+            for (Same same : objects) {
+                String group = before.contains(same) ? null : missed.apply(same.state());
+                if (group != null) {
+                    undone.put(same, group);
+                }
+            }
+            objects = before;
         }
+        end();
+    }
+
+    /** The groups of the objects that {@link #rollback} noted, and that have been neither persisted nor removed since. */
+    Set<String> undoneGroups() {
+        return new TreeSet<>(undone.values());
+    }
+
+    private void end() {
         inTransaction = false;
         beforeTransaction = null;
     }

@@ -1,5 +1,7 @@
 package dev.cairn.session.internal.transaction;
 
+import dev.cairn.api.Slip;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.mapper.internal.Mapper;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,11 +24,26 @@ public final class Replacement<T> {
         this.mapper = mapper;
     }
 
-    /** Notes the managed objects in the groups that are being dealt. */
-    public void find(Predicate<String> dealt) {
-        managed.list().stream()
-                .filter(state -> type.isInstance(state) && dealt.test(mapper.groupOf(state)))
-                .forEach(replaced::add);
+    /** Notes the managed objects in the groups that are being dealt, and returns a finding for each other group of the class. */
+    public List<Finding> find(Predicate<String> dealt) {
+        List<Finding> kept = new ArrayList<>();
+        for (Object state : managed.list()) {
+            if (!type.isInstance(state)) {
+                continue;
+            }
+            String group = mapper.groupOf(state);
+            if (dealt.test(group)) {
+                replaced.add(state);
+            } else if (mapper.groupsOf(type).test(group)) {
+                kept.add(new Finding(
+                        Slip.MIXED_STATE,
+                        group,
+                        "The managed " + type.getSimpleName() + " of " + group
+                                + " is not in the checkpoint, and keeps its present values",
+                        "Remove such an object before the load, or persist it afterwards"));
+            }
+        }
+        return kept;
     }
 
     public void adopt(List<Object> created) {

@@ -4,8 +4,10 @@ import dev.cairn.api.CallbackException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.Limits;
 import dev.cairn.api.Region;
+import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.session.internal.plan.Placement;
@@ -24,6 +26,24 @@ public final class Transaction {
 
     private final List<Contribution> writes = new ArrayList<>();
     private final Map<String, String> tags = new TreeMap<>();
+
+    private final List<Finding> findings = new ArrayList<>();
+
+    /** A load has taken the objects back to an earlier time than that of the arrays which were copied so far. */
+    public void wentBack() {
+        writes.stream()
+                .filter(write -> !write.lazy())
+                .forEach(write -> findings.add(new Finding(
+                        Slip.MIXED_STATE,
+                        write.path(),
+                        write.path()
+                                + " was written before a load went back, so it is of a later time than the objects",
+                        "Roll back before the load")));
+    }
+
+    List<Finding> findings() {
+        return findings;
+    }
 
     public List<Contribution> writes() {
         return writes;

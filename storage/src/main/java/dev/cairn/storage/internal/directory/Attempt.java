@@ -70,7 +70,7 @@ public record Attempt(Storage storage, Path directory, Identity identity) {
         try {
             storage.link(hidden(), published());
             return;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             failure = asIoFailure(e);
         }
         Holder holder = holder(failure);
@@ -78,7 +78,7 @@ public record Attempt(Storage storage, Path directory, Identity identity) {
             try {
                 storage.rename(hidden(), published());
                 return;
-            } catch (IOException | RuntimeException e) {
+            } catch (IOException | RuntimeException | Error e) {
                 failure = asIoFailure(e);
             }
             holder = holder(failure);
@@ -94,7 +94,7 @@ public record Attempt(Storage storage, Path directory, Identity identity) {
     }
 
     /** A layer may throw anything, also after the name is in place. */
-    private static IOException asIoFailure(Exception thrown) {
+    private static IOException asIoFailure(Throwable thrown) {
         return thrown instanceof IOException e ? e : new IOException(thrown);
     }
 
@@ -103,7 +103,7 @@ public record Attempt(Storage storage, Path directory, Identity identity) {
         try {
             file = OpenFile.toRead(storage, published());
             return Header.hasId(file, identity.id()) ? Holder.THIS_ATTEMPT : Holder.ANOTHER;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             if (e instanceof StorageException absent && Io.isAbsent(absent)) {
                 return Holder.NOBODY;
             }
@@ -119,6 +119,8 @@ public record Attempt(Storage storage, Path directory, Identity identity) {
     }
 
     static ConflictException conflict(String what) {
-        return new ConflictException(what + ". Give each job a directory of its own, with forRun for one");
+        return new ConflictException(
+                what
+                        + ". Give each job a directory of its own, with forRun for one. If the other job has ended, call load() to go on from its last checkpoint");
     }
 }

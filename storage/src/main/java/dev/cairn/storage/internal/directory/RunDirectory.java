@@ -1,5 +1,7 @@
 package dev.cairn.storage.internal.directory;
 
+import dev.cairn.api.CairnException;
+import dev.cairn.api.ConflictException;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.OutcomeUnknownException;
@@ -39,6 +41,13 @@ public final class RunDirectory {
 
     private boolean parentsSynced;
     private long highestSeen;
+
+    /** The highest number of another job that a commit has reported. */
+    private long conflicting;
+
+    /** This session has published a checkpoint here, or loaded one from here. */
+    private boolean established;
+
     private List<Identity> ancestors = List.of();
     /** The last attempt, if nobody could tell whether it got its name. */
     private @Nullable Identity inDoubt;
@@ -50,17 +59,68 @@ public final class RunDirectory {
         this.warnings = warnings;
     }
 
+    public Path directory() {
+        return directory;
+    }
+
     public Listing list() {
         return Listing.of(storage, directory);
     }
 
     /** Accepts the checkpoints in a listing as the past; any later one is another job's. */
     public void accept(Listing listing) {
-        highestSeen = listing.highest();
+        highestSeen = established ? Math.max(highestSeen, listing.highest()) : listing.highest();
     }
 
-    /** Makes a checkpoint the parent of the next. */
-    public void descendFrom(Identity parent, List<Identity> itsAncestors) {
+    /** Whether the directory had checkpoints when it was last accepted. */
+    public boolean hasCheckpoints() {
+        return highestSeen > 0;
+    }
+
+    /** Throws unless it is true to say, of a listing with no checkpoint, that this is a first run. */
+    public void checkFirstRun(Listing empty) {
+        resolveDoubt(empty);
+        if (established && !ancestors.isEmpty()) {
+            throw new StorageException(
+                    directory
+                            + " no longer has the checkpoints of this session, so this is not taken for a first run. Put them back, or open a new session to start afresh");
+        }
+        MissingDirectory.checkCreatable(storage, directory, this::remove);
+        accept(empty);
+    }
+
+    /** Takes a checkpoint that was loaded as the parent of the next. The program has then dealt with any conflict. */
+    public void continueFrom(Identity loaded, List<Identity> itsAncestors, boolean isHere) {
+        inDoubt = null;
+        descendFrom(loaded, itsAncestors);
+        established = isHere;
+        highestSeen = Math.max(Math.max(highestSeen, conflicting), isHere ? loaded.sequence() : 0);
+    }
+
+    /** The parent of the next checkpoint, if it lies in this directory. */
+    public @Nullable Identity parent() {
+        return established && !ancestors.isEmpty() ? ancestors.get(0) : null;
+    }
+
+    /** Whether a checkpoint lies in this directory, under its own number. */
+    public boolean has(Identity checkpoint) {
+        return isIntact(storage, directory, checkpoint);
+    }
+
+    /** Pins a checkpoint, unless it is beyond the reach of retention. */
+    public void pin(Identity checkpoint) {
+        if (has(checkpoint)) {
+            new Pins(storage, directory).pin(checkpoint);
+        }
+    }
+
+    /** The last checkpoint that this session published or loaded, and then its ancestors. */
+    public List<Identity> lineage() {
+        resolveDoubt(list());
+        return ancestors;
+    }
+
+    private void descendFrom(Identity parent, List<Identity> itsAncestors) {
         ancestors = Stream.concat(Stream.of(parent), itsAncestors.stream())
                 .limit(MAX_ANCESTORS)
                 .toList();
@@ -80,8 +140,16 @@ public final class RunDirectory {
             Listing listing = list();
             resolveDoubt(listing);
             if (listing.highest() > highestSeen) {
+                conflicting = listing.highest();
                 throw Attempt.conflict(directory.resolve(Listing.nameOf(listing.highest()))
                         + " appeared during this session, so another job writes there");
+            }
+            if (established && listing.highest() < highestSeen) {
+                // Whoever made the directory anew has hardly synced it.
+                parentsSynced = false;
+                warnings.accept(
+                        directory.resolve(Listing.nameOf(highestSeen))
+                                + " has been moved or deleted during this session. The numbering goes on, so the earlier checkpoints can be put back");
             }
             listing.hidden().stream()
                     .map(directory::resolve)
@@ -95,7 +163,10 @@ public final class RunDirectory {
                                     .skip(1)
                                     .filter(each -> listing.sequences().contains(each.sequence())))
                     .toList();
-            return new Attempt(storage, directory, new Identity(listing.highest() + 1, id));
+            return new Attempt(
+                    storage,
+                    directory,
+                    new Identity(Math.max(listing.highest(), established ? highestSeen : 0) + 1, id));
         } catch (RuntimeException e) {
             remove(hidden);
             throw e;
@@ -107,6 +178,7 @@ public final class RunDirectory {
         Identity attempt = inDoubt;
         if (attempt != null && listing.highest() < attempt.sequence()) {
             highestSeen = attempt.sequence() - 1;
+            established = ancestors.size() > 1 && established;
             ancestors = ancestors.stream().filter(each -> !each.equals(attempt)).toList();
         }
         inDoubt = null;
@@ -117,6 +189,7 @@ public final class RunDirectory {
             return OpenFile.create(storage, hidden);
         } catch (StorageException e) {
             if (Io.isAbsent(e)) {
+                parentsSynced = false;
                 Io.createDirectories(storage, directory.toAbsolutePath(), extended::add);
             } else {
                 // The quota may be too full of leftovers even for an empty file.
@@ -138,6 +211,9 @@ public final class RunDirectory {
         }
         try {
             attempt.publish();
+        } catch (ConflictException e) {
+            conflicting = attempt.identity().sequence();
+            throw e;
         } catch (OutcomeUnknownException e) {
             inDoubt = attempt.identity();
             advanceTo(attempt);
@@ -147,7 +223,7 @@ public final class RunDirectory {
         remove(attempt.hidden());
         try {
             storage.syncDirectory(directory);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             throw new OutcomeUnknownException(
                     attempt.published() + " is whole, but its directory could not be synced (" + e
                             + "), so a power loss could take it back. Nothing was deleted; begin and commit again, or restart",
@@ -173,6 +249,7 @@ public final class RunDirectory {
 
     private void advanceTo(Attempt attempt) {
         highestSeen = attempt.identity().sequence();
+        established = true;
         descendFrom(attempt.identity(), ancestors);
     }
 
@@ -191,8 +268,8 @@ public final class RunDirectory {
                 }
             }
             descendFrom(newest, left);
-        } catch (RuntimeException e) {
-            warnings.accept("Old checkpoints stay for now: " + e.getMessage());
+        } catch (RuntimeException | Error e) {
+            warnings.accept("Old checkpoints stay for now: " + (e instanceof CairnException ? e.getMessage() : e));
         }
     }
 
@@ -215,7 +292,7 @@ public final class RunDirectory {
         try {
             storage.delete(file);
             return true;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             warnings.accept("Cannot remove " + file + " (" + e + "); the next commit will try again");
             return false;
         }

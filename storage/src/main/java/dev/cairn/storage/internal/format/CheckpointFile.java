@@ -6,6 +6,9 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.storage.internal.io.OpenFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.Supplier;
 
@@ -31,6 +34,29 @@ public final class CheckpointFile implements AutoCloseable {
         } catch (RuntimeException e) {
             file.abandon();
             throw e;
+        }
+    }
+
+    /** The ancestors of a checkpoint, if its summary is sound, whatever else is damaged. */
+    public static Optional<List<Identity>> ancestorsOfDamaged(Storage storage, Path path) {
+        try (OpenFile file = OpenFile.toRead(storage, path)) {
+            Header header = Header.readUnchecked(file);
+            Section summary = header.summary();
+            return summary.length() > 0 && summary.length() <= file.size()
+                    ? Optional.of(new CheckpointFile(file, header).summary().ancestors())
+                    : Optional.empty();
+        } catch (DamagedCheckpointException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The parent's sequence, if the header is sound and has it, whatever else is damaged. */
+    public static OptionalLong parentOfDamaged(Storage storage, Path path) {
+        try (OpenFile file = OpenFile.toRead(storage, path)) {
+            long parent = Header.read(file).parent();
+            return parent == 0 ? OptionalLong.empty() : OptionalLong.of(parent);
+        } catch (DamagedCheckpointException e) {
+            return OptionalLong.empty();
         }
     }
 

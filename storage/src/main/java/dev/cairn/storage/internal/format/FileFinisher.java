@@ -75,7 +75,10 @@ public final class FileFinisher {
                                 structures.end(),
                                 summarySection,
                                 catalogSection,
-                                structures)
+                                structures,
+                                summary.ancestors().isEmpty()
+                                        ? 0
+                                        : summary.ancestors().get(0).sequence())
                         .encode(encoded.rootAddress()),
                 0);
     }

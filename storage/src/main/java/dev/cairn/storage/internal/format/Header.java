@@ -14,8 +14,10 @@ import java.util.UUID;
  * format version, so that a newer file is never taken for a damaged one.
  *
  * @param structures the HDF5 groups, datasets and attributes, and the top levels of the chunk indexes
+ * @param parent the sequence of the parent, or 0. The summary has it too, but is lost when the file is cut short
  */
-public record Header(int version, UUID id, long fileLength, Section summary, Section catalog, Section structures) {
+public record Header(
+        int version, UUID id, long fileLength, Section summary, Section catalog, Section structures, long parent) {
     /** The newest format, which adds compression. */
     public static final int VERSION = 2;
 
@@ -31,6 +33,7 @@ public record Header(int version, UUID id, long fileLength, Section summary, Sec
     private static final int VERSION_AT = START + 8;
     private static final int CHECKSUM_AT = START + 12;
     private static final int ID_AT = START + 16;
+    private static final int FIELDS_AT = ID_AT + 16;
 
     /** The start of a file that is still being written: its id, and nothing that a reader would accept. */
     public static ByteBuffer draft(UUID id) {
@@ -55,11 +58,12 @@ public record Header(int version, UUID id, long fileLength, Section summary, Sec
         ByteBuffer bytes = draft(id).put(Superblock.encode(rootAddress, fileLength));
         bytes.putLong(START, MAGIC)
                 .putInt(VERSION_AT, version)
-                .position(ID_AT + 16)
+                .position(FIELDS_AT)
                 .putLong(fileLength);
         for (Section section : List.of(summary, catalog, structures)) {
             bytes.putLong(section.address()).putInt(section.length()).putInt(section.checksum());
         }
+        bytes.putLong(parent);
         return bytes.putInt(CHECKSUM_AT, Section.checksum(bytes.clear()));
     }
 
@@ -80,8 +84,26 @@ public record Header(int version, UUID id, long fileLength, Section summary, Sec
             throw new FormatTooNewException(file.path() + " has format version " + Integer.toUnsignedString(version)
                     + ", and this release of Cairn reads up to version " + VERSION + ". Use a newer release");
         }
-        bytes.position(ID_AT + 16);
-        return new Header(version, idIn(bytes), bytes.getLong(), section(bytes), section(bytes), section(bytes));
+        return decode(bytes);
+    }
+
+    /** The fields of a header that may be damaged. Only a section that passes its own checksum can be trusted. */
+    static Header readUnchecked(OpenFile file) {
+        ByteBuffer bytes = ByteBuffer.allocate(END).order(ByteOrder.LITTLE_ENDIAN);
+        file.read(bytes, 0);
+        return decode(bytes);
+    }
+
+    private static Header decode(ByteBuffer bytes) {
+        bytes.position(FIELDS_AT);
+        return new Header(
+                bytes.getInt(VERSION_AT),
+                idIn(bytes),
+                bytes.getLong(),
+                section(bytes),
+                section(bytes),
+                section(bytes),
+                bytes.getLong());
     }
 
     private static Section section(ByteBuffer bytes) {

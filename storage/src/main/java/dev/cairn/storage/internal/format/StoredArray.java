@@ -20,6 +20,11 @@ public record StoredArray(
         ArrayDescription description,
         long[] chunk,
         @Nullable String decomposition) {
+    /** Whether it came from a write, and was no member of an object. An older checkpoint does not say. */
+    public boolean isFromWrite() {
+        return "".equals(decomposition) && !description.traits().replicated();
+    }
+
     /** Whether HDF5 sees one plain run of cells, with no index. */
     boolean isContiguous() {
         return isEmpty()

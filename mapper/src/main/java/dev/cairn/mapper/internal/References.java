@@ -1,0 +1,118 @@
+package dev.cairn.mapper.internal;
+
+import dev.cairn.annotations.Checkpointed;
+import dev.cairn.api.Slip;
+import dev.cairn.api.internal.Finding;
+import java.lang.reflect.Field;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a class that are not stored, but may lead to objects that ought to be. Only persisted objects are stored. */
+final class References {
+    private static final String REMEDY = "Persist each @Checkpointed object itself, or make the field transient";
+
+    /** {@code container} is true if the field's elements may be such objects too. */
+    private record Reference(Field field, boolean container) {}
+
+    private static final ClassValue<Boolean> HOLDS_STATE = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            try {
+                // A framework's generated subclass only stands in for the object that is managed.
+                return !type.getName().contains("$$")
+                        && (type.isAnnotationPresent(Checkpointed.class)
+                                || Reflection.hierarchy(type).stream()
+                                        .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
+                                        .anyMatch(ClassAnalysis::isMapped));
+            } catch (LinkageError e) {
+                // A library's class may have fields of types that are not on the class path.
+                return false;
+            }
+        }
+    };
+
+    private final List<Reference> references;
+
+    References(Class<?> type) {
+        references = unmappedFields(type)
+                .map(field -> new Reference(field, mentionsState(field.getGenericType())))
+                .filter(each -> each.container()
+                        || !Modifier.isFinal(each.field().getType().getModifiers()))
+                .filter(each -> each.field().trySetAccessible())
+                .toList();
+    }
+
+    /** The instance fields that have no mapping annotation, and that the program has not marked transient. */
+    static Stream<Field> unmappedFields(Class<?> type) {
+        return Reflection.hierarchy(type).stream()
+                .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
+                .filter(field -> !field.isSynthetic()
+                        && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
+                        && !ClassAnalysis.isMapped(field));
+    }
+
+    private static boolean mentionsState(Type type) {
+        if (type instanceof ParameterizedType generic) {
+            return mentionsState(generic.getRawType())
+                    || Stream.of(generic.getActualTypeArguments()).anyMatch(References::mentionsState);
+        }
+        if (type instanceof WildcardType wildcard) {
+            return mentionsState(wildcard.getUpperBounds()[0]);
+        }
+        if (type instanceof GenericArrayType array) {
+            return mentionsState(array.getGenericComponentType());
+        }
+        return type instanceof Class<?> plain
+                && (plain.isArray() ? mentionsState(plain.getComponentType()) : HOLDS_STATE.get(plain));
+    }
+
+    /** Adds a finding for each field of the object that leads to state which is not managed. */
+    void check(Object owner, String group, Predicate<Object> managed, Consumer<Finding> findings) {
+        for (Reference each : references) {
+            Object missed = unmanaged(Reflection.get(each.field(), owner), each.container(), managed);
+            if (missed != null) {
+                findings.accept(new Finding(
+                        Slip.UNSTORED_STATE,
+                        group + "/" + each.field().getName(),
+                        Reflection.nameOf(each.field()) + " refers to a " + Reflection.nameOf(missed.getClass())
+                                + " that was not persisted, so no commit stores it",
+                        REMEDY));
+            }
+        }
+    }
+
+    private static @Nullable Object unmanaged(@Nullable Object value, boolean container, Predicate<Object> managed) {
+        if (value == null || HOLDS_STATE.get(value.getClass())) {
+            return value == null || managed.test(value) ? null : value;
+        }
+        for (Object element : container ? elementsOf(value) : List.of()) {
+            Object missed = unmanaged(element, true, managed);
+            if (missed != null) {
+                return missed;
+            }
+        }
+        return null;
+    }
+
+    private static Collection<?> elementsOf(Object value) {
+        if (value instanceof Object[] array) {
+            return Arrays.asList(array);
+        }
+        if (value instanceof Optional<?> optional) {
+            return optional.stream().toList();
+        }
+        return value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> all ? all : List.of();
+    }
+}

@@ -1,0 +1,118 @@
+package dev.cairn.session.internal.safeguard;
+
+import dev.cairn.api.Slip;
+import dev.cairn.api.internal.Finding;
+import dev.cairn.storage.internal.directory.RunDirectory;
+import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.storage.internal.format.StoredArray;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Knows, on rank 0, what the next commit would lose. The loads tell it what they took; it forgets once a commit is published. */
+public final class CommitAudit {
+    private final Safeguard safeguard;
+    private final RunDirectory run;
+
+    private @Nullable Catalog restored;
+    private Claims claims = new Claims();
+
+    /** A load that failed after it had begun to change arrays. */
+    private @Nullable String brokenOffCall;
+
+    private boolean importedCheckpoint;
+
+    public CommitAudit(Safeguard safeguard, RunDirectory run) {
+        this.safeguard = safeguard;
+        this.run = run;
+    }
+
+    public Safeguard safeguard() {
+        return safeguard;
+    }
+
+    /** The claims of the restart that is going on. */
+    public Claims claims() {
+        return claims;
+    }
+
+    /** A restart has begun, and its first load has made these claims. */
+    public void restarted(Catalog catalog, Claims first) {
+        restored = catalog;
+        claims = first;
+    }
+
+    /** The loads of the restart begin again, since the objects have moved on. */
+    public void refilling() {
+        claims.clear();
+    }
+
+    /** An import has filled the objects of these groups, from a former checkpoint or from any other file. */
+    public void imported(Set<String> groups, boolean formerCheckpoint) {
+        importedCheckpoint |= formerCheckpoint;
+        if (!formerCheckpoint) {
+            claims.groups().removeAll(groups);
+        }
+    }
+
+    /** Takes the call that has left arrays half filled, or null once they are whole again. */
+    public void brokenOff(@Nullable String call) {
+        brokenOffCall = call;
+    }
+
+    /** The checks that need no commit, for a program that has begun to compute. */
+    public void checkEarly(boolean hasObjects) {
+        safeguard.check(findings(hasObjects, path -> true));
+    }
+
+    /**
+     * The last checks of a commit, and the pins that they and earlier ones have asked for.
+     *
+     * @param ofRanks what the ranks found in their own objects
+     */
+    public void checkCommit(List<Finding> ofRanks, boolean hasObjects, boolean hasTags, List<StoredArray> arrays) {
+        Set<String> written = arrays.stream()
+                .filter(StoredArray::isFromWrite)
+                .map(array -> array.description().path())
+                .collect(Collectors.toSet());
+        List<Finding> findings = findings(hasObjects, written::contains);
+        findings.addAll(ofRanks);
+        if (!hasObjects && !hasTags && arrays.isEmpty() && run.ancestors().isEmpty()) {
+            findings.add(new Finding(
+                    Slip.UNSTORED_STATE, "", "The commit has no object, array or tag", "Persist the state first"));
+        }
+        safeguard.check(findings);
+        safeguard.pin();
+    }
+
+    private List<Finding> findings(boolean hasObjects, Predicate<String> written) {
+        List<Finding> findings = restored == null ? new ArrayList<>() : claims.unclaimed(restored, written);
+        if (run.ancestors().isEmpty()) {
+            if (hasObjects && run.hasCheckpoints() && !importedCheckpoint) {
+                findings.add(new Finding(
+                        Slip.FRESH_START,
+                        "",
+                        "This session has loaded none of the checkpoints in " + run.directory()
+                                + ", so a commit starts the run afresh and hides them from the next restart",
+                        "Call load() first, or give a new run a directory of its own"));
+            }
+        } else if (brokenOffCall != null) {
+            findings.add(new Finding(
+                    Slip.MIXED_STATE,
+                    "",
+                    brokenOffCall + " failed after it had begun to fill arrays, and no load has succeeded since",
+                    "Call reload() before the next commit"));
+        }
+        return findings;
+    }
+
+    /** The new checkpoint is the run's state from now on. */
+    public void published() {
+        restored = null;
+        claims = new Claims();
+        brokenOffCall = null;
+    }
+}
