@@ -18,8 +18,14 @@ public final class Slab {
     final LongBuffer longs;
     final FloatBuffer floats;
     final DoubleBuffer doubles;
+    private final Runnable free;
 
     public Slab(ByteBuffer buffer) {
+        this(buffer, () -> {});
+    }
+
+    private Slab(ByteBuffer buffer, Runnable free) {
+        this.free = free;
         bytes = buffer.slice().order(ByteOrder.LITTLE_ENDIAN);
         shorts = bytes.asShortBuffer();
         chars = bytes.asCharBuffer();
@@ -27,6 +33,17 @@ public final class Slab {
         longs = bytes.asLongBuffer();
         floats = bytes.asFloatBuffer();
         doubles = bytes.asDoubleBuffer();
+    }
+
+    /** A slab of direct memory, which its owner should {@link #free}. */
+    public static Slab allocateDirect(int bytes) {
+        DirectMemory memory = DirectMemory.allocate(bytes);
+        return new Slab(memory.buffer(), memory.free());
+    }
+
+    /** Frees the memory of {@link #allocateDirect} at once. A later use of the slab, or a view, may crash the JVM. */
+    public void free() {
+        free.run();
     }
 
     public int capacity() {

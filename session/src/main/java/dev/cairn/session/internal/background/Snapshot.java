@@ -6,7 +6,6 @@ import dev.cairn.api.internal.Slab;
 import dev.cairn.session.internal.plan.Placer;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Contribution;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,7 +16,7 @@ final class Snapshot {
 
     private final List<Slab> segments = new ArrayList<>();
     /** Held only until all ranks, which may share a JVM, have their room: it proves that the commit will have some too. */
-    private final List<ByteBuffer> headroom = new ArrayList<>();
+    private final List<Slab> headroom = new ArrayList<>();
 
     private long refusedBytes = Long.MAX_VALUE;
 
@@ -60,14 +59,14 @@ final class Snapshot {
                 long start = (long) segment * OffHeapCells.SEGMENT_BYTES;
                 long needed = Math.min(OffHeapCells.SEGMENT_BYTES, bytes - start);
                 if (segment == segments.size() || segments.get(segment).capacity() < needed) {
-                    segments.subList(segment, segments.size()).clear();
+                    free(segments.subList(segment, segments.size()));
                     // Some to spare, so that a state that grows a little does not allocate at every commit.
                     long capacity = Math.min(OffHeapCells.SEGMENT_BYTES, Math.min(needed + needed / 4, budget - start));
-                    segments.add(new Slab(ByteBuffer.allocateDirect((int) capacity)));
+                    segments.add(Slab.allocateDirect((int) capacity));
                 }
             }
             if (segments.size() > before) {
-                headroom.add(ByteBuffer.allocateDirect((int) Math.min(MAX_WORKING_BYTES, 4 * bytes)));
+                headroom.add(Slab.allocateDirect((int) Math.min(MAX_WORKING_BYTES, 4 * bytes)));
             }
             return true;
         } catch (OutOfMemoryError e) {
@@ -84,7 +83,7 @@ final class Snapshot {
 
     /** The same contents, which no longer refer to an array or a supplier of the application. */
     Contents copy(Contents contents, long[] lengths, Runnable pause) {
-        headroom.clear();
+        free(headroom);
         List<Contribution> copies = new ArrayList<>(contents.arrays());
         long at = 0;
         for (int number = 0; number < lengths.length; number++) {
@@ -101,8 +100,14 @@ final class Snapshot {
         return contents.with(copies);
     }
 
+    /** Frees the memory at once, so only when no commit reads a {@link #copy}. */
     void release() {
-        segments.clear();
-        headroom.clear();
+        free(segments);
+        free(headroom);
+    }
+
+    private static void free(List<Slab> slabs) {
+        slabs.forEach(Slab::free);
+        slabs.clear();
     }
 }

@@ -1,6 +1,7 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.CairnException;
+import dev.cairn.api.internal.Interrupts;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.plan.ChunkGrid;
@@ -16,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +67,10 @@ final class Compressor implements AutoCloseable {
                 .mapToInt(slot -> SlabPool.padded(ChunkCodec.bound(slot.grid().storedBytes())))
                 .sum());
         bytesUnderWay += round.length();
-        jobs.add(new Job(round, scratch, workers.submit(() -> compress(round, cells, scratch, into))));
+        FutureTask<Result> task = new FutureTask<>(() -> compress(round, cells, scratch, into));
+        // Listed first, so that no failure leaves a thread at work of which close() does not know.
+        jobs.add(new Job(round, scratch, task));
+        workers.execute(task);
     }
 
     private static Result compress(Round round, Slab cells, Slab scratch, Slab into) {
@@ -95,32 +100,42 @@ final class Compressor implements AutoCloseable {
     @Nullable
     Result take(boolean patient) {
         Job job = jobs.peek();
-        if (job == null || !(patient || job.result().isDone())) {
+        if (job == null || !(job.result().isDone() || (patient && isDoneSoon(job.result())))) {
             return null;
         }
         try {
-            Result result = job.result().get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+            Result result = Interrupts.outlast(job.result()::get);
             jobs.remove();
             bytesUnderWay -= job.round().length();
             job.round().release();
             pool.give(job.scratch());
             return result;
-        } catch (TimeoutException e) {
-            return null;
         } catch (ExecutionException e) {
             throw new CairnException(
                     "Compressing " + job.round().slots().get(0).grid().array().path() + " failed with " + e.getCause()
                             + ". Zstandard unpacks its library to java.io.tmpdir, which must allow that; deflate needs none",
                     e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CairnException("The thread was interrupted while chunks were being compressed", e);
         }
     }
 
-    /** The buffers of unfinished rounds never go back to the pool, so their threads may end in their own time. */
+    private static boolean isDoneSoon(Future<Result> result) {
+        return Interrupts.outlast(() -> {
+            try {
+                result.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+                return true;
+            } catch (ExecutionException | TimeoutException e) {
+                return result.isDone();
+            }
+        });
+    }
+
+    /** Drops the rounds that have not begun, and waits for the others, so that their buffers can be reused or freed. */
     @Override
     public void close() {
         workers.shutdownNow();
+        // An idle thread touches no buffer, and a commit need not wait for it to end.
+        if (!isIdle()) {
+            Interrupts.outlast(() -> workers.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS));
+        }
     }
 }

@@ -140,6 +140,7 @@ abstract class SourceReader implements CheckpointReader {
     @Override
     public void close() {
         closed = true;
+        peers.pool().close();
         source.close();
     }
 }
