@@ -1,43 +1,92 @@
 package dev.cairn.storage.internal.io;
 
+import dev.cairn.api.internal.Interrupts;
 import dev.cairn.api.io.StorageFile;
+import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystems;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** An open file of the file system. */
+/**
+ * An open file of the file system, which an interrupt neither closes nor disturbs.
+ *
+ * <p>An interrupt closes a {@code FileChannel}, and opening the file again would not do: it may have been deleted, and
+ * a new descriptor does not hear of a lost write. An {@code AsynchronousFileChannel} ignores interrupts, and with an
+ * executor that runs on the calling thread it makes the same system calls.
+ */
 final class LocalFile implements StorageFile {
-    private final FileChannel channel;
+    private static final ExecutorService CALLING_THREAD = new CallingThread();
+
+    private interface Transfer {
+        int at(ByteBuffer buffer, long offset) throws IOException;
+    }
+
+    private interface Size {
+        long get() throws IOException;
+    }
+
+    private interface Force {
+        void force(boolean metadata) throws IOException;
+    }
+
+    /** What the two kinds of channel have in common, though in no interface. */
+    private record Calls(Transfer read, Transfer write, Size size, Force sync, Closeable channel) {}
+
+    private final Calls calls;
     private @Nullable FutureTask<Boolean> earlySync;
 
-    LocalFile(FileChannel channel) {
-        this.channel = channel;
+    private LocalFile(Calls calls) {
+        this.calls = calls;
+    }
+
+    static LocalFile open(Path path, OpenOption... options) throws IOException {
+        // Other providers, such as that of zip files, may have only the plain channel.
+        if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+            FileChannel plain = FileChannel.open(path, options);
+            return new LocalFile(new Calls(plain::read, plain::write, plain::size, plain::force, plain));
+        }
+        AsynchronousFileChannel channel = AsynchronousFileChannel.open(path, Set.of(options), CALLING_THREAD);
+        return new LocalFile(new Calls(
+                (into, offset) -> await(channel.read(into, offset)),
+                (from, offset) -> await(channel.write(from, offset)),
+                channel::size,
+                channel::force,
+                channel));
     }
 
     @Override
     public int read(ByteBuffer into, long offset) throws IOException {
-        return channel.read(into, offset);
+        return calls.read().at(into, offset);
     }
 
     @Override
     public int write(ByteBuffer from, long offset) throws IOException {
-        return channel.write(from, offset);
+        return calls.write().at(from, offset);
     }
 
     @Override
     public long size() throws IOException {
-        return channel.size();
+        return calls.size().get();
     }
 
     @Override
     public void startSync() throws IOException {
         startSync(() -> {
-            channel.force(false);
+            calls.sync().force(false);
             return true;
         });
     }
@@ -56,25 +105,57 @@ final class LocalFile implements StorageFile {
     @Override
     public void sync() throws IOException {
         awaitEarlySync();
-        channel.force(true);
+        calls.sync().force(true);
     }
 
     /** The system reports a lost write to one sync only, so the failure of an early one must be the file's for good. */
     private void awaitEarlySync() throws IOException {
+        if (earlySync != null) {
+            await(earlySync);
+        }
+    }
+
+    private static <T> T await(Future<T> result) throws IOException {
         try {
-            if (earlySync != null) {
-                earlySync.get();
-            }
+            return Interrupts.outlast(result::get);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("interrupted");
         }
     }
 
     @Override
     public void close() throws IOException {
-        channel.close();
+        calls.channel().close();
+    }
+
+    /** Runs each task at once. It has no threads, so there is nothing to shut down. */
+    private static final class CallingThread extends AbstractExecutorService {
+        @Override
+        public void execute(Runnable task) {
+            task.run();
+        }
+
+        @Override
+        public void shutdown() {}
+
+        @Override
+        public List<Runnable> shutdownNow() {
+            return List.of();
+        }
+
+        @Override
+        public boolean isShutdown() {
+            return false;
+        }
+
+        @Override
+        public boolean isTerminated() {
+            return false;
+        }
+
+        @Override
+        public boolean awaitTermination(long timeout, TimeUnit unit) {
+            return false;
+        }
     }
 }

@@ -3,7 +3,6 @@ package dev.cairn.storage.internal.io;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageFile;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
@@ -20,8 +19,7 @@ public final class LocalStorage implements Storage {
 
     @Override
     public StorageFile create(Path file) throws IOException {
-        return new LocalFile(FileChannel.open(
-                file, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE));
+        return LocalFile.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE);
     }
 
     @Override
@@ -30,7 +28,7 @@ public final class LocalStorage implements Storage {
         if (isSpecial(file)) {
             throw new FileSystemException(file.toString(), null, "Not a regular file");
         }
-        return new LocalFile(FileChannel.open(file, StandardOpenOption.READ));
+        return LocalFile.open(file, StandardOpenOption.READ);
     }
 
     private static boolean isSpecial(Path file) {
@@ -44,7 +42,7 @@ public final class LocalStorage implements Storage {
 
     @Override
     public StorageFile openToWrite(Path file) throws IOException {
-        return new LocalFile(FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE));
+        return LocalFile.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE);
     }
 
     @Override
@@ -87,8 +85,8 @@ public final class LocalStorage implements Storage {
     public void syncDirectory(Path directory) throws IOException {
         // Windows cannot open a directory.
         if (!WINDOWS) {
-            try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
-                channel.force(true);
+            try (LocalFile entries = LocalFile.open(directory, StandardOpenOption.READ)) {
+                entries.sync();
             }
         }
     }
