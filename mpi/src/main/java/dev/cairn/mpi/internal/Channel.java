@@ -33,7 +33,7 @@ public final class Channel {
 
     private final Endpoint endpoint;
     private final Group group;
-    private final long context;
+    private final Context context;
     private final Mailbox mailbox;
     private final Watch watch = new Watch(this);
     private final Traffic traffic = new Traffic();
@@ -45,14 +45,14 @@ public final class Channel {
     private Runnable guard = () -> {};
     private @Nullable String brokenBy;
 
-    Channel(Endpoint endpoint, Group group, long context, int bulkTag, Duration timeout, Consumer<String> warnings) {
+    Channel(Endpoint endpoint, Group group, Context context, Duration timeout, Consumer<String> warnings) {
         this.endpoint = endpoint;
         this.group = group;
         this.context = context;
         this.timeout = timeout;
         this.warnings = warnings;
         mailbox = endpoint.mailbox(context);
-        freight = new Freight(this, group, context, bulkTag);
+        freight = new Freight(this, group, context, endpoint.bulkTags());
     }
 
     /** Opens a new channel. Every rank calls this in the same order, but it waits for nobody. */
@@ -62,6 +62,14 @@ public final class Channel {
         }
         throw new IllegalArgumentException(
                 ranks.getClass().getName() + " is not one of Cairn's communicators; get one from Ranks");
+    }
+
+    /**
+     * Opens the one further channel that goes with a channel from {@link #open}. It is the same on all ranks, whatever
+     * other threads open meanwhile. Local.
+     */
+    public Channel openCompanion() {
+        return new Channel(endpoint, group, new Context(context.group(), context.channel() + 1), timeout, warnings);
     }
 
     public int rank() {
@@ -273,6 +281,12 @@ public final class Channel {
         }
     }
 
+    /** Breaks the channel because of a message that this rank did not ask for. */
+    public RankFailureException refuse(String message) {
+        return breakOff("In " + activity + ", rank " + rank() + " received " + message
+                + ". It was not used. Run one version of Cairn on all ranks, check the network, and restart the job");
+    }
+
     private RankFailureException breakOff(RankFailureException cause) {
         RankFailureException failure =
                 breakOff("Messaging failed on rank " + rank() + " in " + activity + ": " + cause.getMessage());
@@ -308,8 +322,9 @@ public final class Channel {
         endpoint.beforeLeaving(context, duty);
     }
 
-    /** Drops this channel's letters from now on. Local. */
+    /** Drops this channel's letters from now on, and frees its buffer. Local. */
     public void close() {
+        freight.close();
         endpoint.close(context);
     }
 

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Endpoint {
     /** Context, epoch, topic and the sender's rank in its group. */
-    private static final int HEADER_BYTES = 24;
+    private static final int HEADER_BYTES = Context.BYTES + 16;
 
     /** The context of the letters about ranks that end. */
-    private static final long OWN = 0;
+    private static final Context OWN = new Context(-1, 0);
 
-    private static final long WORLD = 1;
+    private static final long WORLD = 0;
     private static final int ENDED = 0;
     private static final int LEAVING = 1;
     private static final int ALL_LEFT = 2;
@@ -35,14 +35,16 @@ public final class Endpoint {
 
     private final Transport transport;
     private final Communicator world;
-    private final Map<Long, Mailbox> mailboxes = new HashMap<>();
-    private final Map<Long, Runnable> lastDuties = new LinkedHashMap<>();
-    private final Set<Long> closedContexts = new HashSet<>();
+    private final Map<Context, Mailbox> mailboxes = new HashMap<>();
+    private final Map<Context, Runnable> lastDuties = new LinkedHashMap<>();
+    private final Set<Context> closedContexts = new HashSet<>();
     private final Map<Integer, String> ended = new HashMap<>();
     /** The ranks that have ever asked after this one, and must hear when it ends. */
     private final BitSet enquirers = new BitSet();
 
     private final BitSet leaving = new BitSet();
+    private final BulkTags bulkTags = new BulkTags();
+    private long groupsProposed;
     private boolean allLeft;
     private boolean failureSeen;
     private boolean brokenChannel;
@@ -62,8 +64,17 @@ public final class Endpoint {
         return world;
     }
 
+    /** A number for a new group, which no rank has proposed before or will again. */
+    synchronized long proposeGroup() {
+        return Math.addExact(Math.multiplyExact(++groupsProposed, transport.size()), transport.rank());
+    }
+
+    BulkTags bulkTags() {
+        return bulkTags;
+    }
+
     /** Sets what must be done for a channel that is still open when the rank's task ends. */
-    synchronized void beforeLeaving(long context, Runnable duty) {
+    synchronized void beforeLeaving(Context context, Runnable duty) {
         lastDuties.put(context, duty);
     }
 
@@ -170,9 +181,9 @@ public final class Endpoint {
         return !ended.isEmpty();
     }
 
-    synchronized void post(int to, long context, long epoch, int topic, int from, ByteBuffer body) {
+    synchronized void post(int to, Context context, long epoch, int topic, int from, ByteBuffer body) {
         ByteBuffer letter = ByteBuffer.allocate(HEADER_BYTES + body.remaining());
-        letter.putLong(context).putLong(epoch).putInt(topic).putInt(from).put(body.duplicate());
+        context.writeTo(letter).putLong(epoch).putInt(topic).putInt(from).put(body.duplicate());
         transport.post(to, letter.array());
     }
 
@@ -180,11 +191,11 @@ public final class Endpoint {
     synchronized void pump() {
         for (Transport.Letter letter = transport.collect(); letter != null; letter = transport.collect()) {
             ByteBuffer bytes = ByteBuffer.wrap(letter.bytes());
-            long context = bytes.getLong();
+            Context context = Context.readFrom(bytes);
             long epoch = bytes.getLong();
             int topic = bytes.getInt();
             Message message = new Message(bytes.getInt(), bytes);
-            if (context == OWN) {
+            if (context.equals(OWN)) {
                 hear(topic, message);
                 continue;
             }
@@ -210,11 +221,11 @@ public final class Endpoint {
     }
 
     /** Guarded by this endpoint's lock. */
-    synchronized Mailbox mailbox(long context) {
+    synchronized Mailbox mailbox(Context context) {
         return mailboxes.computeIfAbsent(context, key -> new Mailbox());
     }
 
-    synchronized void close(long context) {
+    synchronized void close(Context context) {
         closedContexts.add(context);
         mailboxes.remove(context);
         lastDuties.remove(context);

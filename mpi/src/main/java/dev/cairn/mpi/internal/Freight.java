@@ -1,8 +1,8 @@
 package dev.cairn.mpi.internal;
 
+import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Slab;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -11,50 +11,97 @@ import org.jspecify.annotations.Nullable;
 /**
  * A channel's bulk messages, which go from one direct buffer to another and only when the receiver asks. The first
  * {@link #HEADER_BYTES} of each belong to this class.
+ *
+ * <p>The receiver chooses the tag, among those that no other channel of its rank holds, and its user tells the senders.
+ * So no message can reach another channel. Every rank must {@link #finish} before any begins the next epoch, unless the
+ * channel breaks.
  */
 public final class Freight {
-    /** Context, epoch and sender, padded so that the cells after them are aligned. */
-    public static final int HEADER_BYTES = 24;
+    /** Context, epoch, sender and length. The cells after them are aligned. */
+    public static final int HEADER_BYTES = Context.BYTES + 16;
 
     public static final int MAX_BYTES = Transport.MAX_BULK_BYTES;
 
-    /** A message in the receive buffer, valid until the next {@link #unload}. */
-    public record Delivery(int from, Slab slab) {}
+    /** The tag of a rank that expects nothing. */
+    public static final int NO_TAG = 0;
 
-    private record Outgoing(int to, Transport.Shipment shipment, Runnable whenDone) {}
+    /** A message in the first bytes of the receive buffer, valid until the next {@link #unload}. */
+    public record Delivery(int from, Slab slab, int length) {}
 
-    private final Channel channel;
-    private final Group group;
-    private final long context;
-    private final int tag;
-    private final List<Outgoing> outgoing = new ArrayList<>();
-    private @Nullable ByteBuffer dock;
-    private @Nullable Slab dockSlab;
+    private record Header(Context context, long epoch, int from, int length) {
+        static Header readFrom(ByteBuffer in) {
+            return new Header(Context.readFrom(in), in.getLong(), in.getInt(), in.getInt());
+        }
 
-    Freight(Channel channel, Group group, long context, int tag) {
-        this.channel = channel;
-        this.group = group;
-        this.context = context;
-        this.tag = tag;
-    }
-
-    /** Makes room to receive messages of this size. No rank may be sending to this one yet. */
-    public void expect(int bytes) {
-        if (dock == null || dock.capacity() < bytes) {
-            dock = ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
-            dockSlab = new Slab(dock);
+        void writeTo(ByteBuffer out) {
+            context.writeTo(out).putLong(epoch).putInt(from).putInt(length);
         }
     }
 
-    /** Starts sending the first bytes of a slab. A later {@link #reap} runs {@code whenDone} once the slab is free. */
-    public void ship(int to, Slab slab, int length, Runnable whenDone) {
-        ByteBuffer message = slab.slice(0, length)
-                .putLong(0, context)
-                .putLong(8, channel.epoch())
-                .putInt(16, group.rank());
+    private record Outgoing(int to, Transport.Shipment shipment, Runnable whenDone) {}
+
+    /** The receive buffer, and the one view of it that the transport is given. */
+    private record Dock(Slab slab, ByteBuffer bytes) {}
+
+    private final Channel channel;
+    private final Group group;
+    private final Context context;
+    private final BulkTags tags;
+    private final List<Outgoing> outgoing = new ArrayList<>();
+    private @Nullable Dock dock;
+    private int tag = NO_TAG;
+    private long expectedEpoch;
+
+    Freight(Channel channel, Group group, Context context, BulkTags tags) {
+        this.channel = channel;
+        this.group = group;
+        this.context = context;
+        this.tags = tags;
+    }
+
+    /** Makes room to receive messages of this size in this epoch, and returns the tag that their senders must use. */
+    public int expect(int bytes) {
+        expectNoMore();
+        if (dock == null || dock.slab().capacity() < bytes) {
+            freeDock();
+            Slab slab = Slab.allocateDirect(bytes);
+            dock = new Dock(slab, slab.slice(0, bytes));
+        }
+        tag = channel.call(transport -> tags.take());
+        expectedEpoch = channel.epoch();
+        return tag;
+    }
+
+    /** Gives up the tag, once all that was sent with it has been asked for. */
+    public void expectNoMore() {
+        if (tag == NO_TAG) {
+            return;
+        }
+        // A failed call may end when its last message has left the sender, and is not yet whole here.
+        if (isUnloading()) {
+            channel.await(this::receive, BitSet::new);
+        }
+        // On a broken channel a sender may still use the tag, so no other channel ever gets it.
+        if (!channel.isBroken()) {
+            tags.give(tag);
+        }
+        tag = NO_TAG;
+    }
+
+    /**
+     * Starts sending the first bytes of a slab. A later {@link #reap} runs {@code whenDone} once the slab is free.
+     *
+     * @param receiversTag what {@link #expect} has returned on that rank, in this epoch
+     */
+    public void ship(int to, int receiversTag, Slab slab, int length, Runnable whenDone) {
+        if (receiversTag <= NO_TAG || receiversTag > Transport.MAX_TAG) {
+            throw channel.refuse("the impossible tag " + receiversTag + " from rank " + to);
+        }
+        new Header(context, channel.epoch(), group.rank(), length).writeTo(slab.slice(0, HEADER_BYTES));
+        ByteBuffer message = slab.slice(0, length);
         channel.traffic().sent();
         outgoing.add(new Outgoing(
-                to, channel.call(transport -> transport.ship(group.worldRank(to), tag, message)), whenDone));
+                to, channel.call(transport -> transport.ship(group.worldRank(to), receiversTag, message)), whenDone));
     }
 
     /** Finishes the shipments that are done, and tells whether there were any. */
@@ -81,24 +128,78 @@ public final class Freight {
         return ranks;
     }
 
-    /** The next message of this epoch, if one has arrived. */
+    /** The next message, if one is expected in this epoch and has arrived. One that does not belong breaks the channel. */
     public @Nullable Delivery unload() {
-        ByteBuffer into = dock;
-        if (into == null || dockSlab == null) {
+        return tag == NO_TAG || expectedEpoch != channel.epoch() ? null : receive();
+    }
+
+    private @Nullable Delivery receive() {
+        Dock into = dock;
+        if (into == null) {
             return null;
         }
-        Transport.Arrival arrival = channel.<Transport.@Nullable Arrival>call(transport -> transport.unload(tag, into));
-        if (arrival == null || into.getLong(0) != context || into.getLong(8) != channel.epoch()) {
+        Transport.Arrival arrival =
+                channel.<Transport.@Nullable Arrival>call(transport -> transport.unload(tag, into.bytes()));
+        if (arrival == null) {
             return null;
         }
+        int from = checkedSender(arrival, into.slab());
         channel.traffic().received(arrival.length());
-        return new Delivery(into.getInt(16), dockSlab);
+        return new Delivery(from, into.slab(), arrival.length());
+    }
+
+    private int checkedSender(Transport.Arrival arrival, Slab message) {
+        if (arrival.length() < HEADER_BYTES) {
+            throw refuse(arrival, "are too few for a message");
+        }
+        Header header = Header.readFrom(message.slice(0, HEADER_BYTES));
+        if (!header.context().equals(context)) {
+            throw refuse(arrival, "belong to another session");
+        }
+        if (header.epoch() != expectedEpoch) {
+            throw refuse(arrival, "belong to another call");
+        }
+        if (header.from() < 0 || header.from() >= group.size() || group.worldRank(header.from()) != arrival.from()) {
+            throw refuse(arrival, "name another sender");
+        }
+        if (header.length() != arrival.length()) {
+            throw refuse(arrival, "were sent as " + header.length());
+        }
+        return header.from();
+    }
+
+    private RankFailureException refuse(Transport.Arrival arrival, String finding) {
+        return channel.refuse(arrival.length() + " bytes from world rank " + arrival.from() + " that " + finding);
     }
 
     /** Waits until all shipments are done. */
     public void finish() {
         while (isBusy()) {
             channel.await(() -> reap() ? this : null, this::receivers);
+        }
+    }
+
+    /** Frees the buffers that the engine is done with. The transport keeps the others alive. */
+    void close() {
+        try {
+            reap();
+            expectNoMore();
+        } catch (RankFailureException lost) {
+            // The call that was cut short has reported it.
+        }
+        if (!isUnloading()) {
+            freeDock();
+        }
+    }
+
+    private boolean isUnloading() {
+        return tag != NO_TAG && channel.call(transport -> transport.isUnloading(tag));
+    }
+
+    private void freeDock() {
+        if (dock != null) {
+            dock.slab().free();
+            dock = null;
         }
     }
 }

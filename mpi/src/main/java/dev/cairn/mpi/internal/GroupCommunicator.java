@@ -12,7 +12,6 @@ import java.nio.LongBuffer;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -23,39 +22,34 @@ final class GroupCommunicator implements Communicator {
 
     private final Endpoint endpoint;
     private final Group group;
-    private final long context;
+    private final long id;
     private final Channel channel;
-    /** Counts the channels and groups made from this one; all ranks count alike, so they need no message to agree. */
-    private final AtomicLong children;
+    /** Counts the channels opened on this group; all ranks count alike, so they need no message to agree. */
+    private final AtomicLong opened;
 
     private final Duration timeout;
 
-    GroupCommunicator(Endpoint endpoint, Group group, long context) {
+    GroupCommunicator(Endpoint endpoint, Group group, long id) {
         this.endpoint = endpoint;
         this.group = group;
-        this.context = context;
-        channel = new Channel(endpoint, group, context, 1, DEFAULT_TIMEOUT, warning -> {});
-        children = new AtomicLong();
+        this.id = id;
+        channel = new Channel(endpoint, group, new Context(id, 0), DEFAULT_TIMEOUT, warning -> {});
+        opened = new AtomicLong();
         timeout = DEFAULT_TIMEOUT;
     }
 
     private GroupCommunicator(GroupCommunicator original, Duration timeout) {
         endpoint = original.endpoint;
         group = original.group;
-        context = original.context;
+        id = original.id;
         channel = original.channel;
-        children = original.children;
+        opened = original.opened;
         this.timeout = timeout;
     }
 
     Channel openChannel(Duration timeout, Consumer<String> warnings) {
-        long child = children.incrementAndGet();
-        int tag = 1 + Math.floorMod(mix(context, 0) + child, Transport.MAX_TAG);
-        return new Channel(endpoint, group, mix(context, child), tag, timeout, warnings);
-    }
-
-    private static long mix(long parent, long child) {
-        return new SplittableRandom(new SplittableRandom(parent).nextLong() + child).nextLong();
+        // The number after a channel's own is that of its companion.
+        return new Channel(endpoint, group, new Context(id, opened.addAndGet(2)), timeout, warnings);
     }
 
     @Override
@@ -70,18 +64,22 @@ final class GroupCommunicator implements Communicator {
 
     @Override
     public Communicator split(int colour, int key) {
-        record Member(int rank, long colour, long key) {}
-        List<Decoder> all = gatherAll("split()", new Encoder().signed(colour).signed(key));
-        List<Integer> ranks = IntStream.range(0, size())
-                .mapToObj(rank ->
-                        new Member(rank, all.get(rank).signed(), all.get(rank).signed()))
+        record Member(int rank, long colour, long key, long proposal) {}
+        List<Decoder> all =
+                gatherAll("split()", new Encoder().signed(colour).signed(key).number(endpoint.proposeGroup()));
+        List<Member> members = IntStream.range(0, size())
+                .mapToObj(rank -> new Member(
+                        rank,
+                        all.get(rank).signed(),
+                        all.get(rank).signed(),
+                        all.get(rank).number()))
                 .filter(member -> member.colour() == colour)
                 .sorted(Comparator.comparingLong(Member::key))
-                .map(Member::rank)
                 .toList();
+        List<Integer> ranks = members.stream().map(Member::rank).toList();
         int[] world = ranks.stream().mapToInt(group::worldRank).toArray();
         Group part = new Group(ranks.indexOf(rank()), world.length, member -> world[member]);
-        return new GroupCommunicator(endpoint, part, mix(context, children.incrementAndGet())).withTimeout(timeout);
+        return new GroupCommunicator(endpoint, part, members.get(0).proposal()).withTimeout(timeout);
     }
 
     @Override

@@ -59,6 +59,11 @@ public interface Transport {
     @Nullable
     Arrival unload(int tag, ByteBuffer direct);
 
+    /** Whether {@link #unload} has begun to fill a buffer, and has yet to return that message. Never fails. */
+    default boolean isUnloading(int tag) {
+        return false;
+    }
+
     /** Sleeps for at most this long; less if the engine can tell that a message has come or a shipment is done. */
     void idle(long nanos);
 

@@ -3,9 +3,9 @@ package dev.cairn.mpi.internal.engine;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.mpi.internal.Transport;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +22,11 @@ public final class WireTransport implements Transport {
     private static final long CLOSE_PAUSE_NANOS = 50_000;
     private static final long CLOSE_NANOS = 30_000_000_000L;
 
-    private record Unloading(int tag, Arrival arrival, Wire.Request request) {}
+    private record Unloading(ByteBuffer into, Arrival arrival, Wire.Request request) {}
 
     private final Wire wire;
     private final Letters letters;
-    private final List<Unloading> unloading = new ArrayList<>();
+    private final Map<Integer, Unloading> unloadingByTag = new HashMap<>();
 
     /** Keeps buffers alive while the library may read them, even if the caller drops its shipment. */
     private final Set<Cargo> shipping = new HashSet<>();
@@ -84,20 +84,30 @@ public final class WireTransport implements Transport {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // Buffers are equal by their contents.
     public synchronized @Nullable Arrival unload(int tag, ByteBuffer direct) {
         checkOpen();
-        int index = 0;
-        while (index < unloading.size() && unloading.get(index).tag() != tag) {
-            index++;
-        }
-        if (index == unloading.size()) {
+        Unloading unloading = unloadingByTag.get(tag);
+        if (unloading == null) {
             Arrival next = wire.probe(tag);
             if (next == null) {
                 return null;
             }
-            unloading.add(new Unloading(tag, next, wire.receive(next.from(), tag, Bulk.room(direct, next))));
+            unloading = new Unloading(direct, next, wire.receive(next.from(), tag, Bulk.room(direct, next)));
+            unloadingByTag.put(tag, unloading);
+        } else if (unloading.into() != direct) {
+            throw new IllegalStateException("A message with tag " + tag + " is on its way into another buffer");
         }
-        return unloading.get(index).request().test() ? unloading.remove(index).arrival() : null;
+        if (!unloading.request().test()) {
+            return null;
+        }
+        unloadingByTag.remove(tag);
+        return unloading.arrival();
+    }
+
+    @Override
+    public synchronized boolean isUnloading(int tag) {
+        return unloadingByTag.containsKey(tag);
     }
 
     @Override

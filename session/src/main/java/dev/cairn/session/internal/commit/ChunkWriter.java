@@ -32,7 +32,7 @@ import java.util.Objects;
  * The second pass on one rank. It puts its chunks together round by round and hands them on. Fragments
  * travel only when their owner asks, a few rounds ahead, so a fast rank cannot flood a slow one.
  */
-final class ChunkWriter {
+final class ChunkWriter implements Courier.Receiver {
     private static final int ROUNDS_AHEAD = 4;
 
     /** Where the chunks of this rank went, and the aligned end of those of all ranks. */
@@ -48,6 +48,7 @@ final class ChunkWriter {
     private final Debts toSend;
     private final Debts toReceive;
     private final Map<Long, Awaited> awaited = new HashMap<>();
+    private final BitSet sent = new BitSet();
     private final Deque<Message> requests = new ArrayDeque<>();
     private final Extents extents;
     private final CompressedExtents compressed;
@@ -64,7 +65,7 @@ final class ChunkWriter {
                                 .filter(share -> share.rank() != peers.rank())
                                 .mapToInt(share -> share.selection().cells()
                                         * plan.gridOf(holding.key()).type().bytes())),
-                this::unpack);
+                this);
         toSend = Debts.toHolders(plan.holders(), peers);
         toReceive = new Debts(peers.size());
         extents = new Extents(plan, peers, file);
@@ -73,8 +74,13 @@ final class ChunkWriter {
 
     /** Collective. */
     Written write() {
+        return peers.pool().scoped(this::writeAll);
+    }
+
+    private Written writeAll() {
         try (compressed) {
             assemble();
+            courier.expectNoMore();
             return new Written(extents.written(), plan.compressesAny() ? compressed.finish() : plan.dataEnd());
         }
     }
@@ -150,7 +156,8 @@ final class ChunkWriter {
             Round.Slot slot = round.add(holding, plan.gridOf(holding.key()));
             for (Holding.Share share : holding.shares()) {
                 if (share.rank() != peers.rank()) {
-                    wanted.computeIfAbsent(share.rank(), rank -> new Encoder()).number(share.fragment());
+                    wanted.computeIfAbsent(share.rank(), rank -> new Encoder().number(courier.tag()))
+                            .number(share.fragment());
                     awaited.put(label(share.rank(), share.fragment()), new Awaited(round, slot, share.selection()));
                     toReceive.add(share.rank());
                     round.expect(1);
@@ -178,17 +185,37 @@ final class ChunkWriter {
         while (hasRequest()) {
             Message request = requests.remove();
             List<Courier.Item> items = new ArrayList<>();
-            for (Decoder in = request.decoder(); in.hasMore(); ) {
+            Decoder in = request.decoder();
+            int tag = in.integer();
+            while (in.hasMore()) {
                 int fragment = in.integer();
+                markSent(request.from(), fragment);
                 items.add(new Courier.Item(
                         fragment, sources.bytesOf(fragment), (slab, offset) -> sources.pack(fragment, slab, offset)));
                 toSend.settle(request.from());
             }
-            courier.send(request.from(), items);
+            courier.send(request.from(), tag, items);
         }
     }
 
-    private void unpack(int from, int fragment, Slab parcel, int offset) {
+    private void markSent(int to, int fragment) {
+        if (fragment < 0 || fragment >= plan.holders().length || plan.holders()[fragment] != to || sent.get(fragment)) {
+            throw peers.channel()
+                    .refuse("a request for fragment " + fragment + " from rank " + to + ", which is not due");
+        }
+        sent.set(fragment);
+    }
+
+    @Override
+    public int awaitedBytes(int from, int fragment) {
+        Awaited target = awaited.get(label(from, fragment));
+        return target == null
+                ? Courier.NOT_AWAITED
+                : target.selection().cells() * target.slot().grid().type().bytes();
+    }
+
+    @Override
+    public void unpack(int from, int fragment, Slab parcel, int offset) {
         Awaited target = Objects.requireNonNull(awaited.remove(label(from, fragment)));
         ElementType type = target.slot().grid().type();
         Selection selection = target.selection();

@@ -1,6 +1,7 @@
 package dev.cairn.session.internal.exchange;
 
 import dev.cairn.api.Phase;
+import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.mpi.internal.Freight;
 import java.nio.ByteBuffer;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * what comes for it whenever it waits, so memory is bounded and no two ranks can block each other.
  */
 public final class Courier {
+    public static final int NOT_AWAITED = -1;
+
     private static final int MAX_BYTES_UNDER_WAY = 8 << 20;
 
     /** A parcel has its count of fragments after the freight's header, and a label before each fragment. */
@@ -29,32 +32,45 @@ public final class Courier {
     public record Item(int fragment, int bytes, ObjIntConsumer<Slab> packer) {}
 
     public interface Receiver {
+        /** The bytes of a fragment that this rank still awaits from that one, or else {@link #NOT_AWAITED}. */
+        int awaitedBytes(int from, int fragment);
+
+        /** Takes a fragment, which is then no longer awaited. */
         void unpack(int from, int fragment, Slab slab, int offset);
     }
 
     private final Peers peers;
     private final Freight freight;
     private final Receiver receiver;
+    private final int tag;
     private long bytesUnderWay;
     private Freight.@Nullable Delivery delivered;
 
-    /** Makes room for parcels made of fragments of these sizes. No rank may be sending to this one yet. */
+    /** Makes room for parcels made of fragments of these sizes. */
     public Courier(Peers peers, IntStream incomingBytes, Receiver receiver) {
         this.peers = peers;
         this.receiver = receiver;
         freight = peers.channel().freight();
         IntSummaryStatistics sizes = incomingBytes.map(Courier::labelled).summaryStatistics();
-        if (sizes.getCount() > 0) {
-            freight.expect(
-                    HEADER_BYTES + (int) Math.min(sizes.getSum(), Math.max(SlabPool.BATCH_BYTES, sizes.getMax())));
-        }
+        long room = Math.min(sizes.getSum(), Math.max(SlabPool.BATCH_BYTES, sizes.getMax()));
+        tag = sizes.getCount() == 0 ? Freight.NO_TAG : freight.expect(HEADER_BYTES + Math.toIntExact(room));
+    }
+
+    /** What another rank must know to {@link #send} to this one. */
+    public int tag() {
+        return tag;
+    }
+
+    /** Call when every awaited fragment has come. */
+    public void expectNoMore() {
+        freight.expectNoMore();
     }
 
     private static int labelled(int bytes) {
         return LABEL_BYTES + SlabPool.padded(bytes);
     }
 
-    public void send(int to, List<Item> items) {
+    public void send(int to, int receiversTag, List<Item> items) {
         for (int from = 0, end = 0; from < items.size(); from = end) {
             int bytes = labelled(items.get(end++).bytes());
             while (end < items.size() && bytes + labelled(items.get(end).bytes()) <= SlabPool.BATCH_BYTES) {
@@ -63,11 +79,11 @@ public final class Courier {
             while (bytesUnderWay > 0 && bytesUnderWay + bytes > MAX_BYTES_UNDER_WAY) {
                 await(() -> false, BitSet::new);
             }
-            ship(to, items.subList(from, end), HEADER_BYTES + bytes);
+            ship(to, receiversTag, items.subList(from, end), HEADER_BYTES + bytes);
         }
     }
 
-    private void ship(int to, List<Item> items, int bytes) {
+    private void ship(int to, int receiversTag, List<Item> items, int bytes) {
         Phase outer = peers.meter().enter(Phase.PACK);
         Slab slab = peers.pool().take(bytes);
         ByteBuffer parcel = slab.slice(0, bytes).putInt(Freight.HEADER_BYTES, items.size());
@@ -80,7 +96,8 @@ public final class Courier {
         }
         peers.meter().enter(Phase.EXCHANGE);
         bytesUnderWay += slab.capacity();
-        freight.ship(to, slab, bytes, () -> {
+        peers.pool().keepPastScope(slab);
+        freight.ship(to, receiversTag, slab, bytes, () -> {
             bytesUnderWay -= slab.capacity();
             peers.pool().give(slab);
         });
@@ -126,12 +143,45 @@ public final class Courier {
         }
         delivered = null;
         Phase outer = peers.meter().enter(Phase.PACK);
-        ByteBuffer parcel = delivery.slab().slice(0, delivery.slab().capacity());
+        int from = delivery.from();
+        ByteBuffer parcel = delivery.slab().slice(0, delivery.length());
+        int count = parcel.limit() < HEADER_BYTES ? 0 : parcel.getInt(Freight.HEADER_BYTES);
         int at = HEADER_BYTES;
-        for (int left = parcel.getInt(Freight.HEADER_BYTES); left > 0; left--) {
-            receiver.unpack(delivery.from(), parcel.getInt(at), delivery.slab(), at + LABEL_BYTES);
-            at += labelled(parcel.getInt(at + 4));
+        for (int done = 0; done < count; done++) {
+            int bytes = checkedBytes(from, parcel, at);
+            receiver.unpack(from, parcel.getInt(at), delivery.slab(), at + LABEL_BYTES);
+            at += labelled(bytes);
+        }
+        if (count < 1 || at != parcel.limit()) {
+            throw malformed(from, parcel);
         }
         peers.meter().enter(outer);
+    }
+
+    /** The size of the fragment at a byte of a parcel, if it is whole and just what this rank awaits. */
+    private int checkedBytes(int from, ByteBuffer parcel, int at) {
+        if (parcel.limit() - at < LABEL_BYTES) {
+            throw malformed(from, parcel);
+        }
+        int fragment = parcel.getInt(at);
+        int bytes = parcel.getInt(at + 4);
+        int awaited = receiver.awaitedBytes(from, fragment);
+        if (awaited == NOT_AWAITED) {
+            throw peers.channel().refuse("fragment " + fragment + " from rank " + from + ", which it does not await");
+        }
+        if (bytes != awaited) {
+            throw peers.channel()
+                    .refuse("fragment " + fragment + " from rank " + from + " with " + bytes + " bytes, not "
+                            + awaited);
+        }
+        if (parcel.limit() - at < labelled(bytes)) {
+            throw malformed(from, parcel);
+        }
+        return bytes;
+    }
+
+    private RankFailureException malformed(int from, ByteBuffer parcel) {
+        return peers.channel()
+                .refuse(parcel.limit() + " bytes from rank " + from + " that are not the fragments that they list");
     }
 }

@@ -2,7 +2,9 @@ package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.Phase;
 import dev.cairn.api.Progress;
+import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.session.internal.exchange.CellCopy;
 import dev.cairn.session.internal.exchange.Courier;
@@ -30,7 +32,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Reads and checks this rank's chunks, fills its own arrays from them, and sends on what other ranks want. */
-final class ChunkReader {
+final class ChunkReader implements Courier.Receiver {
     /** Small chunks are read this many bytes at a time, which stay in the cache until they are copied. */
     private static final int READ_BYTES = 256 << 10;
 
@@ -41,6 +43,8 @@ final class ChunkReader {
     private final ReadPlan plan;
     private final Debts toReceive;
     private final Courier courier;
+    private final int[] tagOfRank;
+    private final BitSet received = new BitSet();
     private final BitSet touched = new BitSet();
     private final boolean countsMasks;
     private Claims claims = new Claims();
@@ -59,12 +63,12 @@ final class ChunkReader {
                 peers,
                 IntStream.range(0, plan.holders().length)
                         .filter(number -> plan.holders()[number] != peers.rank())
-                        .mapToObj(plan.fragments()::get)
-                        .mapToInt(fragment ->
-                                fragment.selection().cells() * typeOf(fragment).bytes()),
-                this::unpack);
+                        .map(this::bytesOf),
+                this);
         // No array changes, and no parcel leaves, until every rank has a plan and room to receive.
-        peers.collectives().any(false);
+        tagOfRank = peers.collectives().allGather(new Encoder().number(courier.tag())).stream()
+                .mapToInt(Decoder::integer)
+                .toArray();
     }
 
     /** As {@link #read()}, and counts the cells that were taken from this rank's chunks. */
@@ -75,6 +79,11 @@ final class ChunkReader {
 
     /** Collective. When it returns, all ranks have read and checked everything. */
     void read() {
+        peers.pool().scoped(this::readShare);
+        peers.collectives().any(false);
+    }
+
+    private void readShare() {
         peers.meter().enter(Phase.PACK);
         if (holesAreZero) {
             touched.set(0, plan.fragments().size());
@@ -104,7 +113,7 @@ final class ChunkReader {
         while (!toReceive.isEmpty() || courier.isSending()) {
             courier.await(() -> false, toReceive::ranks);
         }
-        peers.collectives().any(false);
+        courier.expectNoMore();
     }
 
     private int expandedBytes(ReadPlan.Read read) {
@@ -156,7 +165,7 @@ final class ChunkReader {
                 }
             }
         }
-        parcels.forEach(courier::send);
+        parcels.forEach((to, items) -> courier.send(to, tagOfRank[to], items));
         taken.forEach(peers.pool()::give);
     }
 
@@ -174,7 +183,20 @@ final class ChunkReader {
         return cells;
     }
 
-    private void unpack(int from, int number, Slab parcel, int offset) {
+    @Override
+    public int awaitedBytes(int from, int number) {
+        boolean due = number >= 0 && number < plan.holders().length && plan.holders()[number] == from;
+        return due && from != peers.rank() && !received.get(number) ? bytesOf(number) : Courier.NOT_AWAITED;
+    }
+
+    private int bytesOf(int number) {
+        Fragment fragment = plan.fragments().get(number);
+        return fragment.selection().cells() * typeOf(fragment).bytes();
+    }
+
+    @Override
+    public void unpack(int from, int number, Slab parcel, int offset) {
+        received.set(number);
         Fragment fragment = plan.fragments().get(number);
         fill(
                 number,
