@@ -26,7 +26,8 @@ public final class Ranks {
      * Runs the task on threads of this JVM, and returns when all have ended. Local.
      *
      * <p>If ranks fail, this throws the root cause, with a few of the other failures suppressed. Ranks that are still
-     * running five seconds after a failure are interrupted and left behind.
+     * running five seconds after a failure are interrupted and left behind. If the calling thread is
+     * interrupted, so are the ranks; they get the same five seconds to end, and this throws.
      */
     public static void threads(int count, RankTask task) {
         new ThreadRanks(ThreadTransport.create(count), Objects.requireNonNull(task, "task")).run();

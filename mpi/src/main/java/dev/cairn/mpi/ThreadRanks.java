@@ -3,7 +3,9 @@ package dev.cairn.mpi;
 import dev.cairn.api.CairnException;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.Interrupts;
 import dev.cairn.mpi.internal.Endpoint;
+import dev.cairn.mpi.internal.RunningClock;
 import dev.cairn.mpi.internal.TaskScope;
 import dev.cairn.mpi.internal.Transport;
 import java.time.Duration;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 
 /** One run of a task on threads. */
 final class ThreadRanks {
@@ -20,6 +21,7 @@ final class ThreadRanks {
     private static final Duration AFTER_INTERRUPT = Duration.ofSeconds(1);
     private static final int MAX_SUPPRESSED = 3;
 
+    private final List<Transport> transports;
     private final List<Thread> threads = new ArrayList<>();
 
     /** Earliest first. */
@@ -29,6 +31,7 @@ final class ThreadRanks {
     private final CountDownLatch endOrTrouble = new CountDownLatch(1);
 
     ThreadRanks(List<Transport> transports, RankTask task) {
+        this.transports = transports;
         running = new CountDownLatch(transports.size());
         for (Transport transport : transports) {
             Thread thread = new Thread(() -> runRank(transport, task), "cairn-rank-" + transport.rank());
@@ -38,29 +41,45 @@ final class ThreadRanks {
     }
 
     void run() {
-        List<Throwable> seen;
         try {
             threads.forEach(Thread::start);
             endOrTrouble.await();
-            boolean allEnded = awaitEnd(GRACE);
-            // What the interrupts cause is no root cause.
-            seen = new ArrayList<>(failures);
-            if (!allEnded) {
-                seen.add(stuck());
-                threads.forEach(Thread::interrupt);
-                awaitEnd(AFTER_INTERRUPT);
-            }
         } catch (InterruptedException e) {
-            threads.forEach(Thread::interrupt);
-            Thread.currentThread().interrupt();
-            throw new CairnException("Interrupted while the ranks ran; they have been interrupted too.", e);
+            throw passOn(e);
         } catch (OutOfMemoryError tooManyThreads) {
-            threads.forEach(Thread::interrupt);
+            giveUp();
             throw tooManyThreads;
+        }
+        boolean allEnded = awaitEnd(GRACE);
+        // What giving up causes is no root cause.
+        List<Throwable> seen = new ArrayList<>(failures);
+        if (!allEnded) {
+            seen.add(stuck());
+            giveUp();
+            awaitEnd(AFTER_INTERRUPT);
         }
         if (!seen.isEmpty()) {
             throw Failures.unchecked(rootCause(seen));
         }
+    }
+
+    /** Interrupts the ranks, and leaves them a moment to save their state and end. */
+    private CairnException passOn(InterruptedException interrupt) {
+        threads.forEach(Thread::interrupt);
+        if (!awaitEnd(GRACE)) {
+            giveUp();
+        }
+        Thread.currentThread().interrupt();
+        CairnException thrown =
+                new CairnException("Interrupted while the ranks ran; they have been interrupted too.", interrupt);
+        failures.stream().limit(MAX_SUPPRESSED).forEach(thrown::addSuppressed);
+        return thrown;
+    }
+
+    /** An interrupt ends the task's own waits, but not Cairn's. */
+    private void giveUp() {
+        transports.forEach(Transport::abandon);
+        threads.forEach(Thread::interrupt);
     }
 
     private void runRank(Transport transport, RankTask task) {
@@ -86,8 +105,15 @@ final class ThreadRanks {
         }
     }
 
-    private boolean awaitEnd(Duration limit) throws InterruptedException {
-        return running.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+    private boolean awaitEnd(Duration limit) {
+        return Interrupts.deferDuring(() -> {
+            try {
+                return RunningClock.await(limit, running::await);
+            } catch (InterruptedException impatient) {
+                Thread.currentThread().interrupt();
+                return running.getCount() == 0;
+            }
+        });
     }
 
     private static RankFailureException stuck() {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A private line between the ranks of a group. Every letter carries the channel's context and its epoch, which a session
  * advances with each collective call, so no letter is taken for one of another session or call. Every wait ends: with
  * what it waits for, or with a {@link RankFailureException} that names a rank and breaks the channel on all ranks.
+ * An interrupt ends no wait, and stays pending.
  *
  * <p>A channel is for one thread at a time.
  */
@@ -35,7 +36,8 @@ public final class Channel {
     private final Group group;
     private final Context context;
     private final Mailbox mailbox;
-    private final Watch watch = new Watch(this);
+    private final RunningClock clock = new RunningClock();
+    private final Watch watch = new Watch(this, clock);
     private final Traffic traffic = new Traffic();
     private final Freight freight;
     private final Consumer<String> warnings;
@@ -153,14 +155,14 @@ public final class Channel {
         sort();
         throwIfBroken();
         guard.run();
-        watch.serve(BitSet::new, System.nanoTime(), 0);
+        watch.serve(BitSet::new, clock.catchUp(), 0);
     }
 
     /** A {@link #tick} for work that must not be cut short. If messaging fails, the next wait throws. */
     public void showLife() {
         try {
             sort();
-            watch.serve(BitSet::new, System.nanoTime(), 0);
+            watch.serve(BitSet::new, clock.catchUp(), 0);
         } catch (RankFailureException e) {
             brokenBy = e.getMessage();
         }
@@ -168,7 +170,8 @@ public final class Channel {
 
     /** Polls until there is a result. {@code awaited} gives the ranks that it may come from. */
     public <T> T await(Supplier<@Nullable T> poll, Supplier<BitSet> awaited) {
-        long start = System.nanoTime();
+        long wallStart = System.nanoTime();
+        long start = clock.catchUp();
         long limit = TimeUnit.NANOSECONDS.convert(timeout);
         long interval = Math.min(MAX_QUERY_INTERVAL_NANOS, limit / 20);
         long nextQuery = endpoint.hasSeenFailure() ? 0 : Math.min(FIRST_QUERY_NANOS, interval);
@@ -189,21 +192,17 @@ public final class Channel {
                 if (end != null) {
                     throw breakOff(end);
                 }
-                if (Thread.currentThread().isInterrupted()) {
-                    throw breakOff("The thread of rank " + rank() + " was interrupted in " + activity);
-                }
                 watch.serve(awaited, start, 4 * interval);
                 if (waited >= nextQuery) {
                     BitSet ranks = awaited.get();
-                    warned = judge(ranks, System.nanoTime() - watch.activeAt(ranks, start), limit, interval, warned);
+                    warned = judge(ranks, clock.now() - watch.activeAt(ranks, start), limit, interval, warned);
                     watch.ask(ranks);
                     nextQuery = waited + interval;
                 }
-                backoff.pause(nextQuery - waited);
-                waited = System.nanoTime() - start;
+                waited = clock.step(backoff.pause(nextQuery - waited)) - start;
             }
         } finally {
-            traffic.waited(start, waited);
+            traffic.waited(wallStart, waited == 0 ? 0 : System.nanoTime() - wallStart);
         }
     }
 

@@ -119,17 +119,15 @@ public final class Endpoint {
                 post(0, OWN, 0, LEAVING, transport.rank(), ByteBuffer.allocate(0));
             }
             Backoff backoff = new Backoff(transport);
-            long calmUntil = System.nanoTime();
+            RunningClock clock = new RunningClock();
+            long calmUntil = 0;
             while (!stepOut(notice, told)) {
-                if (Thread.currentThread().isInterrupted()) {
-                    return false;
-                }
                 if (!isTroubled()) {
-                    calmUntil = System.nanoTime();
-                } else if (System.nanoTime() - calmUntil > GRACE_NANOS) {
+                    calmUntil = clock.now();
+                } else if (clock.now() - calmUntil > GRACE_NANOS) {
                     return false;
                 }
-                backoff.pause(GRACE_NANOS / 10);
+                clock.step(backoff.pause(GRACE_NANOS));
             }
             return !hasAbandonedBulk();
         } catch (RankFailureException e) {

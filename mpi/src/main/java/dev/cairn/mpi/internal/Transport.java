@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * waits for another rank, so that every wait above it can have a deadline. A rank may send to itself. A failure of the
  * engine is a {@link RankFailureException}.
  *
- * <p>One thread at a time calls a transport; only {@link #idle} may run beside other calls.
+ * <p>One thread at a time calls a transport; only {@link #idle} and {@link #abandon} may run beside other calls.
  */
 public interface Transport {
     /** The largest bulk message: a chunk and a little more. */
@@ -66,6 +66,9 @@ public interface Transport {
 
     /** Sleeps for at most this long; less if the engine can tell that a message has come or a shipment is done. */
     void idle(long nanos);
+
+    /** Makes every wait of this rank fail, now and later. Any thread may call this, at any time. Local. */
+    void abandon();
 
     /** Whether any thread may make these calls, while the application makes its own. */
     default boolean allowsThreads() {

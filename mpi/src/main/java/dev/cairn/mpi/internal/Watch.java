@@ -22,11 +22,13 @@ final class Watch {
     private record Status(long receivedAt, long activeAt, BitSet blamed) {}
 
     private final Channel channel;
+    private final RunningClock clock;
     private final Map<Integer, Status> statuses = new HashMap<>();
     private final BitSet unanswered = new BitSet();
     private final BitSet enquirers = new BitSet();
 
-    Watch(Channel channel) {
+    Watch(Channel channel, RunningClock clock) {
+        this.clock = clock;
         this.channel = channel;
     }
 
@@ -48,7 +50,7 @@ final class Watch {
                 answer != null;
                 answer = channel.take(Channel.ANY, STATUS)) {
             Decoder in = answer.decoder();
-            long now = System.nanoTime();
+            long now = clock.now();
             statuses.put(answer.from(), new Status(now, now - in.number(), BitSet.valueOf(in.numbers())));
             unanswered.clear(answer.from());
         }
@@ -59,7 +61,7 @@ final class Watch {
             if (status == null) {
                 BitSet ranks = awaited.get();
                 status = new Encoder()
-                        .number(System.nanoTime() - activeAt(ranks, since))
+                        .number(clock.now() - activeAt(ranks, since))
                         .numbers(blamed(ranks, freshNanos).toLongArray());
             }
             enquirers.set(query.from());
@@ -81,7 +83,7 @@ final class Watch {
 
     BitSet blamed(BitSet awaited, long freshNanos) {
         BitSet blamed = new BitSet();
-        long now = System.nanoTime();
+        long now = clock.now();
         awaited.stream().forEach(rank -> {
             Status status = statuses.get(rank);
             if (status == null || now - status.receivedAt() > freshNanos) {

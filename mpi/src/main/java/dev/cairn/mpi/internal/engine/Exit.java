@@ -1,5 +1,6 @@
 package dev.cairn.mpi.internal.engine;
 
+import dev.cairn.mpi.internal.RunningClock;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -42,7 +43,10 @@ public final class Exit {
 
     private static boolean sleep(Duration delay) {
         try {
-            Thread.sleep(delay.toMillis());
+            RunningClock.await(delay, (time, unit) -> {
+                unit.sleep(time);
+                return false;
+            });
             return true;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

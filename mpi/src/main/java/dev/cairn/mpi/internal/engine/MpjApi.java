@@ -2,6 +2,7 @@ package dev.cairn.mpi.internal.engine;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.Interrupts;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
@@ -96,13 +97,25 @@ final class MpjApi {
         }
     }
 
+    /** Whether the device is niodev, or hybdev, which is built on it. */
+    boolean usesSockets() {
+        try {
+            Object device = type("mpjdev.MPJDev").getField("dev").get(null);
+            return device != null && device.getClass().getName().matches("xdev\\.(niodev|hybdev)\\..*");
+        } catch (ReflectiveOperationException otherDevice) {
+            return false;
+        }
+    }
+
     /** For calls that are too rare to need speed. */
     static Object call(MethodHandle method, Object... arguments) {
-        try {
-            return method.invokeWithArguments(arguments);
-        } catch (Throwable e) {
-            throw failure(e);
-        }
+        return Interrupts.deferDuring(() -> {
+            try {
+                return method.invokeWithArguments(arguments);
+            } catch (Throwable e) {
+                throw failure(e);
+            }
+        });
     }
 
     static RankFailureException failure(Throwable cause) {

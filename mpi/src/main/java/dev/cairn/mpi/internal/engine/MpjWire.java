@@ -5,6 +5,8 @@ import dev.cairn.mpi.internal.Transport;
 import dev.cairn.mpi.internal.Transport.Arrival;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ final class MpjWire implements Wire {
     private static final AtomicInteger LAST_TAG_RANGE = new AtomicInteger();
 
     private final MpjApi api;
+    private final MpjCaller caller;
     private final Object comm;
     private final Object byteType;
     private final Object queueLock;
@@ -32,18 +35,19 @@ final class MpjWire implements Wire {
 
     MpjWire(MpjApi api, Object original) {
         this.api = api;
-        comm = MpjApi.call(api.duplicate, original);
+        socketReader = api.socketReader();
+        caller = new MpjCaller(api.usesSockets());
+        comm = call(() -> api.duplicate.invoke(original));
         byteType = api.constant("BYTE");
         anySource = (Integer) api.constant("ANY_SOURCE");
         queueLock = api.queueLock();
-        socketReader = api.socketReader();
         rank = (Integer) MpjApi.call(api.rank, comm);
         size = (Integer) MpjApi.call(api.size, comm);
-        firstTag = agreeOnTags(api, comm);
+        firstTag = call(this::agreeOnTags);
     }
 
     /** Where ranks have made different numbers of communicators, a clone can share its context with another. */
-    private static int agreeOnTags(MpjApi api, Object comm) {
+    private int agreeOnTags() {
         int[] next = {LAST_TAG_RANGE.incrementAndGet()};
         int[] agreed = new int[1];
         MpjApi.call(api.allreduce, comm, next, 0, agreed, 0, 1, api.constant("INT"), api.constant("MAX"));
@@ -83,26 +87,29 @@ final class MpjWire implements Wire {
 
     @Override
     public @Nullable Arrival probe(int tag) {
-        checkUsable();
         // Read first: whatever came before the reader ended is still delivered.
         boolean cutOff = socketReader != null && !socketReader.isAlive();
-        try {
-            Object status;
+        Object status = this.<@Nullable Object>call(() -> {
             synchronized (queueLock) {
-                status = (Object) api.iprobe.invokeExact(comm, anySource, firstTag + tag);
+                return (Object) api.iprobe.invokeExact(comm, anySource, firstTag + tag);
             }
-            if (status != null) {
-                return new Arrival(
-                        (int) api.statusSource.invokeExact(status), (int) api.statusCount.invokeExact(status));
-            }
-        } catch (Throwable e) {
-            throw breakDown(e);
+        });
+        if (status != null) {
+            return arrivalOf(status);
         }
         if (cutOff) {
             throw new RankFailureException("The process of another rank has ended, and MPJ Express has dropped all"
                     + " connections. See that rank's output, and restart the job.");
         }
         return null;
+    }
+
+    private Arrival arrivalOf(Object status) {
+        try {
+            return new Arrival((int) api.statusSource.invokeExact(status), (int) api.statusCount.invokeExact(status));
+        } catch (Throwable e) {
+            throw MpjApi.failure(e);
+        }
     }
 
     @Override
@@ -141,42 +148,29 @@ final class MpjWire implements Wire {
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // The offset is added.
-    private Object start(MethodHandle call, ByteBuffer heap, int peer, int tag) {
-        checkUsable();
-        // A socket closes if an interrupted thread writes to it.
-        boolean interrupted = Thread.interrupted();
-        try {
-            int offset = heap.arrayOffset() + heap.position();
-            return (Object) call.invokeExact(
-                    comm, (Object) heap.array(), offset, heap.remaining(), byteType, peer, firstTag + tag);
-        } catch (Throwable e) {
-            throw breakDown(e);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+    private Object start(MethodHandle method, ByteBuffer heap, int peer, int tag) {
+        int offset = heap.arrayOffset() + heap.position();
+        return call(() -> (Object) method.invokeExact(
+                comm, (Object) heap.array(), offset, heap.remaining(), byteType, peer, firstTag + tag));
     }
 
     private boolean test(Object request) {
-        checkUsable();
-        try {
+        return call(() -> {
             synchronized (queueLock) {
                 return (Object) api.test.invokeExact(request) != null;
             }
-        } catch (Throwable e) {
-            throw breakDown(e);
-        }
+        });
     }
 
-    private void checkUsable() {
+    private <T extends @Nullable Object> T call(MpjCaller.Call<T> call) {
         if (broken != null) {
             throw MpjApi.failure(broken);
         }
-    }
-
-    private RankFailureException breakDown(Throwable cause) {
-        broken = cause;
-        return MpjApi.failure(cause);
+        try {
+            return caller.call(call);
+        } catch (CompletionException e) {
+            broken = Objects.requireNonNullElse(e.getCause(), e);
+            throw MpjApi.failure(broken);
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.cairn.mpi.internal.engine;
 
+import dev.cairn.api.RankFailureException;
 import dev.cairn.mpi.internal.Transport;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -18,6 +19,7 @@ public final class ThreadTransport implements Transport {
     private final Doorbell doorbell = new Doorbell();
     private final Queue<Letter> letters = new ConcurrentLinkedQueue<>();
     private final Map<Integer, Queue<Cargo>> cargoByTag = new HashMap<>();
+    private volatile boolean abandoned;
 
     private ThreadTransport(int rank, ThreadTransport[] ranks) {
         this.rank = rank;
@@ -52,6 +54,9 @@ public final class ThreadTransport implements Transport {
 
     @Override
     public @Nullable Letter collect() {
+        if (abandoned) {
+            throw new RankFailureException("Ranks.threads has given up on these ranks. See the failure that it threw");
+        }
         return letters.poll();
     }
 
@@ -89,6 +94,12 @@ public final class ThreadTransport implements Transport {
     @Override
     public boolean wakesEarly() {
         return true;
+    }
+
+    @Override
+    public void abandon() {
+        abandoned = true;
+        doorbell.ring();
     }
 
     private synchronized void put(int tag, Cargo cargo) {

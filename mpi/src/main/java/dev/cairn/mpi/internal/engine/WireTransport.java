@@ -1,6 +1,8 @@
 package dev.cairn.mpi.internal.engine;
 
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.Interrupts;
+import dev.cairn.mpi.internal.RunningClock;
 import dev.cairn.mpi.internal.Transport;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -126,8 +128,10 @@ public final class WireTransport implements Transport {
     }
 
     /** Makes no further call to the library, from any thread. Local. */
+    @Override
     public synchronized void abandon() {
-        ended = new RankFailureException("These ranks have ended. Use a communicator only inside its task.");
+        ended = new RankFailureException(
+                "These ranks have ended. Use a communicator only inside its task, and before MPI is finalised.");
     }
 
     /**
@@ -137,16 +141,16 @@ public final class WireTransport implements Transport {
      */
     public synchronized void close() {
         checkOpen();
-        long deadline = System.nanoTime() + CLOSE_NANOS;
+        RunningClock clock = new RunningClock();
         try {
             Wire.Request drain = wire.drain();
             boolean drained = false;
             while (!(letters.discard() && drained && isFlushed())) {
-                if (System.nanoTime() - deadline > 0) {
+                if (clock.step(CLOSE_PAUSE_NANOS) > CLOSE_NANOS) {
                     throw new RankFailureException("Not all ranks came to close the communicator. Abort the job.");
                 }
                 drained = drained || drain.test();
-                idle(CLOSE_PAUSE_NANOS);
+                Interrupts.deferDuring(() -> idle(CLOSE_PAUSE_NANOS));
             }
             wire.free();
         } finally {

@@ -1,15 +1,17 @@
 package dev.cairn.mpi.internal.engine.launch;
 
+import dev.cairn.mpi.internal.RunningClock;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 
 /** The launcher's children. They end when one of them fails, and when the launcher is told to stop. */
 final class Processes implements AutoCloseable {
-    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final Duration GRACE = Duration.ofSeconds(2);
 
     private record Ending(String name, int exitCode) {}
 
@@ -56,11 +58,13 @@ final class Processes implements AutoCloseable {
     }
 
     private void awaitAll() {
-        long deadline = System.nanoTime() + GRACE_NANOS;
         try {
-            for (Process process : started) {
-                process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-            }
+            RunningClock.await(GRACE, (time, unit) -> {
+                Optional<Process> alive =
+                        started.stream().filter(Process::isAlive).findFirst();
+                return alive.isEmpty()
+                        || (alive.get().waitFor(time, unit) && started.stream().noneMatch(Process::isAlive));
+            });
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
