@@ -4,13 +4,15 @@ import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.mpi.internal.TaskScope;
+import dev.cairn.mpi.internal.engine.Exit;
 import dev.cairn.mpi.internal.engine.WireTransport;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The ranks of a communicator that the application owns. Every rank ends its use of them with {@link #run} or {@link
- * #close}, before it finalises MPI. The application's communicator is left as it was.
+ * #close}. If it finalises MPI first, that call closes them, but can only print a failure. The application's
+ * communicator is left as it was.
  *
  * <p>This is not {@code AutoCloseable}, because a {@code try} block would not tell it of a failure: it would wait for
  * the other ranks, and hide the error meanwhile.
@@ -19,6 +21,7 @@ public final class BorrowedRanks {
     private final WireTransport transport;
     private final Endpoint endpoint;
     private final TaskScope scope;
+    private final Runnable finalizeHook = this::closeAtFinalize;
     private final AtomicBoolean left = new AtomicBoolean();
 
     BorrowedRanks(WireTransport transport) {
@@ -29,6 +32,7 @@ public final class BorrowedRanks {
         if (transport.spansProcess()) {
             scope.includeProcess();
         }
+        transport.library().finalizeHooks().add(finalizeHook);
     }
 
     /** The ranks, numbered as in the application's communicator. Local. */
@@ -64,8 +68,26 @@ public final class BorrowedRanks {
         Failures.passOn(failure, () -> leaveOrThrow(failure));
     }
 
+    /** Waits for commits in the background, while they can still send. Nothing can be thrown through the engine. */
+    private void closeAtFinalize() {
+        Throwable failure = endpoint.finish(null);
+        if (failure != null) {
+            System.err.println("Rank " + transport.rank() + " finalises MPI with a session open, whose last"
+                    + " commitAsync() has failed. Close the session first, to have this thrown: " + failure);
+        }
+        leaveOrAbort(null);
+    }
+
+    /** Ends the job if ranks are stuck or lost, since finalising could then hang. */
+    void leaveOrAbort(@Nullable Throwable failure) {
+        if (!leave(failure)) {
+            Exit.report("Rank " + transport.rank() + " ends the job", failure == null ? Failures.ranksLost() : failure);
+            transport.library().abort();
+        }
+    }
+
     /** Tells whether the engine can be finalised. */
-    boolean leave(@Nullable Throwable failure) {
+    private boolean leave(@Nullable Throwable failure) {
         if (left.getAndSet(true)) {
             return true;
         }
@@ -78,6 +100,7 @@ public final class BorrowedRanks {
         } catch (RankFailureException lost) {
             return false;
         } finally {
+            transport.library().finalizeHooks().remove(finalizeHook);
             scope.close();
             transport.abandon();
         }

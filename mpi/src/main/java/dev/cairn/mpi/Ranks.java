@@ -1,7 +1,6 @@
 package dev.cairn.mpi;
 
 import dev.cairn.api.CairnException;
-import dev.cairn.mpi.internal.engine.Exit;
 import dev.cairn.mpi.internal.engine.Mpj;
 import dev.cairn.mpi.internal.engine.NativeMpi;
 import dev.cairn.mpi.internal.engine.StartedEngine;
@@ -81,11 +80,7 @@ public final class Ranks {
     private static void run(StartedEngine engine, RankTask task) {
         BorrowedRanks ranks = new BorrowedRanks(engine.openWorld());
         Throwable failure = ranks.failureOf(task);
-        if (!ranks.leave(failure)) {
-            Exit.report(
-                    "Rank " + ranks.world().rank() + " ends the job", failure == null ? Failures.ranksLost() : failure);
-            engine.abort();
-        }
+        ranks.leaveOrAbort(failure);
         Failures.passOn(failure, engine::stop);
     }
 }

@@ -8,14 +8,16 @@ import dev.cairn.api.CairnException;
 record MpiAbi(
         boolean intHandles,
         long commWorld,
+        long commSelf,
         long commNull,
         long byteType,
         long errorsReturn,
         int anySource,
         int threadMultiple,
         int statusSourceOffset) {
-    private static final MpiAbi MPICH = new MpiAbi(true, 0x44000000, 0x04000000, 0x4c00010d, 0x54000001, -2, 3, 8);
-    private static final MpiAbi STANDARD = new MpiAbi(false, 0x101, 0x100, 0x247, 0x143, -1, 4096, 0);
+    private static final MpiAbi MPICH =
+            new MpiAbi(true, 0x44000000, 0x44000001, 0x04000000, 0x4c00010d, 0x54000001, -2, 3, 8);
+    private static final MpiAbi STANDARD = new MpiAbi(false, 0x101, 0x102, 0x100, 0x247, 0x143, -1, 4096, 0);
 
     static MpiAbi of(NativeLibrary library) {
         if (exports(library, "MPI_Abi_get_version")) {
@@ -30,6 +32,7 @@ record MpiAbi(
             return new MpiAbi(
                     false,
                     address(library, "ompi_mpi_comm_world"),
+                    address(library, "ompi_mpi_comm_self"),
                     address(library, "ompi_mpi_comm_null"),
                     address(library, "ompi_mpi_byte"),
                     address(library, "ompi_mpi_errors_return"),

@@ -48,6 +48,8 @@ final class MpiCalls {
 
     static native int commSetErrhandler(long comm, long handler);
 
+    static native int commSetAttr(long comm, int key, long value);
+
     static native int commRank(long comm, int[] rank);
 
     static native int commSize(long comm, int[] size);

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** MPJ Express, on any of its devices. */
-public final class Mpj implements StartedEngine {
+public final class Mpj implements StartedEngine, Library {
     /** How many arguments the launcher puts first, by the device's name, which is the third. */
     private static final Map<String, Integer> LAUNCHER_ARGUMENTS =
             Map.of("smpdev", 3, "niodev", 3, "mxdev", 3, "native", 3, "hybdev", 8);
@@ -38,7 +38,7 @@ public final class Mpj implements StartedEngine {
     public static WireTransport open(Object intracomm) {
         for (Class<?> type = intracomm.getClass(); type != null; type = type.getSuperclass()) {
             if (type.getName().equals("mpi.Intracomm")) {
-                return new WireTransport(new MpjWire(new MpjApi(type.getClassLoader()), intracomm));
+                return new Mpj(new MpjApi(type.getClassLoader()), false).transportOn(intracomm);
             }
         }
         throw new IllegalArgumentException("Expected an mpi.Intracomm of MPJ Express, not a "
@@ -53,12 +53,21 @@ public final class Mpj implements StartedEngine {
 
     @Override
     public WireTransport openWorld() {
-        return new WireTransport(new MpjWire(api, api.constant("COMM_WORLD")));
+        return transportOn(api.constant("COMM_WORLD"));
+    }
+
+    private WireTransport transportOn(Object intracomm) {
+        return new WireTransport(new MpjWire(api, intracomm), this);
+    }
+
+    @Override
+    public FinalizeHooks finalizeHooks() {
+        return api.finalizeHooks();
     }
 
     @Override
     public void stop() {
-        if (ours) {
+        if (ours && (Boolean) MpjApi.call(api.initialized)) {
             // Finalize is a barrier, which nothing releases if a rank dies on its way there.
             Thread watchdog = Exit.haltAfter(Duration.ofMinutes(1), "Not all ranks reached MPI.Finalize.");
             try {

@@ -74,6 +74,14 @@ final class MpjApi {
         }
     }
 
+    FinalizeHooks finalizeHooks() {
+        try {
+            return MpjFinalize.hooksOf(type("mpi.MPI"));
+        } catch (ClassNotFoundException e) {
+            throw unusable(e);
+        }
+    }
+
     /** The lock of the multicore device's queues, which its own probe and test forget to take. */
     Object queueLock() {
         try {

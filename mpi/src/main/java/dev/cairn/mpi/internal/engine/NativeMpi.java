@@ -8,11 +8,12 @@ import dev.cairn.api.CairnException;
 import org.jspecify.annotations.Nullable;
 
 /** The one native MPI library of this process. */
-public final class NativeMpi {
+public final class NativeMpi implements Library {
     private static @Nullable NativeMpi loaded;
 
     final NativeLibrary library;
     final MpiAbi abi;
+    private @Nullable MpiFinalize finalize;
 
     private NativeMpi(NativeLibrary library) {
         this.library = library;
@@ -42,17 +43,25 @@ public final class NativeMpi {
 
             @Override
             public void stop() {
-                if (ours) {
+                if (ours && !isFinalized()) {
                     check(library.getFunction("MPI_Finalize").invokeInt(new Object[0]), "MPI_Finalize");
                 }
             }
-
-            @Override
-            public void abort() {
-                MpiCalls.abort(abi.commWorld(), 1);
-                Runtime.getRuntime().halt(1);
-            }
         };
+    }
+
+    @Override
+    public synchronized FinalizeHooks finalizeHooks() {
+        if (finalize == null) {
+            finalize = new MpiFinalize(library, abi);
+        }
+        return finalize.hooks();
+    }
+
+    @Override
+    public void abort() {
+        MpiCalls.abort(abi.commWorld(), 1);
+        Runtime.getRuntime().halt(1);
     }
 
     /** A transport on a duplicate of the communicator with this C handle. Collective. */
@@ -69,7 +78,7 @@ public final class NativeMpi {
             throw new CairnException("The handle is an intercommunicator. Merge it, or wrap one of its groups.");
         }
         check(MpiCalls.queryThread(answer), "MPI_Query_thread");
-        return new WireTransport(new MpiWire(abi, comm, answer[0] == abi.threadMultiple()));
+        return new WireTransport(new MpiWire(abi, comm, answer[0] == abi.threadMultiple()), this);
     }
 
     /** A transport on a duplicate of the communicator with this Fortran handle. Collective. */
@@ -86,13 +95,18 @@ public final class NativeMpi {
         }
     }
 
-    private static boolean isRunning() {
+    private static boolean isFinalized() {
         int[] flag = new int[1];
         check(MpiCalls.finalized(flag), "MPI_Finalized");
-        if (flag[0] != 0) {
+        return flag[0] != 0;
+    }
+
+    private static boolean isRunning() {
+        if (isFinalized()) {
             throw new CairnException("MPI has been finalised, and a process cannot start it again."
                     + " Do all the work in one call of Ranks.mpi.");
         }
+        int[] flag = new int[1];
         check(MpiCalls.initialized(flag), "MPI_Initialized");
         return flag[0] != 0;
     }

@@ -5,9 +5,6 @@ public interface StartedEngine {
     /** A transport on a new duplicate of the world communicator. Collective. */
     WireTransport openWorld();
 
-    /** Finalises the engine, unless the application had started it. Collective. */
+    /** Finalises the engine, unless the application had started it, or has finalised it. Collective. */
     void stop();
-
-    /** Ends this process with a non-zero exit and, where the engine can, all other ranks. Waits for nobody. */
-    void abort();
 }

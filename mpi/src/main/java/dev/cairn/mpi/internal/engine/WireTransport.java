@@ -27,6 +27,7 @@ public final class WireTransport implements Transport {
     private record Unloading(ByteBuffer into, Arrival arrival, Wire.Request request) {}
 
     private final Wire wire;
+    private final Library library;
     private final Letters letters;
     private final Map<Integer, Unloading> unloadingByTag = new HashMap<>();
 
@@ -37,7 +38,8 @@ public final class WireTransport implements Transport {
     private int courierRoundsLeft;
     private @Nullable RankFailureException ended;
 
-    WireTransport(Wire wire) {
+    WireTransport(Wire wire, Library library) {
+        this.library = library;
         this.wire = wire;
         this.letters = new Letters(wire);
     }
@@ -115,6 +117,10 @@ public final class WireTransport implements Transport {
     @Override
     public boolean allowsThreads() {
         return wire.progress() != Wire.Progress.ONE_THREAD;
+    }
+
+    public Library library() {
+        return library;
     }
 
     /** Whether every thread of this process belongs to this rank. */
