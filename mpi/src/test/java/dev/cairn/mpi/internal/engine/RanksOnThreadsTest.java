@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -63,12 +64,15 @@ class RanksOnThreadsTest {
     void stuckRanksAreInterruptedOrLeftBehind() throws InterruptedException {
         RuntimeException cause = new TransactionException("begin() twice");
         Semaphore deaf = new Semaphore(0);
-        CountDownLatch interrupted = new CountDownLatch(1);
-        Throwable thrown = catchThrowable(() -> Ranks.threads(3, world -> {
+        CountDownLatch interrupted = new CountDownLatch(2);
+        Throwable thrown = catchThrowable(() -> Ranks.threads(4, world -> {
             if (world.rank() == 0) {
                 throw cause;
             } else if (world.rank() == 1) {
                 deaf.acquireUninterruptibly();
+            } else if (world.rank() == 2) {
+                assertThatThrownBy(() -> world.receiveLongs(1, 0)).hasMessageContaining("given up");
+                interrupted.countDown();
             } else {
                 try {
                     Thread.sleep(Long.MAX_VALUE);
@@ -82,6 +86,27 @@ class RanksOnThreadsTest {
 
         assertThat(thrown).isSameAs(cause);
         assertThat(thrown.getSuppressed()[0]).hasMessageContaining("still running");
+    }
+
+    @Test
+    void anInterruptOfTheCallerReachesTheRanksWhichCanStillTalk() {
+        Thread caller = Thread.currentThread();
+        AtomicLong finished = new AtomicLong();
+        Throwable thrown = catchThrowable(() -> Ranks.threads(2, world -> {
+            world.barrier();
+            if (world.rank() == 0) {
+                caller.interrupt();
+            }
+            while (!Thread.currentThread().isInterrupted()) {
+                LockSupport.park();
+            }
+            world.barrier();
+            finished.incrementAndGet();
+        }));
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(thrown).hasMessageContaining("Interrupted").hasNoSuppressedExceptions();
+        assertThat(finished).hasValue(2);
     }
 
     @Test
