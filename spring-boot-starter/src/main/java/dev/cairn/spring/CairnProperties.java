@@ -3,7 +3,9 @@ package dev.cairn.spring;
 import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.Compression;
 import dev.cairn.api.Due;
+import dev.cairn.api.LimitException;
 import dev.cairn.api.MappingException;
+import dev.cairn.api.Slip;
 import dev.cairn.session.Cairn;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -25,6 +27,8 @@ import org.springframework.util.unit.DataSize;
  *
  * @param enabled Whether to configure Cairn at all.
  * @param directory Directory of the default run; each named run is a subdirectory. Required unless the application only watches.
+ * @param strict Whether a slip that would lose state is an error. By default it gives a warning.
+ * @param allow The paths at which each slip is meant, or the word everywhere. There it gives no warning, pin or error.
  * @param keepLast Number of checkpoints to keep in each run. By default all are kept.
  * @param keepEvery Also keep each checkpoint whose sequence is a multiple of this number.
  * @param timeout How long a collective call waits for a rank that is absent or silent.
@@ -43,6 +47,8 @@ import org.springframework.util.unit.DataSize;
 record CairnProperties(
         @DefaultValue("true") boolean enabled,
         @Nullable String directory,
+        @DefaultValue("false") boolean strict,
+        @DefaultValue Map<Slip, List<String>> allow,
         @Nullable Integer keepLast,
         @Nullable Integer keepEvery,
 
@@ -72,6 +78,7 @@ record CairnProperties(
 
     /** Passes on the builder's settings, one a line. The directory and the scan belong to {@link Factories}. */
     void applyTo(Cairn.Builder builder) {
+        set("allow", slips(), slips -> slips.applyTo(builder));
         set("keep-last", keepLast, builder::keepLast);
         set("keep-every", keepEvery, builder::keepEvery);
         set("timeout", timeout, builder::timeout);
@@ -87,6 +94,10 @@ record CairnProperties(
         due.applyTo(builder);
     }
 
+    Slips slips() {
+        return new Slips(strict, allow);
+    }
+
     Optional<Path> root() {
         return Optional.ofNullable(directory).map(text -> path("directory", text));
     }
@@ -96,7 +107,7 @@ record CairnProperties(
             if (value != null) {
                 setting.accept(value);
             }
-        } catch (IllegalArgumentException | MappingException e) {
+        } catch (IllegalArgumentException | MappingException | LimitException e) {
             throw invalid(property, String.valueOf(e.getMessage()));
         }
     }

@@ -38,7 +38,8 @@ class PropertiesTest {
                         + (method.getParameterCount() == 2
                                 ? "By" + StringUtils.capitalize(method.getParameters()[0].getName())
                                 : ""))
-                .map(name -> name.equals("checkpointWhen") ? "due" : name)
+                .map(name ->
+                        Map.of("checkpointWhen", "due", "allowBySlip", "allow").getOrDefault(name, name))
                 .toList();
         assertThat(settings).contains("directory");
         assertThat(CairnProperties.class.getRecordComponents())
