@@ -13,6 +13,9 @@ import org.springframework.transaction.annotation.Transactional;
 /**
  * Runs a method in a transaction of the current run, whatever other transaction managers the application has. A return
  * commits a checkpoint. Any exception, checked or not, rolls back; like every rollback in Cairn, that changes no object.
+ *
+ * <p>Beside another manager's annotation, on the same method or class, it encloses that manager's transaction. It acts only on
+ * calls through the bean's proxy; the start warns of a method that no such call can reach.
  */
 @Inherited
 @Documented
