@@ -5,6 +5,7 @@ import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Session;
+import dev.cairn.api.Slip;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,7 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
     private final SharedSession run;
     private final CheckpointedBeans beans;
     private final boolean onShutdown;
+    private final Slips slips;
     private final ApplicationContext context;
     private volatile boolean restored;
     private volatile boolean running;
@@ -41,17 +43,24 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
     /** The thread of the application's runners, while they work. A shutdown does not wait for them. */
     private volatile @Nullable Thread runners;
 
-    BeanCheckpoints(CairnRuns runs, CheckpointedBeans beans, boolean onShutdown, ApplicationContext context) {
+    BeanCheckpoints(CairnRuns runs, CheckpointedBeans beans, CairnProperties properties, ApplicationContext context) {
         this.runs = runs;
         run = runs.defaultRun();
         this.beans = beans;
-        this.onShutdown = onShutdown;
+        onShutdown = properties.checkpointOnShutdown();
+        slips = properties.slips();
         this.context = context;
     }
 
     @Override
     public int getPhase() {
         return Integer.MIN_VALUE;
+    }
+
+    /** A pause leaves some beans at work, and the checkpoint on shutdown must wait for those. */
+    @Override
+    public boolean isPauseable() {
+        return false;
     }
 
     /** A listener that throws keeps its event from those after it. */
@@ -82,7 +91,8 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
                     "Cairn cannot restore the beans " + states.keySet() + ". " + e.getMessage(),
                     e instanceof MappingException
                             ? "Correct the annotations as described."
-                            : "Mend the cause as described. To start afresh instead, set cairn.directory to an empty directory.",
+                            : "Mend the cause as described; the property for allow() is cairn.allow."
+                                    + " To start afresh instead, set cairn.directory to an empty directory.",
                     e);
         }
     }
@@ -92,6 +102,10 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
         // The events of child contexts come here too.
         if (event instanceof ContextClosedEvent closed && closed.getApplicationContext() == context) {
             closing = true;
+            if (restored && !running) {
+                // The context was stopped before it was closed, and Spring stops no bean twice.
+                stop();
+            }
         } else if (event instanceof ApplicationFailedEvent failure && failure.getApplicationContext() == context) {
             failed = true;
         } else if (event instanceof ApplicationStartedEvent started && started.getApplicationContext() == context) {
@@ -134,11 +148,14 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
         }
         try (CheckpointReader reader =
                 LayeredReaders.of(context).apply(previous.get().path())) {
-            List<String> lost = inventory.wouldLose(reader);
+            List<String> lost = inventory.wouldLose(reader).stream()
+                    .filter(path -> !slips.allows(Slip.DROPPED_STATE, path))
+                    .toList();
             if (!lost.isEmpty()) {
                 throw run.misuse("is not committed, because that would lose " + lost.get(0)
                         + (lost.size() > 1 ? " and " + (lost.size() - 1) + " more" : "") + " of "
-                        + previous.get().path() + ". Keep such state in objects that are loaded at the start");
+                        + previous.get().path() + ". Keep such state in objects that are loaded at the start,"
+                        + " or give it up with cairn.allow.dropped-state=" + lost.get(0));
             }
         }
     }

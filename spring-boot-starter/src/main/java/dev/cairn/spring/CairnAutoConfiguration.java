@@ -63,7 +63,7 @@ public final class CairnAutoConfiguration {
         @Bean
         BeanCheckpoints cairnBeanCheckpoints(
                 CairnRuns runs, CheckpointedBeans beans, CairnProperties properties, ApplicationContext context) {
-            return new BeanCheckpoints(runs, beans, properties.checkpointOnShutdown(), context);
+            return new BeanCheckpoints(runs, beans, properties, context);
         }
     }
 

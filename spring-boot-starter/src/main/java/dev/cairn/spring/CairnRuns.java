@@ -48,7 +48,7 @@ public final class CairnRuns {
     CairnRuns(SessionFactory factory, CairnProperties properties) {
         this.factory = factory;
         this.properties = properties;
-        defaultRun = new SharedSession("", factory::openSession, properties.lockTimeout(), run -> {});
+        defaultRun = new SharedSession("", factory::openSession, properties, run -> {});
     }
 
     /**
@@ -58,8 +58,8 @@ public final class CairnRuns {
      * @throws ConflictException if this application has the run open already
      */
     public CairnRun open(String name) {
-        SharedSession shared = new SharedSession(
-                name, forRun(name)::openSession, properties.lockTimeout(), run -> open.remove(name, run));
+        SharedSession shared =
+                new SharedSession(name, forRun(name)::openSession, properties, run -> open.remove(name, run));
         if (open.putIfAbsent(name, shared) != null) {
             throw new ConflictException(
                     "The run \"" + name
@@ -177,6 +177,7 @@ public final class CairnRuns {
         for (SharedSession run :
                 Stream.concat(open.values().stream(), Stream.of(defaultRun)).toList()) {
             try {
+                run.abandonOwnTransaction();
                 run.closeWhenFree();
             } catch (CairnException e) {
                 LOG.warn("A run ended with a failure: {}", e.getMessage());

@@ -1,10 +1,8 @@
 package dev.cairn.spring;
 
 import dev.cairn.annotations.Checkpointed;
-import dev.cairn.annotations.FieldArray;
 import dev.cairn.annotations.Id;
 import dev.cairn.api.CheckpointReader;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,7 +24,12 @@ final class Inventory {
     private Set<Object> upToDate = setOf(List.of());
 
     private @Nullable Set<Object> beforeTransaction;
-    private boolean written;
+    /** The paths of the writes of the open transaction, and of the last commit. */
+    private Set<String> writes = new HashSet<>();
+
+    private Set<String> committedWrites = Set.of();
+    private boolean tagged;
+    private boolean committedSomething;
     private boolean committedSinceLoad;
 
     /** Notes a call that has returned. */
@@ -34,9 +37,13 @@ final class Inventory {
         switch (call.name()) {
             case "persist" -> managed.add(subjectOf(call));
             case "remove" -> managed.remove(subjectOf(call));
-            case "tag", "write", "writeLazily" -> written = true;
-            case "load", "importFrom" -> {
-                committedSinceLoad &= !call.name().equals("load");
+            case "tag" -> tagged = true;
+            case "write", "writeLazily" -> {
+                String path = String.valueOf(call.arguments()[0]);
+                writes.add(path.startsWith("/") ? path : "/" + path);
+            }
+            case "load", "reload", "importFrom" -> {
+                committedSinceLoad &= call.name().equals("importFrom");
                 if (result instanceof List<?> created) {
                     adopt(created);
                 } else {
@@ -62,12 +69,15 @@ final class Inventory {
 
     void begin() {
         beforeTransaction = setOf(managed);
-        written = false;
+        writes = new HashSet<>();
+        tagged = false;
     }
 
     void end(boolean committed) {
         if (committed) {
             upToDate = setOf(managed);
+            committedWrites = writes;
+            committedSomething = !isEmpty();
             committedSinceLoad = true;
         } else if (beforeTransaction != null) {
             managed = beforeTransaction;
@@ -79,42 +89,54 @@ final class Inventory {
         return committedSinceLoad;
     }
 
-    /** Whether the latest transaction has no object, write or tag. */
-    boolean isEmpty() {
-        return managed.isEmpty() && !written;
+    boolean hasObjects() {
+        return !managed.isEmpty();
     }
 
-    /** The groups and arrays of a checkpoint that a commit of the managed objects would leave out or start afresh. */
+    /** Whether the open transaction has no object, write or tag, although the last commit had. */
+    boolean hasBecomeEmpty() {
+        return committedSomething && isEmpty();
+    }
+
+    private boolean isEmpty() {
+        return managed.isEmpty() && writes.isEmpty() && !tagged;
+    }
+
+    /** Whether the open transaction has no persist, remove or write, which a rollback would drop. */
+    boolean changedOnlyFields() {
+        return managed.equals(beforeTransaction) && writes.isEmpty();
+    }
+
+    /**
+     * The objects and writes of a checkpoint that a commit of the managed objects would leave out or start afresh. The
+     * members of a loaded object are the session's concern: only it knows which were renamed, and it tells of those dropped.
+     */
     List<String> wouldLose(CheckpointReader stored) {
-        Set<String> kept = new HashSet<>();
-        for (Object state : managed) {
-            if (upToDate.contains(state)) {
-                String group = groupOf(state);
-                kept.add(group);
-                for (Field field : fieldsOf(state, FieldArray.class)) {
-                    String name = field.getAnnotation(FieldArray.class).name();
-                    kept.add(group + "/" + (name.isEmpty() ? field.getName() : name));
-                }
-            }
-        }
-        return Stream.concat(stored.groups().stream(), stored.arrays().stream())
-                .filter(path -> !kept.contains(path))
+        Set<String> kept = managed.stream()
+                .filter(upToDate::contains)
+                .map(Inventory::groupOf)
+                .collect(Collectors.toSet());
+        return Stream.concat(
+                        stored.groups().stream().filter(group -> !kept.contains(group)),
+                        stored.arrays().stream()
+                                .filter(array -> committedWrites.contains(array)
+                                        || !kept.contains(array.substring(0, array.lastIndexOf('/')))))
                 .toList();
     }
 
     private static String groupOf(Object state) {
         StringBuilder group = new StringBuilder(
                 "/" + state.getClass().getAnnotation(Checkpointed.class).value());
-        for (Field id : fieldsOf(state, Id.class)) {
+        for (Field id : idsOf(state)) {
             ReflectionUtils.makeAccessible(id);
             group.append('/').append(ReflectionUtils.getField(id, state));
         }
         return group.toString();
     }
 
-    private static List<Field> fieldsOf(Object state, Class<? extends Annotation> mark) {
+    private static List<Field> idsOf(Object state) {
         List<Field> fields = new ArrayList<>();
-        ReflectionUtils.doWithFields(state.getClass(), fields::add, field -> field.isAnnotationPresent(mark));
+        ReflectionUtils.doWithFields(state.getClass(), fields::add, field -> field.isAnnotationPresent(Id.class));
         return fields;
     }
 

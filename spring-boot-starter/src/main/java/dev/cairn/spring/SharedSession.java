@@ -1,9 +1,10 @@
 package dev.cairn.spring;
 
+import dev.cairn.api.CairnException;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Session;
+import dev.cairn.api.Slip;
 import dev.cairn.api.TransactionException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,11 +26,12 @@ import org.slf4j.LoggerFactory;
 final class SharedSession {
     private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
     private static final Set<String> CHANGES = Set.of("persist", "remove", "tag", "write", "writeLazily");
-    private static final Set<String> FILLS = Set.of("load", "importFrom");
+    private static final Set<String> FILLS = Set.of("load", "reload", "importFrom");
 
     private final String description;
     private final Supplier<Session> opener;
     private final RunLock lock;
+    private final Slips slips;
     private final Consumer<SharedSession> whenClosed;
     private final Inventory inventory = new Inventory();
     private @Nullable Session session;
@@ -56,11 +58,13 @@ final class SharedSession {
         }
     }
 
-    SharedSession(String name, Supplier<Session> opener, Duration lockTimeout, Consumer<SharedSession> whenClosed) {
+    SharedSession(
+            String name, Supplier<Session> opener, CairnProperties properties, Consumer<SharedSession> whenClosed) {
         description = name.isEmpty() ? "The default run" : "The run \"" + name + "\"";
         this.opener = opener;
         this.whenClosed = whenClosed;
-        lock = new RunLock(description, lockTimeout);
+        lock = new RunLock(description, properties.lockTimeout());
+        slips = properties.slips();
     }
 
     /** Makes a call of {@link Session} for the application. */
@@ -101,10 +105,14 @@ final class SharedSession {
             Object result = call.on(target);
             // An import, or loading one class or nothing, may leave other objects as they were.
             halfDone = before
-                    && (!call.name().equals("load")
+                    && (call.name().equals("importFrom")
                             || result instanceof List
                             || Optional.empty().equals(result));
             return result;
+        } catch (CairnException e) {
+            // A call that is out of order is refused before it fills anything.
+            halfDone = !(isOfLastAsync(e) || e instanceof TransactionException) || before;
+            throw e;
         } finally {
             busy = false;
         }
@@ -161,20 +169,19 @@ final class SharedSession {
                 return null;
             }
             halfDone = true;
+            if (commits) {
+                checkNotEmptied();
+            }
             Object result = ending.apply(session());
             halfDone = !commits;
             inventory.end(commits);
-            if (commits && inventory.isEmpty() && !warnedOfEmpty) {
-                warnedOfEmpty = true;
-                LOG.warn(
-                        "{} committed an empty checkpoint. Persist its state first, or make the transaction read-only",
-                        description);
-            }
             if (result instanceof CompletableFuture<?> future) {
                 lastAsync = future;
             }
             return result;
         } catch (RuntimeException | Error e) {
+            // The method did finish. Unless its rollback drops something, the objects are as good as after a commit.
+            halfDone = !(commits && isOfLastAsync(e) && inventory.changedOnlyFields());
             inventory.end(e instanceof OutcomeUnknownException);
             // A commit ends its transaction for Cairn's own exceptions only.
             session().rollback();
@@ -186,13 +193,40 @@ final class SharedSession {
         }
     }
 
+    /** The session tells only of an empty commit that is its first, but any transactional method may make a later one. */
+    private void checkNotEmptied() {
+        if (warnedOfEmpty || !inventory.hasBecomeEmpty() || slips.allowsEverywhere(Slip.UNSTORED_STATE)) {
+            return;
+        }
+        String remedy = "Persist its state first, or make the transaction read-only";
+        if (slips.strict()) {
+            throw misuse("would commit an empty checkpoint. " + remedy);
+        }
+        warnedOfEmpty = true;
+        LOG.warn("{} committed an empty checkpoint. {}", description, remedy);
+    }
+
+    /** Whether a call only threw the failure of the commit in the background before it, and so did nothing else. */
+    private boolean isOfLastAsync(Throwable thrown) {
+        if (!lastAsync.isCompletedExceptionally()) {
+            return false;
+        }
+        Throwable failure = lastAsync.handle((report, e) -> e).join();
+        if (!thrown.equals(failure)) {
+            // The session will not throw a failure that has been looked at.
+            awaitLastCommit();
+        }
+        lastAsync = CompletableFuture.completedFuture(null);
+        return thrown.equals(failure);
+    }
+
     /** Commits the managed objects as they are, unless they may hold unfinished work or {@code check} throws. */
     void commitIfSettled(BiConsumer<Session, Inventory> check) {
         locked(() -> {
             if (transaction != null || halfDone) {
                 throw misuse("has objects that may be half changed, by a transaction or a load that did not finish");
             }
-            if (session != null) {
+            if (session != null && inventory.hasObjects()) {
                 awaitLastCommit();
                 check.accept(session, inventory);
                 begin(new OpenTransaction(true, false));
@@ -216,12 +250,19 @@ final class SharedSession {
         locked(this::session);
     }
 
-    /** Drops a transaction that this thread began by hand. */
     void prepareToClose() {
         if (managedTransaction() != null) {
             throw misuse("cannot be closed inside its transaction; close it once the method has returned");
         }
-        rollback();
+        abandonOwnTransaction();
+    }
+
+    /** Leaves a transaction that this thread began by hand to the session's close(), which tells of the work in it. */
+    void abandonOwnTransaction() {
+        if (lock.isHeldByCurrentThread() && transaction != null && !transaction.managed && !busy) {
+            transaction = null;
+            release();
+        }
     }
 
     /** Another thread's transaction may finish first. Throws the failure of an asynchronous commit that nobody has seen. */

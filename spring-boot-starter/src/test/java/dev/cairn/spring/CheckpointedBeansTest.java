@@ -196,11 +196,25 @@ class CheckpointedBeansTest {
     @Test
     void aShutdownLosesNoWrittenArray() {
         saving().run(context -> context.getBean(Service.class)
-                .checkpoint(() -> context.getBean(Session.class).write("/counter/cells", Rows.of(1), new int[1])));
+                .checkpoint(() -> context.getBean(Session.class).write("/output/cells", Rows.of(1), new int[1])));
         saving().run(context -> {});
         assertThat(sequences()).containsExactly(1L);
         saving().run(context -> context.getBean(Counter.class).increment());
         assertThat(sequences()).containsExactly(1L, 2L, 3L);
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void anArrayWrittenBesideTheMembersOfABeanIsKeptToo(CapturedOutput output) {
+        ApplicationContextRunner keepingOne = saving().withPropertyValues("cairn.keep-last=1");
+        keepingOne.run(context -> context.getBean(Service.class)
+                .checkpoint(() -> context.getBean(Session.class).write("counter/cells", Rows.of(1), new int[1])));
+        assertThat(sequences()).containsExactly(1L);
+        keepingOne.run(context -> {});
+        assertThat(sequences())
+                .as("after a restart it is pinned, as a dropped member is")
+                .containsExactly(1L, 2L);
+        assertThat(output).contains("would lose /counter/cells", "pins checkpoint-000001.h5");
     }
 
     private List<Long> sequences() {
