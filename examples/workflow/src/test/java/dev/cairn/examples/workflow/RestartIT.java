@@ -64,6 +64,7 @@ class RestartIT {
                 assertThat(step(newest(name))).isEqualTo(steps);
                 assertSameBits(name, "unbroken-" + name);
             }
+            assertThat(service.log()).doesNotContain("WARN", "ERROR");
         }
     }
 
