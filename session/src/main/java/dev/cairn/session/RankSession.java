@@ -94,11 +94,8 @@ final class RankSession implements Session {
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
         SlabPool pool = new SlabPool();
         Peers peers = Peers.of(channel, pool, settings.traceDirectory(), settings.listeners()::progressed);
-        Peers behind = Peers.of(
-                Channel.open(ranks, settings.timeout(), warnings),
-                pool,
-                settings.traceDirectory(),
-                settings.listeners()::progressed);
+        Peers behind =
+                Peers.of(channel.openCompanion(), pool, settings.traceDirectory(), settings.listeners()::progressed);
         Supervision supervision = new Supervision(peers);
         Storage storage;
         try {
@@ -382,6 +379,7 @@ final class RankSession implements Session {
                 dropTransaction(state -> false);
                 loader.endRestart();
                 gate.close();
+                place.peers().pool().close();
             }
         }
     }
