@@ -1,5 +1,8 @@
 package dev.cairn.session;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.Due;
@@ -20,8 +23,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What becomes of a failure in the background, and of listeners and pruning that go wrong after a commit. */
 class BackgroundFailureTest extends OnThreads {
@@ -81,7 +82,9 @@ class BackgroundFailureTest extends OnThreads {
             failingCommit(session, world.rank());
             assertThat(session.checkpointDue()).isEqualTo(Due.CHECKPOINT_AND_STOP);
             assertThat(commit(session).checkpoint().path()).exists();
-            assertThatThrownBy(session::close).isInstanceOf(StorageException.class).hasMessageContaining("No space");
+            assertThatThrownBy(session::close)
+                    .isInstanceOf(StorageException.class)
+                    .hasMessageContaining("No space");
         });
     }
 

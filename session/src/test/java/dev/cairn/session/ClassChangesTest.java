@@ -107,8 +107,12 @@ class ClassChangesTest extends OnThreads {
                         .singleElement()
                         .asString()
                         .contains(fate));
-        assertThat(warnings).containsAll(notes.stream().filter(note -> !note.contains("left out")).toList()).hasSize(notes.size() - 1);
-assertThat(warnings).last().asString().contains("/flow/scratch", "/flow/obsolete", "pins checkpoint-000001.h5");
+        assertThat(warnings)
+                .containsAll(notes.stream()
+                        .filter(note -> !note.contains("left out"))
+                        .toList())
+                .hasSize(notes.size() - 1);
+        assertThat(warnings).last().asString().contains("/flow/scratch", "/flow/obsolete", "pins checkpoint-000001.h5");
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.cairn.session;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.cairn.annotations.Attribute;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.FieldArray;
@@ -11,6 +14,7 @@ import dev.cairn.api.StorageException;
 import dev.cairn.api.io.ForwardingStorage;
 import dev.cairn.api.io.LoggingLayer;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,19 +26,26 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.nio.file.AccessDeniedException;
 
 /** What a run finds when it goes back, and when its directory or its checkpoints are not as it left them. */
 class GoingBackTest extends OnThreads {
     @Checkpointed("state")
     static class State {
-        @FieldArray final double[] u = new double[1000];
-        @Attribute final List<String> history = new ArrayList<>();
-        @Attribute final Map<String, Integer> counts = new TreeMap<>();
-        @Attribute final long[] step = {0};
-        @Attribute final List<String> fixed = List.of("a");
+        @FieldArray
+        final double[] u = new double[1000];
+
+        @Attribute
+        final List<String> history = new ArrayList<>();
+
+        @Attribute
+        final Map<String, Integer> counts = new TreeMap<>();
+
+        @Attribute
+        final long[] step = {0};
+
+        @Attribute
+        final List<String> fixed = List.of("a");
+
         final transient double[] view = u;
 
         void advance(String event) {
@@ -109,7 +120,9 @@ class GoingBackTest extends OnThreads {
                 advance(other, theirs, "theirs");
             });
             Files.move(file(1), directory.resolve("aside"));
-            assertThatThrownBy(session::reload).isInstanceOf(StorageException.class).hasMessageContaining("moved");
+            assertThatThrownBy(session::reload)
+                    .isInstanceOf(StorageException.class)
+                    .hasMessageContaining("moved");
             Files.move(directory.resolve("aside"), file(1));
             assertThat(session.reload().orElseThrow().sequence()).isEqualTo(1);
             assertThat(state.history).containsExactly("mine");
@@ -190,7 +203,9 @@ class GoingBackTest extends OnThreads {
                 if (rank == 0) {
                     advance(old, before, "b");
                 }
-                assertThatThrownBy(() -> commit(session)).isInstanceOf(ConflictException.class).hasMessageContaining("load()");
+                assertThatThrownBy(() -> commit(session))
+                        .isInstanceOf(ConflictException.class)
+                        .hasMessageContaining("load()");
                 switch (way) {
                     case "load" -> session.load();
                     case "reload" -> session.reload();
@@ -214,7 +229,9 @@ class GoingBackTest extends OnThreads {
             State state = new State();
             advance(session, state, "a", "b");
             Files.move(out, directory.resolve("archive"));
-            assertThatThrownBy(session::load).isInstanceOf(StorageException.class).hasMessageContaining("first run");
+            assertThatThrownBy(session::load)
+                    .isInstanceOf(StorageException.class)
+                    .hasMessageContaining("first run");
             synced.clear();
             assertThat(commit(session).checkpoint().sequence()).isEqualTo(3);
         });

@@ -367,6 +367,7 @@ class PieceRulesTest extends OnThreads {
         });
         assertThat(create(1, Patch.class).get(0))
                 .extracting(patch -> patch.level + Arrays.toString(patch.labels))
-                .containsExactly("0[100, -1]", "1[200, -1]"); assertThat(warnings).singleElement().asString().contains("changes nothing", "reload()");
+                .containsExactly("0[100, -1]", "1[200, -1]");
+        assertThat(warnings).singleElement().asString().contains("changes nothing", "reload()");
     }
 }

@@ -209,7 +209,10 @@ class RestartRulesTest extends OnThreads {
 
     @Test
     void aSchemaErrorThrowsWithNoFallbackAndNoFreshStart() {
-        saveStep(1); save(Line.at(2)); warnings.clear(); assertThat(failure(2, (session, rank) -> load(session, new Clock())))
+        saveStep(1);
+        save(Line.at(2));
+        warnings.clear();
+        assertThat(failure(2, (session, rank) -> load(session, new Clock())))
                 .isInstanceOf(SchemaException.class)
                 .hasMessageContaining("/clock");
         assertThat(warnings).isEmpty();

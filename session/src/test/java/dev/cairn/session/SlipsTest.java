@@ -1,5 +1,9 @@
 package dev.cairn.session;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Named.named;
+
 import dev.cairn.annotations.Attribute;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
@@ -17,6 +21,8 @@ import dev.cairn.api.SessionFactory;
 import dev.cairn.api.Slip;
 import dev.cairn.api.TransactionException;
 import dev.cairn.mpi.Ranks;
+import io.jhdf.HdfFile;
+import io.jhdf.WritableHdfFile;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
@@ -26,17 +32,11 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Named.named;
-
-import org.junit.jupiter.api.Named;
-import io.jhdf.HdfFile;
-import io.jhdf.WritableHdfFile;
 
 /** Every slip gives one warning and, where a checkpoint holds the state, a pin; an error if strict; and nothing if allowed. */
 class SlipsTest extends OnThreads {
@@ -44,18 +44,24 @@ class SlipsTest extends OnThreads {
 
     @Checkpointed("clock")
     static class Clock {
-        @Attribute long step = 7;
+        @Attribute
+        long step = 7;
     }
 
     @Checkpointed("clock")
     static class ClockWithTime extends Clock {
-        @Attribute @Nullable Double time = 0.5;
+        @Attribute
+        @Nullable
+        Double time = 0.5;
     }
 
     @Checkpointed("level")
     static class Level {
-        @Id final int number;
-        @FieldArray double[] u = {1, 2, 3};
+        @Id
+        final int number;
+
+        @FieldArray
+        double[] u = {1, 2, 3};
 
         Level(int number) {
             this.number = number;
@@ -64,9 +70,14 @@ class SlipsTest extends OnThreads {
 
     @Checkpointed("patch")
     static class Patch {
-        @Decomposition final Block block;
-        @FieldArray(sparse = true, units = "K") double[] u = new double[2];
-        @FieldArray(sparse = true) double[] v = new double[2];
+        @Decomposition
+        final Block block;
+
+        @FieldArray(sparse = true, units = "K")
+        double[] u = new double[2];
+
+        @FieldArray(sparse = true)
+        double[] v = new double[2];
 
         Patch(Block block) {
             this.block = block;
@@ -79,15 +90,23 @@ class SlipsTest extends OnThreads {
 
     @Checkpointed("patch")
     static class PatchInCelsius {
-        @Decomposition Block block = span(10, 0, 2);
-        @FieldArray(sparse = true, units = "degC") double[] u = new double[2];
-        @FieldArray(sparse = true) double[] v = new double[2];
+        @Decomposition
+        Block block = span(10, 0, 2);
+
+        @FieldArray(sparse = true, units = "degC")
+        double[] u = new double[2];
+
+        @FieldArray(sparse = true)
+        double[] v = new double[2];
     }
 
     @Checkpointed("walker")
     static class Walker {
-        @Decomposition final Block block;
-        @PerPiece long seed;
+        @Decomposition
+        final Block block;
+
+        @PerPiece
+        long seed;
 
         Walker(int start) {
             block = span(10, start, start + 1);
@@ -96,8 +115,11 @@ class SlipsTest extends OnThreads {
 
     @Checkpointed("dust")
     static class Dust {
-        @Decomposition Rows rows;
-        @FieldArray final double[] x;
+        @Decomposition
+        Rows rows;
+
+        @FieldArray
+        final double[] x;
 
         Dust(int room) {
             rows = Rows.of(room);
@@ -107,7 +129,8 @@ class SlipsTest extends OnThreads {
 
     @Checkpointed("table")
     static class Table {
-        @Attribute final int[] bins;
+        @Attribute
+        final int[] bins;
 
         Table(int length) {
             bins = new int[length];
@@ -120,12 +143,14 @@ class SlipsTest extends OnThreads {
 
     @Checkpointed("scheme")
     static class Scheme {
-        @Attribute Options options = new Options(2, 1);
+        @Attribute
+        Options options = new Options(2, 1);
     }
 
     @Checkpointed("scheme")
     static class PlainScheme {
-        @Attribute FewerOptions options = new FewerOptions(2);
+        @Attribute
+        FewerOptions options = new FewerOptions(2);
     }
 
     @Checkpointed("forgetful")
@@ -135,7 +160,9 @@ class SlipsTest extends OnThreads {
 
     @Checkpointed("solver")
     static class Solver {
-        @Attribute long calls;
+        @Attribute
+        long calls;
+
         Object clock = "none";
         final Map<String, List<Level>> levels = new HashMap<>();
         transient Level scratch = new Level(9);
@@ -152,92 +179,203 @@ class SlipsTest extends OnThreads {
     static Stream<Named<Case>> droppedState() {
         Slip slip = Slip.DROPPED_STATE;
         return Stream.of(
-                named("persisted after the load", new Case(slip, "/clock", true, 3, () -> List.of(new Clock()), (session, rank) -> {
-                    session.load();
-                    session.persist(new Clock());
-                })),
-                slip("a level too few", slip, "/level/1", true, () -> List.of(new Level(0), new Level(1)),
+                named(
+                        "persisted after the load",
+                        new Case(slip, "/clock", true, 3, () -> List.of(new Clock()), (session, rank) -> {
+                            session.load();
+                            session.persist(new Clock());
+                        })),
+                slip(
+                        "a level too few",
+                        slip,
+                        "/level/1",
+                        true,
+                        () -> List.of(new Level(0), new Level(1)),
                         (session, rank) -> load(session, new Level(0))),
-                slip("one patch persisted after the load", slip, "2 of 4 cells", true, () -> List.of(Patch.at(0), Patch.at(4)), (session, rank) -> {
-                    load(session, Patch.at(0));
-                    session.persist(Patch.at(4));
-                }),
-                slip("a piece's own value", slip, "/walker/seed", true, () -> List.of(new Walker(0), new Walker(1)),
+                slip(
+                        "one patch persisted after the load",
+                        slip,
+                        "2 of 4 cells",
+                        true,
+                        () -> List.of(Patch.at(0), Patch.at(4)),
+                        (session, rank) -> {
+                            load(session, Patch.at(0));
+                            session.persist(Patch.at(4));
+                        }),
+                slip(
+                        "a piece's own value",
+                        slip,
+                        "/walker/seed",
+                        true,
+                        () -> List.of(new Walker(0), new Walker(1)),
                         (session, rank) -> load(session, new Walker(1))),
-                slip("a dropped member", slip, "/clock/time", true, () -> List.of(new ClockWithTime()),
+                slip(
+                        "a dropped member",
+                        slip,
+                        "/clock/time",
+                        true,
+                        () -> List.of(new ClockWithTime()),
                         (session, rank) -> load(session, new Clock())),
-                slip("a dropped component", slip, "limiter", true, () -> List.of(new Scheme()),
+                slip(
+                        "a dropped component",
+                        slip,
+                        "limiter",
+                        true,
+                        () -> List.of(new Scheme()),
                         (session, rank) -> load(session, new PlainScheme())),
-                slip("loaded in a transaction that is rolled back", slip, "/level/0", true, () -> List.of(new Level(0)), (session, rank) -> {
-                    session.begin();
-                    load(session, new Level(0));
-                    session.rollback();
-                }),
-                slip("persisted in a commit that failed", slip, "/level/0", true, () -> List.of(new Clock()), (session, rank) -> {
-                    load(session, new Clock());
-                    session.begin();
-                    session.persist(new Level(0));
-                    session.write("/gap", span(2, 0, 1), new int[1]);
-                    assertThatThrownBy(session::commit).isInstanceOf(LayoutException.class);
-                }),
-                slip("only one class goes back", slip, "/clock", true, () -> List.of(new Clock(), new Level(0)), (session, rank) -> {
-                    load(session, new Clock(), new Level(0));
-                    session.begin();
-                    session.rollback();
-                    session.load(Level.class);
-                }));
+                slip(
+                        "loaded in a transaction that is rolled back",
+                        slip,
+                        "/level/0",
+                        true,
+                        () -> List.of(new Level(0)),
+                        (session, rank) -> {
+                            session.begin();
+                            load(session, new Level(0));
+                            session.rollback();
+                        }),
+                slip(
+                        "persisted in a commit that failed",
+                        slip,
+                        "/level/0",
+                        true,
+                        () -> List.of(new Clock()),
+                        (session, rank) -> {
+                            load(session, new Clock());
+                            session.begin();
+                            session.persist(new Level(0));
+                            session.write("/gap", span(2, 0, 1), new int[1]);
+                            assertThatThrownBy(session::commit).isInstanceOf(LayoutException.class);
+                        }),
+                slip(
+                        "only one class goes back",
+                        slip,
+                        "/clock",
+                        true,
+                        () -> List.of(new Clock(), new Level(0)),
+                        (session, rank) -> {
+                            load(session, new Clock(), new Level(0));
+                            session.begin();
+                            session.rollback();
+                            session.load(Level.class);
+                        }));
     }
 
     static Stream<Named<Case>> otherState() {
         return Stream.of(
-                slip("a new member keeps a later value", Slip.MIXED_STATE, "/clock/time", true, () -> List.of(new Clock()), (session, rank) -> {
-                    load(session, new ClockWithTime());
-                    session.reload();
-                }),
-                slip("a level that the checkpoint lacks", Slip.MIXED_STATE, "/level/1", true, () -> List.of(new Level(0)), (session, rank) -> {
-                    session.persist(new Level(1));
-                    session.load(Level.class);
-                }),
-                slip("a second load", Slip.REPEATED_LOAD, "reload()", true, () -> List.of(new Clock()), (session, rank) -> {
-                    load(session, new Clock());
-                    session.rollback();
-                    session.load();
-                }),
-                slip("a final array on rows", Slip.REPLACED_ARRAY, "Dust.x", true, () -> List.of(new Dust(5)),
+                slip(
+                        "a new member keeps a later value",
+                        Slip.MIXED_STATE,
+                        "/clock/time",
+                        true,
+                        () -> List.of(new Clock()),
+                        (session, rank) -> {
+                            load(session, new ClockWithTime());
+                            session.reload();
+                        }),
+                slip(
+                        "a level that the checkpoint lacks",
+                        Slip.MIXED_STATE,
+                        "/level/1",
+                        true,
+                        () -> List.of(new Level(0)),
+                        (session, rank) -> {
+                            session.persist(new Level(1));
+                            session.load(Level.class);
+                        }),
+                slip(
+                        "a second load",
+                        Slip.REPEATED_LOAD,
+                        "reload()",
+                        true,
+                        () -> List.of(new Clock()),
+                        (session, rank) -> {
+                            load(session, new Clock());
+                            session.rollback();
+                            session.load();
+                        }),
+                slip(
+                        "a final array on rows",
+                        Slip.REPLACED_ARRAY,
+                        "Dust.x",
+                        true,
+                        () -> List.of(new Dust(5)),
                         (session, rank) -> load(session, new Dust(4))),
-                slip("a final array as an attribute", Slip.REPLACED_ARRAY, "Table.bins", true, () -> List.of(new Table(5)),
+                slip(
+                        "a final array as an attribute",
+                        Slip.REPLACED_ARRAY,
+                        "Table.bins",
+                        true,
+                        () -> List.of(new Table(5)),
                         (session, rank) -> load(session, new Table(6))),
-                slip("one array for two members", Slip.SHARED_ARRAY, "/patch/v", true, () -> List.of(Patch.at(0)), (session, rank) -> {
-                    Patch patch = Patch.at(0);
-                    patch.v = patch.u;
-                    load(session, patch);
-                }),
-                slip("rows shared out twice", Slip.DUPLICATED_ROWS, "/dust/x", true, () -> List.of(new Dust(5)), (session, rank) -> {
-                    load(session, new Dust(5));
-                    load(session, new Dust(5));
-                }),
-                slip("other units", Slip.CHANGED_UNITS, "degC", true, () -> List.of(Patch.at(0)),
+                slip(
+                        "one array for two members",
+                        Slip.SHARED_ARRAY,
+                        "/patch/v",
+                        true,
+                        () -> List.of(Patch.at(0)),
+                        (session, rank) -> {
+                            Patch patch = Patch.at(0);
+                            patch.v = patch.u;
+                            load(session, patch);
+                        }),
+                slip(
+                        "rows shared out twice",
+                        Slip.DUPLICATED_ROWS,
+                        "/dust/x",
+                        true,
+                        () -> List.of(new Dust(5)),
+                        (session, rank) -> {
+                            load(session, new Dust(5));
+                            load(session, new Dust(5));
+                        }),
+                slip(
+                        "other units",
+                        Slip.CHANGED_UNITS,
+                        "degC",
+                        true,
+                        () -> List.of(Patch.at(0)),
                         (session, rank) -> load(session, new PatchInCelsius())));
     }
 
     static Stream<Named<Case>> unstoredState() {
         Slip slip = Slip.UNSTORED_STATE;
         return Stream.of(
-                named("no load", new Case(Slip.FRESH_START, "load()", false, 3, () -> List.of(new Clock()),
-                        (session, rank) -> session.persist(new Clock()))),
-                slip("no stored member", slip, "Forgetful", false, () -> List.of(new Clock()),
+                named(
+                        "no load",
+                        new Case(
+                                Slip.FRESH_START,
+                                "load()",
+                                false,
+                                3,
+                                () -> List.of(new Clock()),
+                                (session, rank) -> session.persist(new Clock()))),
+                slip(
+                        "no stored member",
+                        slip,
+                        "Forgetful",
+                        false,
+                        () -> List.of(new Clock()),
                         (session, rank) -> load(session, new Clock(), new Forgetful())),
                 slip("nothing persisted", slip, "no object", false, () -> List.of(new Clock()), (session, rank) -> {}),
-                named("a field with state", new Case(slip, "Solver.clock", false, 3, () -> List.of(new Solver()), (session, rank) -> {
-                    Solver solver = new Solver();
-                    solver.clock = rank > 0 ? new Clock() : "none";
-                    load(session, solver);
-                })),
-                slip("a collection with state", slip, "Solver.levels", false, () -> List.of(new Solver(), new Level(0)), (session, rank) -> {
-                    Solver solver = new Solver();
-                    solver.levels.put("fine", List.of(new Level(0), new Level(1)));
-                    load(session, solver, solver.levels.get("fine").get(0));
-                }));
+                named(
+                        "a field with state",
+                        new Case(slip, "Solver.clock", false, 3, () -> List.of(new Solver()), (session, rank) -> {
+                            Solver solver = new Solver();
+                            solver.clock = rank > 0 ? new Clock() : "none";
+                            load(session, solver);
+                        })),
+                slip(
+                        "a collection with state",
+                        slip,
+                        "Solver.levels",
+                        false,
+                        () -> List.of(new Solver(), new Level(0)),
+                        (session, rank) -> {
+                            Solver solver = new Solver();
+                            solver.levels.put("fine", List.of(new Level(0), new Level(1)));
+                            load(session, solver, solver.levels.get("fine").get(0));
+                        }));
     }
 
     static Stream<Named<Case>> slips() {
@@ -256,7 +394,9 @@ class SlipsTest extends OnThreads {
     }
 
     private List<String> slipWarnings() {
-        return warnings.stream().filter(warning -> warning.contains("allow(Slip.")).toList();
+        return warnings.stream()
+                .filter(warning -> warning.contains("allow(Slip."))
+                .toList();
     }
 
     @ParameterizedTest
@@ -406,7 +546,9 @@ class SlipsTest extends OnThreads {
         SessionFactory strict = builder().strict().build();
         Ranks.threads(2, world -> {
             assertThatThrownBy(strict::openSession).isInstanceOf(TransactionException.class);
-            strict.forRun("member" + world.rank()).openSession(world.split(world.rank(), 0)).close();
+            strict.forRun("member" + world.rank())
+                    .openSession(world.split(world.rank(), 0))
+                    .close();
         });
         Ranks.threads(1, world -> strict.openSession().close());
         strict.openSession().close();

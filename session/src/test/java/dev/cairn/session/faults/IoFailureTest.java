@@ -1,6 +1,5 @@
 package dev.cairn.session.faults;
 
-import dev.cairn.api.Slip;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.SessionFactory;
+import dev.cairn.api.Slip;
 import dev.cairn.api.StorageException;
 import dev.cairn.mpi.Ranks;
 import dev.cairn.session.faults.Operation.Kind;
@@ -109,7 +109,13 @@ class IoFailureTest {
             List<String> warnings = new CopyOnWriteArrayList<>();
             SessionFactory cairn = Runs.in(Scenario.DIRECTORY)
                     .layer(disk)
-                    .layer(new Trap(fault)).allow(Slip.REPEATED_LOAD).onWarning((rank, message) -> warnings.add(message)) .build(); Throwable[] thrown = new Throwable[Scenario.RANKS]; Runs.on(Scenario.RANKS, cairn, (world, session, field) -> { fault.during(world, () -> thrown[world.rank()] = catchThrowable(session::load));
+                    .layer(new Trap(fault))
+                    .allow(Slip.REPEATED_LOAD)
+                    .onWarning((rank, message) -> warnings.add(message))
+                    .build();
+            Throwable[] thrown = new Throwable[Scenario.RANKS];
+            Runs.on(Scenario.RANKS, cairn, (world, session, field) -> {
+                fault.during(world, () -> thrown[world.rank()] = catchThrowable(session::load));
                 assertThat(field.load(session)).isEqualTo(2);
             });
             if (fault.struck().isPresent()) {

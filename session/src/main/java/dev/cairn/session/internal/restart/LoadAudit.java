@@ -68,9 +68,18 @@ final class LoadAudit {
             notes.addAll(filling.notes());
             filling.givenArrays(checkShared);
             for (Finding finding : filling.findings()) {
-                if (finding.slip() != Slip.MIXED_STATE) { found.add(finding); }
-else if (goesBack) { found.add(new Finding(finding.slip(), finding.path(), finding.problem() + ", and keeps its present value", finding.remedy())); }
-else { (safeguard.allows(finding) ? quietNotes : notes).add(finding.problem() + ", and was left at its default."); }
+                if (finding.slip() != Slip.MIXED_STATE) {
+                    found.add(finding);
+                } else if (goesBack) {
+                    found.add(new Finding(
+                            finding.slip(),
+                            finding.path(),
+                            finding.problem() + ", and keeps its present value",
+                            finding.remedy()));
+                } else {
+                    (safeguard.allows(finding) ? quietNotes : notes)
+                            .add(finding.problem() + ", and was left at its default.");
+                }
             }
         }
         found.forEach(finding -> quietNotes.add(finding.problem() + "."));
