@@ -120,8 +120,7 @@ final class Options {
     Run toRun() {
         Path directory = Objects.requireNonNullElse(out, Path.of("out", example.toString()));
         SessionFactory cairn = Cairn.builder()
-                .directory(directory)
-                .keepLast(keep)
+                .directory(directory).strict().keepLast(keep)
                 .compression(compression)
                 .checkpointWhen(timing.policy())
                 .build();

@@ -31,7 +31,7 @@ public class Quickstart {
 
     /** Takes ten more steps each time it is run. */
     public static void main(String[] args) {
-        SessionFactory cairn = Cairn.builder().directory(Path.of("out")).keepLast(3).build();
+        SessionFactory cairn = Cairn.builder().directory(Path.of("out")).keepLast(3).strict().build();
         Ranks.threads(4, world -> { // or Ranks.mpi(...), Ranks.mpj(args, ...)
             Heat heat = new Heat(Block.split(new long[] {64, 64, 64}, world));
             try (Session session = cairn.openSession(world)) {

@@ -1,5 +1,6 @@
 package dev.cairn.testkit;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -9,6 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +32,7 @@ public final class Job {
     private final Map<String, String> environment = new HashMap<>();
     private Duration deadline = Duration.ofMinutes(2);
     private boolean quickStart = true;
+    private String classPath = System.getProperty("java.class.path");
 
     private Job(Engine engine, int ranks, Class<?> program) {
         this.engine = engine;
@@ -59,6 +63,15 @@ public final class Job {
     /** Sets an environment variable for the launcher and the ranks. */
     public Job environment(String name, String value) {
         environment.put(name, value);
+        return this;
+    }
+
+    /** Leaves the jars whose names begin so off the class path. */
+    public Job without(String jarPrefix) {
+        classPath = Pattern.compile(File.pathSeparator)
+                .splitAsStream(classPath)
+                .filter(entry -> !Path.of(entry).toFile().getName().startsWith(jarPrefix))
+                .collect(Collectors.joining(File.pathSeparator));
         return this;
     }
 
@@ -107,7 +120,7 @@ public final class Job {
                 "-Djna.tmpdir=" + folder);
         List<String> command = new ArrayList<>(Loopback.PREFIX);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+        command.addAll(List.of("-cp", classPath));
         if (engine != Engine.THREADS) {
             command.addAll(quick);
             command.addAll(common);

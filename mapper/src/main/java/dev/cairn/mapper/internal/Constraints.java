@@ -21,6 +21,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.hibernate.validator.HibernateValidator;
 
@@ -162,9 +164,14 @@ final class Constraints {
 
     /** Initialised at first use, as the validator takes a good part of a second to start. */
     private static final class Shared {
+        /** Held, since the JDK forgets the level of a logger that nothing refers to. */
+        private static final Logger BANNER = Logger.getLogger("org.hibernate.validator.internal.util.Version");
+
         static final Validator VALIDATOR = build();
 
         private static Validator build() {
+            // With no logging set up, every rank would print the validator's version.
+            BANNER.setLevel(Level.WARNING);
             // The expression language is found through the thread's loader, which may have another rank's copy of it.
             Thread thread = Thread.currentThread();
             ClassLoader context = thread.getContextClassLoader();

@@ -190,8 +190,8 @@ class ClassChangesTest {
                 .containsExactly(
                         "The stored attribute /zone/<id>/big has no member in New, and was left out.",
                         "The stored attribute /zone/<id>/mode has no member in New, and was left out.",
-                        "The stored per-piece value /zone/<id>/seed has no member in New, and was left out.",
-                        "The stored array /zone/<id>/pairs has no member in New, and was left out.");
+                        "The stored array /zone/<id>/pairs has no member in New, and was left out.",
+                        "The stored per-piece value /zone/<id>/seed has no member in New, and was left out.");
     }
 
     @ParameterizedTest

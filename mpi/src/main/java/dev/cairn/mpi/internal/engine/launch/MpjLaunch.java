@@ -20,7 +20,7 @@ final class MpjLaunch {
             List.of("smpdev", "xdev", "mpjbuf", "starter", "runtimecommon", "mpiExp");
 
     /** Hibernate Validator would find MPJ's log4j, which then warns on every rank that it is not configured. */
-    private static final String VALIDATOR_LOGGING = "-Dorg.jboss.logging.provider=slf4j";
+    private static final String VALIDATOR_LOGGING = "-Dorg.jboss.logging.provider=jdk";
 
     private MpjLaunch() {}
 
