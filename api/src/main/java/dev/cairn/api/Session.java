@@ -147,8 +147,8 @@ public interface Session extends AutoCloseable {
 
     /**
      * Goes back: fills all managed objects from the checkpoint that this session last committed or loaded, whatever
-     * loads came before. If that one is damaged, it warns and takes the newest sound ancestor. In a session that has
-     * neither committed nor loaded, it is {@link #load()}. Collective.
+     * loads came before. If that one is damaged, it warns and takes the newest sound ancestor. As the first call of a
+     * session, it is {@link #load()}. Collective.
      *
      * @return the checkpoint, or empty if there is none, in which case no object has changed
      * @throws SchemaException if the checkpoint does not fit the objects, as when one was persisted after its commit

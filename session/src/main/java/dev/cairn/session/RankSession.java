@@ -179,7 +179,7 @@ final class RankSession implements Session {
         if (transaction != null || background.isThisThread()) {
             checkIdle("rollback()");
             // The program asks to drop its persists, but hardly the stored state that it has loaded into them.
-            dropTransaction(loader::hasFilled);
+            dropTransaction(loader::hasFilled, false);
             gate.rollback();
         }
     }
@@ -191,16 +191,15 @@ final class RankSession implements Session {
         sealed = false;
     }
 
-    /** {@code missed} tells the objects whose persist the program would not expect to be undone. */
-    private void dropTransaction(Predicate<Object> missed) {
-        managed.rollback(state -> missed.test(state) ? mapper.groupOrClassOf(state) : null);
+    private void dropTransaction(Predicate<Object> missed, boolean byFailure) {
+        managed.rollback(missed, mapper::groupOrClassOf, byFailure);
         loader.forgetFilled();
         transaction = null;
         sealed = false;
     }
 
     private void dropTransaction() {
-        dropTransaction(state -> true);
+        dropTransaction(state -> true, true);
     }
 
     @Override
@@ -335,6 +334,9 @@ final class RankSession implements Session {
         result.ifPresent(loaded -> {
             adopt.accept(loaded.objects());
             unaudited = true;
+            if (loaded.wentBack()) {
+                managed.wentBack();
+            }
             if (loaded.wentBack() && transaction != null) {
                 transaction.wentBack();
             }
@@ -376,7 +378,7 @@ final class RankSession implements Session {
                 checkUncommitted();
             } finally {
                 scheduler.close();
-                dropTransaction(state -> false);
+                dropTransaction(state -> false, false);
                 loader.endRestart();
                 gate.close();
                 place.peers().pool().close();
@@ -396,6 +398,16 @@ final class RankSession implements Session {
                             "On rank " + rank() + ", close() drops the write of " + write.path(),
                             "Call commit() first, or rollback() to drop it on purpose"))
                     .toList());
+        }
+        if (transaction != null
+                && transaction.writes().isEmpty()
+                && rank() == 0
+                && (!transaction.tags().isEmpty() || (managed.hasNewObjects() && restoredFrom == null))) {
+            safeguard.check(List.of(new Finding(
+                    Slip.UNCOMMITTED_WORK,
+                    "",
+                    "close() drops a transaction that has tags or new objects",
+                    "Call commit() first, or rollback() to drop it on purpose")));
         }
         if (stop.isIgnored() && rank() == 0) {
             safeguard.check(List.of(new Finding(

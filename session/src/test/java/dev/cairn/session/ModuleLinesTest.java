@@ -20,7 +20,7 @@ class ModuleLinesTest {
     @ParameterizedTest
     @CsvSource({
         "dev.cairn.annotations.., jakarta..",
-        "dev.cairn.api.., java..",
+        "dev.cairn.api.., com.sun.management..",
         "dev.cairn.mapper.., dev.cairn.api.. dev.cairn.annotations.. jakarta.. io.github.classgraph.. org.hibernate.validator..",
         "dev.cairn.mpi.., dev.cairn.api.. com.sun.jna..",
         "dev.cairn.storage.., dev.cairn.api.. com.github.luben.zstd..",

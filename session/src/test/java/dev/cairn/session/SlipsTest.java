@@ -25,6 +25,8 @@ import io.jhdf.HdfFile;
 import io.jhdf.WritableHdfFile;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -137,6 +139,18 @@ class SlipsTest extends OnThreads {
         }
     }
 
+    @Checkpointed("layout")
+    static class Boxed {
+        @Decomposition
+        Block block = span(4, 0, 4);
+    }
+
+    @Checkpointed("matrix")
+    static class Matrix {
+        @FieldArray
+        double[][] a = {{1, 2}, {3, 4}};
+    }
+
     record Options(int order, int limiter) {}
 
     record FewerOptions(int order) {}
@@ -165,6 +179,7 @@ class SlipsTest extends OnThreads {
 
         Object clock = "none";
         final Map<String, List<Level>> levels = new HashMap<>();
+        final List<Object> parts = new ArrayList<>();
         transient Level scratch = new Level(9);
     }
 
@@ -224,6 +239,45 @@ class SlipsTest extends OnThreads {
                         () -> List.of(new Scheme()),
                         (session, rank) -> load(session, new PlainScheme())),
                 slip(
+                        "a group of regions alone",
+                        slip,
+                        "/layout",
+                        true,
+                        () -> List.of(new Clock(), new Boxed()),
+                        (session, rank) -> load(session, new Clock())));
+    }
+
+    static Stream<Named<Case>> undoneChanges() {
+        Slip slip = Slip.DROPPED_STATE;
+        return Stream.of(
+                slip(
+                        "a regrid whose commit failed",
+                        slip,
+                        "/level/0",
+                        true,
+                        () -> List.of(new Level(0)),
+                        (session, rank) -> {
+                            Level coarse = new Level(0);
+                            load(session, coarse);
+                            session.begin();
+                            session.remove(coarse);
+                            session.persist(new Level(0));
+                            failToCommit(session);
+                        }),
+                slip(
+                        "removed in a commit that failed",
+                        Slip.MIXED_STATE,
+                        "/level/0",
+                        true,
+                        () -> List.of(new Level(0)),
+                        (session, rank) -> {
+                            Level gone = new Level(0);
+                            load(session, gone);
+                            session.begin();
+                            session.remove(gone);
+                            failToCommit(session);
+                        }),
+                slip(
                         "loaded in a transaction that is rolled back",
                         slip,
                         "/level/0",
@@ -244,8 +298,7 @@ class SlipsTest extends OnThreads {
                             load(session, new Clock());
                             session.begin();
                             session.persist(new Level(0));
-                            session.write("/gap", span(2, 0, 1), new int[1]);
-                            assertThatThrownBy(session::commit).isInstanceOf(LayoutException.class);
+                            failToCommit(session);
                         }),
                 slip(
                         "only one class goes back",
@@ -259,6 +312,11 @@ class SlipsTest extends OnThreads {
                             session.rollback();
                             session.load(Level.class);
                         }));
+    }
+
+    private static void failToCommit(Session session) {
+        session.write("/gap", span(2, 0, 1), new int[1]);
+        assertThatThrownBy(session::commit).isInstanceOf(LayoutException.class);
     }
 
     static Stream<Named<Case>> otherState() {
@@ -320,6 +378,17 @@ class SlipsTest extends OnThreads {
                             load(session, patch);
                         }),
                 slip(
+                        "one row for all",
+                        Slip.SHARED_ARRAY,
+                        "/matrix/a",
+                        true,
+                        () -> List.of(new Matrix()),
+                        (session, rank) -> {
+                            Matrix matrix = new Matrix();
+                            Arrays.fill(matrix.a, new double[2]);
+                            load(session, matrix);
+                        }),
+                slip(
                         "rows shared out twice",
                         Slip.DUPLICATED_ROWS,
                         "/dust/x",
@@ -366,6 +435,17 @@ class SlipsTest extends OnThreads {
                             load(session, solver);
                         })),
                 slip(
+                        "state behind a wider type",
+                        slip,
+                        "Solver.parts",
+                        false,
+                        () -> List.of(new Solver()),
+                        (session, rank) -> {
+                            Solver solver = new Solver();
+                            solver.parts.addAll(List.of("plain", new Clock()));
+                            load(session, solver);
+                        }),
+                slip(
                         "a collection with state",
                         slip,
                         "Solver.levels",
@@ -379,7 +459,8 @@ class SlipsTest extends OnThreads {
     }
 
     static Stream<Named<Case>> slips() {
-        return Stream.of(droppedState(), otherState(), unstoredState()).flatMap(cases -> cases);
+        return Stream.of(droppedState(), undoneChanges(), otherState(), unstoredState())
+                .flatMap(cases -> cases);
     }
 
     private void prepare(Case slip, UnaryOperator<Cairn.Builder> settings) {
@@ -491,6 +572,68 @@ class SlipsTest extends OnThreads {
             session.importFrom(saved.path());
             assertThat(commit(session).checkpoint().parent()).isEmpty();
         });
+    }
+
+    @Test
+    void theStartOfAnotherRunHidesThisOne(@TempDir Path elsewhere) {
+        SessionFactory own = builder().strict().build();
+        cairn = builder().directory(elsewhere).build();
+        Checkpoint spinUp = save(new Clock());
+        cairn = own;
+        save(new Clock());
+        for (Step start : List.<Step>of(
+                (session, rank) -> session.load(spinUp), (session, rank) -> session.importFrom(spinUp.path()))) {
+            assertThat(failure(1, (session, rank) -> {
+                        session.persist(new Clock());
+                        start.run(session, rank);
+                        commit(session);
+                    }))
+                    .hasMessageContaining("FRESH_START");
+        }
+        assertThat(failure(1, (session, rank) -> {
+                    load(session, new Clock());
+                    session.importFrom(spinUp.path());
+                    commit(session);
+                }))
+                .hasMessageContaining("DROPPED_STATE");
+    }
+
+    @Checkpointed("walker")
+    static class ModestWalker {
+        @Decomposition
+        Block block = span(10, 0, 2);
+
+        @PerPiece
+        @Nullable
+        Long seed;
+    }
+
+    @Test
+    void whatWasLoadedAndRemovedOrMayBeMissingIsNoSlip() {
+        save(new Clock(), new Level(0), new Walker(0), new Walker(1));
+        cairn = builder().strict().build();
+        on(1, (session, rank) -> {
+            Level level = new Level(0);
+            load(session, new Clock(), level, new ModestWalker());
+            session.remove(level);
+            commit(session);
+        });
+        on(1, (session, rank) -> {
+            ModestWalker walker = new ModestWalker();
+            load(session, new Clock(), walker);
+            session.remove(walker);
+            session.reload();
+            assertThat(commit(session).checkpoint().sequence()).isEqualTo(3);
+        });
+    }
+
+    @Test
+    void aForgottenCommitIsTold() {
+        on(2, (session, rank) -> {
+            session.begin();
+            session.persist(new Clock());
+        });
+        assertThat(slipWarnings()).singleElement().asString().contains("UNCOMMITTED_WORK");
     }
 
     @Test

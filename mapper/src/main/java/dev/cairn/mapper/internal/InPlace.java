@@ -2,9 +2,12 @@ package dev.cairn.mapper.internal;
 
 import dev.cairn.api.internal.Value;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a small value into the array, list or map of a final field, to which the program may have other references. */
@@ -20,20 +23,35 @@ final class InPlace {
     }
 
     /** Returns what the field is to hold: {@code present} with the loaded contents if it can take them, or else {@code loaded}. */
-    static @Nullable Object refill(@Nullable Object present, @Nullable Object loaded) {
-        if (present == null || loaded == null) {
+    static @Nullable Object refill(@Nullable Object present, @Nullable Object loaded, Set<Object> refilled) {
+        if (present == null
+                || loaded == null
+                || !(loaded instanceof List
+                        || loaded instanceof Map
+                        || loaded.getClass().isArray())) {
             return loaded;
         }
-        try {
-            return copy(loaded, present) ? present : loaded;
-        } catch (UnsupportedOperationException | ArrayStoreException e) {
-            // What cannot be changed is a value, as a string is.
-            return loaded;
+        // Ranks that are threads may share it.
+        synchronized (present) {
+            boolean first = refilled.add(present);
+            try {
+                boolean holdsIt = isSame(present, loaded) || (first && copy(loaded, present, refilled));
+                return holdsIt ? present : loaded;
+            } catch (UnsupportedOperationException | ArrayStoreException e) {
+                // What cannot be changed is a value, as a string is.
+                return loaded;
+            }
         }
     }
 
+    private static boolean isSame(Object one, Object other) {
+        return (one instanceof Map<?, ?> map && other instanceof Map<?, ?> that)
+                ? List.copyOf(map.entrySet()).equals(List.copyOf(that.entrySet()))
+                : Objects.deepEquals(one, other);
+    }
+
     @SuppressWarnings("unchecked") // Both have the declared type of one field.
-    private static boolean copy(Object from, Object to) {
+    private static boolean copy(Object from, Object to, Set<Object> refilled) {
         if (from instanceof List<?> items) {
             List<@Nullable Object> list = (List<@Nullable Object>) to;
             if (list.size() == items.size()) {
@@ -49,6 +67,8 @@ final class InPlace {
             map.putAll(entries);
         } else if (!from.getClass().isArray() || Array.getLength(from) != Array.getLength(to)) {
             return false;
+        } else if (from instanceof Object[] rows && to instanceof Object[] own) {
+            Arrays.setAll(own, row -> refill(own[row], rows[row], refilled));
         } else {
             System.arraycopy(from, 0, to, 0, Array.getLength(from));
         }

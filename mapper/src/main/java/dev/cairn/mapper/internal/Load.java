@@ -67,7 +67,10 @@ final class Load {
 
     @Nullable
     Object present(Member member) {
-        Object holder = state == null && member.isFinal() ? constructed : state;
+        Object holder =
+                state == null && member.isFinal() && constructed != null && Aliases.exist(constructed, member.field())
+                        ? constructed
+                        : state;
         return holder == null ? null : member.get(holder);
     }
 

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +96,7 @@ final class ObjectFilling implements Filling {
     }
 
     @Override
-    public Object apply() {
+    public Object apply(Set<Object> refilled) {
         // All values are built before any is set, so a record's constructor that throws leaves the members as they
         // were.
         Map<Field, @Nullable Object> members = new HashMap<>(load.objects);
@@ -106,7 +107,7 @@ final class ObjectFilling implements Filling {
                 : Objects.requireNonNullElseGet(load.constructed, () -> creator.construct(members));
         boolean assignable = !load.mapping.type().isRecord();
         if (assignable) {
-            members.forEach((field, value) -> set(field, state, value));
+            members.forEach((field, value) -> set(field, state, value, refilled));
         }
         if (creator != null) {
             load.mapping.lifecycle().postConstruct(state);
@@ -134,13 +135,15 @@ final class ObjectFilling implements Filling {
         }
     }
 
-    private void set(Field field, Object state, @Nullable Object value) {
+    private void set(Field field, Object state, @Nullable Object value, Set<Object> refilled) {
         // The order says what the bytes mean to the program, and is not in the file.
         if (value instanceof ByteBuffer loaded && Reflection.get(field, state) instanceof ByteBuffer replaced) {
             loaded.order(replaced.order());
         }
-        boolean refills = load.values.containsKey(field) && Modifier.isFinal(field.getModifiers());
-        Reflection.set(field, state, refills ? InPlace.refill(Reflection.get(field, state), value) : value);
+        boolean refills = load.values.containsKey(field)
+                && Modifier.isFinal(field.getModifiers())
+                && (creator == null || Aliases.exist(state, field));
+        Reflection.set(field, state, refills ? InPlace.refill(Reflection.get(field, state), value, refilled) : value);
     }
 
     private void checkArraysKept(Object state) {

@@ -11,8 +11,10 @@ import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -23,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class References {
     private static final String REMEDY = "Persist each @Checkpointed object itself, or make the field transient";
 
-    /** {@code container} is true if the field's elements may be such objects too. */
-    private record Reference(Field field, boolean container) {}
+    /** A collection that is not declared to hold such objects may be a million particles, so only its start is searched. */
+    private static final int SAMPLE = 64;
+
+    private static final int MAX_DEPTH = 3;
+
+    /** {@code elements} is the number of elements to search, if the field holds a collection or an array. */
+    private record Reference(Field field, int elements) {}
 
     private static final ClassValue<Boolean> HOLDS_STATE = new ClassValue<>() {
         @Override
@@ -47,9 +54,8 @@ final class References {
 
     References(Class<?> type) {
         references = unmappedFields(type)
-                .map(field -> new Reference(field, mentionsState(field.getGenericType())))
-                .filter(each -> each.container()
-                        || !Modifier.isFinal(each.field().getType().getModifiers()))
+                .map(field -> new Reference(field, mentionsState(field.getGenericType()) ? Integer.MAX_VALUE : SAMPLE))
+                .filter(each -> each.elements() > SAMPLE || isOpen(each.field().getType()))
                 .filter(each -> each.field().trySetAccessible())
                 .toList();
     }
@@ -61,6 +67,11 @@ final class References {
                 .filter(field -> !field.isSynthetic()
                         && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
                         && !ClassAnalysis.isMapped(field));
+    }
+
+    /** Whether a variable of this type can hold, or lead to, an object of a class that it does not name. */
+    private static boolean isOpen(Class<?> type) {
+        return type.isArray() ? isOpen(type.getComponentType()) : !Modifier.isFinal(type.getModifiers());
     }
 
     private static boolean mentionsState(Type type) {
@@ -81,35 +92,48 @@ final class References {
     /** Adds a finding for each field of the object that leads to state which is not managed. */
     void check(Object owner, String group, Predicate<Object> managed, Consumer<Finding> findings) {
         for (Reference each : references) {
-            Object missed = unmanaged(Reflection.get(each.field(), owner), each.container(), managed);
+            Object missed = unmanaged(Reflection.get(each.field(), owner), each.elements(), MAX_DEPTH, managed);
             if (missed != null) {
                 findings.accept(new Finding(
                         Slip.UNSTORED_STATE,
                         group + "/" + each.field().getName(),
                         Reflection.nameOf(each.field()) + " refers to a " + Reflection.nameOf(missed.getClass())
-                                + " that was not persisted, so no commit stores it",
+                                + " that its rank has not persisted, so it is neither stored nor loaded",
                         REMEDY));
             }
         }
     }
 
-    private static @Nullable Object unmanaged(@Nullable Object value, boolean container, Predicate<Object> managed) {
+    private static @Nullable Object unmanaged(
+            @Nullable Object value, int elements, int depth, Predicate<Object> managed) {
         if (value == null || HOLDS_STATE.get(value.getClass())) {
             return value == null || managed.test(value) ? null : value;
         }
-        for (Object element : container ? elementsOf(value) : List.of()) {
-            Object missed = unmanaged(element, true, managed);
-            if (missed != null) {
-                return missed;
-            }
+        try {
+            // A library's collection may do work when it is read, as a lazy one does.
+            boolean searched = depth > 0
+                    && (elements > SAMPLE
+                            || value instanceof Object[]
+                            || value.getClass().getName().startsWith("java."));
+            return !searched
+                    ? null
+                    : elementsOf(value).stream()
+                            .limit(elements)
+                            .map(element -> unmanaged(element, elements, depth - 1, managed))
+                            .filter(Objects::nonNull)
+                            .findFirst()
+                            .orElse(null);
+        } catch (ConcurrentModificationException e) {
+            // Another thread is at work on it, so it is no state of this rank.
+            return null;
         }
-        return null;
     }
 
-    private static Collection<?> elementsOf(Object value) {
+    static Collection<?> elementsOf(Object value) {
         if (value instanceof Object[] array) {
             return Arrays.asList(array);
         }
+
         if (value instanceof Optional<?> optional) {
             return optional.stream().toList();
         }

@@ -15,6 +15,7 @@ import dev.cairn.api.CallbackException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.SchemaException;
 import jakarta.annotation.PostConstruct;
+import java.util.HashSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,7 +125,7 @@ class CreationTest {
         Filling filling =
                 MAPPER.create(Fussy.class, saved.group(), saved.piece().record());
 
-        assertThatThrownBy(filling::apply)
+        assertThatThrownBy(() -> filling.apply(new HashSet<>()))
                 .isInstanceOf(CallbackException.class)
                 .hasMessageContaining("The constructor of Fussy")
                 .hasCauseInstanceOf(IllegalStateException.class);

@@ -16,6 +16,7 @@ import dev.cairn.api.LimitException;
 import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -106,7 +107,7 @@ class RowsTest {
             Particles particles = new Particles(0);
             particles.seed = 7L;
             Filling filling = saved.fill(particles, new Match(null, holder, 4));
-            filling.apply();
+            filling.apply(new HashSet<>());
             shares.add(particles.rows);
             assertThat(particles.velocity).hasSize(3 * particles.rows.count());
             assertThat(particles.cell).hasDimensions(particles.rows.count(), 2);
@@ -136,7 +137,7 @@ class RowsTest {
     @Test
     void rowsWithoutArraysTakeTheStoredTotal() {
         Counter counter = new Counter();
-        Saved.of(new Counted(Rows.of(5))).fill(counter, new Match(null, 1, 2)).apply();
+        Saved.of(new Counted(Rows.of(5))).fill(counter, new Match(null, 1, 2)).apply(new HashSet<>());
         assertThat(counter.count).isEqualTo(Rows.of(2, 3, 5));
 
         Saved huge = Saved.of(new Counted(Rows.of(0, 0, 1L << 32)));
@@ -148,7 +149,7 @@ class RowsTest {
         Saved saved = Saved.of(new Mapped(IndexMap.of(3, new long[] {0, 1, 2}), new double[3]));
         Masses masses = new Masses();
 
-        saved.fill(masses, new Match(saved.piece().record(), 1, 2)).apply();
+        saved.fill(masses, new Match(saved.piece().record(), 1, 2)).apply(new HashSet<>());
 
         assertThat(masses.share).isEqualTo(Rows.of(1, 2, 3));
     }
@@ -174,7 +175,7 @@ class RowsTest {
         assertThatThrownBy(() -> saved.fill(idle, UNMATCHED)).hasMessageContaining("CostedPatch.cost (/patch/cost)");
         patch.cells = idle.cells;
         patch.faces = idle.cells;
-        saved.fill(patch, UNMATCHED).apply();
+        saved.fill(patch, UNMATCHED).apply(new HashSet<>());
         assertThat(patch.ions).isEqualTo(Rows.of(0, 0, 1));
     }
 

@@ -11,7 +11,9 @@ import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.StoredGroup;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -110,7 +112,7 @@ record Saved(Piece piece, StoredGroup group) {
                                         .widen(source.bits(i), target.traits().type()));
             }
         }
-        Object state = filling.apply();
+        Object state = filling.apply(Collections.newSetFromMap(new IdentityHashMap<>()));
         filling.finish();
         return state;
     }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
+import dev.cairn.api.io.StorageFile;
+import dev.cairn.storage.internal.io.LocalStorage;
 import dev.cairn.storage.internal.io.OpenFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,14 +17,16 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import jdk.jfr.Recording;
-import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -176,18 +180,22 @@ class PowerLossTest {
         assertThat(sectors).containsExactlyInAnyOrder("00", "01", "10", "11");
     }
 
-    /** The simulated disk replaces the lowest layer, so it cannot see whether that passes a sync on. */
+    /** The simulated disk replaces the lowest layer, so it cannot see whether that passes a sync on. Linux refuses these two. */
     @Test
+    @EnabledOnOs(OS.LINUX)
     void syncsReachTheOperatingSystem(@TempDir Path folder) throws IOException {
-        Path directory = folder.resolve("run");
-        Path events = folder.resolve("events.jfr");
-        try (Recording recording = new Recording()) {
-            recording.enable("jdk.FileForce").withoutThreshold();
-            recording.start();
-            Runs.advance(Runs.in(directory).build(), 1);
-            recording.dump(events);
+        LocalStorage storage = new LocalStorage();
+        try (StorageFile file = storage.openToWrite(Path.of("/dev/null"))) {
+            assertThatThrownBy(file::sync).isInstanceOf(IOException.class);
         }
-        assertThat(RecordingFile.readAllEvents(events).stream().map(event -> event.getString("path")))
+        assertThatThrownBy(() -> storage.syncDirectory(Path.of("/proc"))).isInstanceOf(IOException.class);
+
+        Path directory = folder.resolve("run");
+        Queue<Operation> log = new ConcurrentLinkedQueue<>();
+        Runs.advance(Runs.in(directory).layer(Trap.recordingTo(log)).build(), 1);
+        assertThat(log.stream()
+                        .filter(Operation::isSync)
+                        .map(operation -> operation.path().toString()))
                 .contains(folder.toString(), directory.toString())
                 .filteredOn(path -> path.startsWith(directory.resolve(".cairn-").toString()))
                 .hasSize(3);

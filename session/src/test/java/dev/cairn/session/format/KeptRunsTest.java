@@ -18,6 +18,7 @@ import dev.cairn.api.OwnedRegion;
 import dev.cairn.api.Rows;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
+import dev.cairn.api.Slip;
 import dev.cairn.mpi.Ranks;
 import dev.cairn.session.Boxes;
 import dev.cairn.session.Cairn;
@@ -98,6 +99,7 @@ class KeptRunsTest {
         cairn = Cairn.builder()
                 .directory(directory)
                 .keepLast(1)
+                .allow(Slip.DROPPED_STATE)
                 .timeout(Duration.ofMinutes(1))
                 .build();
     }

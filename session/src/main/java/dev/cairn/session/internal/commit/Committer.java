@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.commit;
 
+import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
@@ -31,7 +32,14 @@ public final class Committer {
     /** Collective. */
     public Report commit(Workplace place, String call, Supplier<Contents> contents) {
         Commit commit = new Commit(place, this, contents, call);
-        return commit.report(Agreement.reach(place.peers().channel(), call, commit));
+        try {
+            Report report = commit.report(Agreement.reach(place.peers().channel(), call, commit));
+            audit.countCommit();
+            return report;
+        } catch (OutcomeUnknownException e) {
+            audit.countCommit();
+            throw e;
+        }
     }
 
     CommitAudit audit() {

@@ -53,7 +53,9 @@ public final class Importer {
             Agreement.reach(place.peers().channel(), call, load);
             if (place.peers().rank() == 0) {
                 load.audit().report(place.warnings());
-                commits.imported(claims.groups(), opened.get(0).wasCheckpoint());
+                commits.imported(
+                        claims.groups(),
+                        opened.get(0).wasCheckpoint() && place.run().holdsOriginalOf(file));
                 commits.brokenOff(null);
             }
             return load.record(Objects.requireNonNull(load.restart()));

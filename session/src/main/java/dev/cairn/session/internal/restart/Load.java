@@ -17,7 +17,10 @@ import dev.cairn.session.internal.plan.Placer;
 import dev.cairn.session.internal.safeguard.Claims;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +107,8 @@ final class Load implements Ballot {
 
         peers.meter().enter(Phase.PREPARE);
         Stream.concat(targets.stream(), afterCheck.stream()).forEach(target -> checkFinite(target, checkpoint));
-        items.forEach(item -> objects.add(item.filling().apply()));
+        Set<Object> refilled = Collections.newSetFromMap(new IdentityHashMap<>());
+        items.forEach(item -> objects.add(item.filling().apply(refilled)));
         items.forEach(item -> item.filling().finish());
     }
 

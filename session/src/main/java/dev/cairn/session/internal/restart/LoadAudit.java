@@ -10,6 +10,7 @@ import dev.cairn.mapper.internal.Filling;
 import dev.cairn.session.internal.safeguard.Claims;
 import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.storage.internal.format.Catalog;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -52,7 +53,15 @@ final class LoadAudit {
     void checkItems(List<Wish.Item> items, List<Finding> found) {
         IdentityHashMap<Object, ArrayPiece> users = new IdentityHashMap<>();
         BiConsumer<ArrayPiece, Object> checkShared = (target, array) -> {
-            ArrayPiece other = target.traits().replicated() ? null : users.putIfAbsent(array, target);
+            ArrayPiece other = users.putIfAbsent(array, target);
+            if (repeatsARow(array)) {
+                found.add(new Finding(
+                        Slip.SHARED_ARRAY,
+                        target.path(),
+                        "The rows of a piece of " + target.path()
+                                + " are one Java array, so the load overwrites each with the next",
+                        "Allocate each row"));
+            }
             if (other != null && target.cells().length() > 0 && !isSamePart(target, other)) {
                 found.add(new Finding(
                         Slip.SHARED_ARRAY,
@@ -64,7 +73,7 @@ final class LoadAudit {
         };
         for (Wish.Item item : items) {
             Filling filling = item.filling();
-            own.addObjects(item.group(), filling.hasPiece() ? 1 : 0, filling.leftOut());
+            own.addObject(item.group(), filling.hasPiece(), filling.leftOut());
             notes.addAll(filling.notes());
             filling.givenArrays(checkShared);
             for (Finding finding : filling.findings()) {
@@ -84,6 +93,15 @@ final class LoadAudit {
         }
         found.forEach(finding -> quietNotes.add(finding.problem() + "."));
         findings.addAll(safeguard.screen(found));
+    }
+
+    /** What {@code Arrays.fill(rows, new double[n])} makes. */
+    private static boolean repeatsARow(Object array) {
+        return array instanceof Object[] rows
+                && rows.length > 0
+                && rows[0] != null
+                && Array.getLength(rows[0]) > 0
+                && ((rows.length > 1 && rows[0] == rows[1]) || repeatsARow(rows[0]));
     }
 
     private static boolean isSamePart(ArrayPiece one, ArrayPiece other) {

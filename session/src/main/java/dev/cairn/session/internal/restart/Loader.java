@@ -35,8 +35,9 @@ public final class Loader {
     private final CommitAudit commits;
     private @Nullable Restart restart;
 
-    /** The checkpoint that was loaded last, until a commit follows it. */
     private @Nullable Checkpoint lastLoaded;
+    private long commitsAtLastLoad;
+    private boolean hasDroppedTransaction;
 
     private boolean hasPast;
     private boolean goesBack;
@@ -60,8 +61,16 @@ public final class Loader {
 
     /** Collective. Fills all objects from the checkpoint that was last committed or loaded. */
     public @Nullable Loaded refill(String call, List<Object> managed) {
+        if (!hasPast && hasDroppedTransaction) {
+            // The session has computed from a fresh start, so the checkpoints here are not its past.
+            return null;
+        }
         if (restart == null) {
-            return begin(call, lastLoaded, true, new Wish.Managed(mapper, managed));
+            return begin(
+                    call,
+                    commits.commits() == commitsAtLastLoad ? lastLoaded : null,
+                    true,
+                    new Wish.Managed(mapper, managed));
         }
         forgetFilled();
         return fill(call, managed);
@@ -86,7 +95,7 @@ public final class Loader {
         boolean anew = current.takeForgotten();
         if (anew) {
             goesBack = true;
-            commits.refilling();
+            commits.refilling(wish instanceof Wish.Managed);
         }
         Load load = new Load(place, () -> current, false, wish, audit(call), commits.claims());
         return conclude(load, current, reach(call, load), List.of(), anew);
@@ -158,6 +167,7 @@ public final class Loader {
     private Loaded conclude(Load load, Restart from, Decoder verdict, List<String> damage, boolean wentBack) {
         hasPast = true;
         lastLoaded = from.checkpoint().info();
+        commitsAtLastLoad = commits.commits();
         commits.brokenOff(null);
         if (place.peers().rank() == 0) {
             load.audit().report(place.warnings());
@@ -175,6 +185,7 @@ public final class Loader {
 
     /** After a transaction that did not commit, the objects have moved on, so the next load fills them again. Local. */
     public void forgetFilled() {
+        hasDroppedTransaction = true;
         if (restart != null) {
             restart.forget();
         }
@@ -184,7 +195,6 @@ public final class Loader {
     public void committed() {
         endRestart();
         hasPast = true;
-        lastLoaded = null;
     }
 
     public void endRestart() {

@@ -24,7 +24,8 @@ public final class Claims {
 
     private static final class Group {
         long pieces;
-
+        /** An object had no piece and loaded all the same, so its class has said that it can do without. */
+        boolean doesWithout;
         /** The names that no object has taken, each with a sentence that says so. */
         final Map<String, String> leftOut;
 
@@ -40,10 +41,15 @@ public final class Claims {
 
     private long[] sparseCells = {};
 
-    /** Notes objects of a group, so many of which have a stored piece of their own. */
-    public void addObjects(String path, long pieces, Map<String, String> leftOut) {
+    /** Notes an object of a group. */
+    public void addObject(String path, boolean hasPiece, Map<String, String> leftOut) {
+        addObjects(path, hasPiece ? 1 : 0, !hasPiece, leftOut);
+    }
+
+    private void addObjects(String path, long pieces, boolean doesWithout, Map<String, String> leftOut) {
         Group group = groups.computeIfAbsent(path, key -> new Group(leftOut));
         group.pieces += pieces;
+        group.doesWithout |= doesWithout;
         if (!group.leftOut.isEmpty()) {
             group.leftOut.keySet().retainAll(leftOut.keySet());
         }
@@ -63,7 +69,9 @@ public final class Claims {
     }
 
     public Encoder encode(Encoder out) {
-        out.map(groups, (to, group) -> to.number(group.pieces).map(group.leftOut, Encoder::text));
+        out.map(
+                groups,
+                (to, group) -> to.number(group.pieces).flag(group.doesWithout).map(group.leftOut, Encoder::text));
         for (int array = 0; array < takenCells.length; array++) {
             if (takenCells[array] + sparseCells[array] > 0) {
                 out.number(array + 1L).number(takenCells[array]).number(sparseCells[array]);
@@ -76,7 +84,7 @@ public final class Claims {
     public void absorb(Decoder in, Consumer<String> named) {
         for (int left = in.count(); left > 0; left--) {
             String path = in.text();
-            addObjects(path, in.number(), in.map(Decoder::text));
+            addObjects(path, in.number(), in.flag(), in.map(Decoder::text));
             named.accept(path);
         }
         for (int array = in.integer(); array > 0; array = in.integer()) {
@@ -107,12 +115,10 @@ public final class Claims {
             StoredGroup stored = catalog.group(path);
             Group group = groups.get(path);
             if (group == null) {
-                if (!stored.arrays().isEmpty()
-                        || !stored.attributes().isEmpty()
-                        || !stored.perPiece().isEmpty()) {
+                if (stored.pieceCount() > 0 || !stored.arrays().isEmpty()) {
                     findings.add(dropped(path, "The group " + path, LOAD_IT));
                 }
-            } else if (group.pieces < stored.pieceCount()) {
+            } else if (group.pieces < stored.pieceCount() && !group.doesWithout) {
                 stored.perPiece().stream()
                         .filter(name -> !group.leftOut.containsKey(name))
                         .forEach(name -> findings.add(dropped(

@@ -23,7 +23,11 @@ public final class CommitAudit {
     /** A load that failed after it had begun to change arrays. */
     private @Nullable String brokenOffCall;
 
-    private boolean importedCheckpoint;
+    private boolean importedOwnCheckpoint;
+    /** What was still unclaimed when the loads began again; null unless they have. The rest was loaded and then removed. */
+    private @Nullable List<String> openBeforeRefill;
+
+    private volatile long commits;
 
     public CommitAudit(Safeguard safeguard, RunDirectory run) {
         this.safeguard = safeguard;
@@ -43,19 +47,35 @@ public final class CommitAudit {
     public void restarted(Catalog catalog, Claims first) {
         restored = catalog;
         claims = first;
+        openBeforeRefill = null;
     }
 
     /** The loads of the restart begin again, since the objects have moved on. */
-    public void refilling() {
+    public void refilling(boolean allManaged) {
+        openBeforeRefill = restored == null || !allManaged
+                ? null
+                : unclaimed(path -> false).stream().map(Finding::path).toList();
         claims.clear();
     }
 
-    /** An import has filled the objects of these groups, from a former checkpoint or from any other file. */
-    public void imported(Set<String> groups, boolean formerCheckpoint) {
-        importedCheckpoint |= formerCheckpoint;
-        if (!formerCheckpoint) {
+    /** An import has filled the objects of these groups, perhaps from an edited copy of one of this run's checkpoints. */
+    public void imported(Set<String> groups, boolean ownCheckpoint) {
+        importedOwnCheckpoint |= ownCheckpoint;
+        if (!ownCheckpoint) {
             claims.groups().removeAll(groups);
+            openBeforeRefill = null;
         }
+    }
+
+    /** On every rank: a commit has published a checkpoint, or may have. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // One commit runs at a time.
+    public void countCommit() {
+        commits++;
+    }
+
+    /** On every rank. */
+    public long commits() {
+        return commits;
     }
 
     /** Takes the call that has left arrays half filled, or null once they are whole again. */
@@ -89,17 +109,16 @@ public final class CommitAudit {
     }
 
     private List<Finding> findings(boolean hasObjects, Predicate<String> written) {
-        List<Finding> findings = restored == null ? new ArrayList<>() : claims.unclaimed(restored, written);
-        if (run.ancestors().isEmpty()) {
-            if (hasObjects && run.hasCheckpoints() && !importedCheckpoint) {
-                findings.add(new Finding(
-                        Slip.FRESH_START,
-                        "",
-                        "This session has loaded none of the checkpoints in " + run.directory()
-                                + ", so a commit starts the run afresh and hides them from the next restart",
-                        "Call load() first, or give a new run a directory of its own"));
-            }
-        } else if (brokenOffCall != null) {
+        List<Finding> findings = unclaimed(written);
+        if (run.parent() == null && hasObjects && run.hasCheckpoints() && !importedOwnCheckpoint) {
+            findings.add(new Finding(
+                    Slip.FRESH_START,
+                    "",
+                    "This session has loaded none of the checkpoints in " + run.directory()
+                            + ", so a commit starts the run afresh and hides them from the next restart",
+                    "Call load() first, or give a new run a directory of its own"));
+        }
+        if (!run.ancestors().isEmpty() && brokenOffCall != null) {
             findings.add(new Finding(
                     Slip.MIXED_STATE,
                     "",
@@ -107,6 +126,20 @@ public final class CommitAudit {
                     "Call reload() before the next commit"));
         }
         return findings;
+    }
+
+    private List<Finding> unclaimed(Predicate<String> written) {
+        List<Finding> findings = restored == null ? new ArrayList<>() : claims.unclaimed(restored, written);
+        List<String> open = openBeforeRefill;
+        if (open != null) {
+            findings.removeIf(finding ->
+                    open.stream().noneMatch(path -> isWithin(path, finding.path()) || isWithin(finding.path(), path)));
+        }
+        return findings;
+    }
+
+    private static boolean isWithin(String path, String group) {
+        return (path + "/").startsWith(group + "/");
     }
 
     /** The new checkpoint is the run's state from now on. */

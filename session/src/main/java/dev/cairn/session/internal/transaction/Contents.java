@@ -3,7 +3,6 @@ package dev.cairn.session.internal.transaction;
 import dev.cairn.api.IndexMap;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
-import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Piece;
@@ -64,16 +63,7 @@ public record Contents(
             mapper.checkReferences(
                     objects.get(number), pieces.get(number).record().group(), managed::contains, findings::add);
         }
-        Set<String> undone = managed.undoneGroups();
-        if (!undone.isEmpty()) {
-            pieces.forEach(piece -> undone.remove(piece.record().group()));
-        }
-        undone.forEach(group -> findings.add(new Finding(
-                Slip.DROPPED_STATE,
-                group,
-                "An object of " + group
-                        + " was persisted in a transaction that did not commit, so the commits that follow leave it out",
-                "Persist it again, or persist it before begin()")));
+        findings.addAll(managed.undoneChanges(mapper::groupOf));
         return new Contents(pieces, arrays, transaction.tags(), safeguard.screen(findings));
     }
 

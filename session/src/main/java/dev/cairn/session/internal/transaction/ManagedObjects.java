@@ -1,13 +1,18 @@
 package dev.cairn.session.internal.transaction;
 
+import dev.cairn.api.Slip;
+import dev.cairn.api.internal.Finding;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a session, by identity, in the order in which they were persisted. */
@@ -28,11 +33,18 @@ public final class ManagedObjects {
     private boolean inTransaction;
     private @Nullable Set<Same> beforeTransaction;
 
-    /** The objects, with their groups, that the end of a transaction took away without the program's asking. */
-    private final Map<Same, String> undone = new LinkedHashMap<>();
+    /** A persist or a remove that the end of a transaction took back without the program's asking. */
+    private record Undone(String group, boolean wasPersist, boolean byFailure) {}
+
+    private final Map<Same, Undone> undone = new LinkedHashMap<>();
+    /** The objects that were persisted since then, and may stand in for those that were lost. */
+    private final Set<Same> successors = new HashSet<>();
 
     public void add(Object state) {
         undone.remove(new Same(state));
+        if (!undone.isEmpty()) {
+            successors.add(new Same(state));
+        }
         forChange().add(new Same(state));
     }
 
@@ -71,27 +83,71 @@ public final class ManagedObjects {
     /** Keeps the changes since {@link #begin}. */
     public void commit() {
         undone.clear();
+        successors.clear();
         end();
     }
 
-    /** Drops the changes since {@link #begin}. {@code missed} gives the group of an object whose loss is a slip, or null. */
-    public void rollback(Function<Object, @Nullable String> missed) {
+    /**
+     * Drops the changes since {@link #begin}.
+     *
+     * @param missed tells the objects whose persist or remove the program would not expect to be undone
+     * @param byFailure false if the program asked for it
+     */
+    public void rollback(Predicate<Object> missed, Function<Object, String> groupOf, boolean byFailure) {
         Set<Same> before = beforeTransaction;
         if (before != null) {
-            for (Same same : objects) {
-                String group = before.contains(same) ? null : missed.apply(same.state());
-                if (group != null) {
-                    undone.put(same, group);
-                }
-            }
+            Stream.concat(objects.stream(), byFailure ? before.stream() : Stream.empty())
+                    .filter(same -> objects.contains(same) != before.contains(same) && missed.test(same.state()))
+                    .forEach(same -> undone.put(
+                            same, new Undone(groupOf.apply(same.state()), objects.contains(same), byFailure)));
             objects = before;
+            successors.clear();
         }
         end();
     }
 
-    /** The groups of the objects that {@link #rollback} noted, and that have been neither persisted nor removed since. */
-    Set<String> undoneGroups() {
-        return new TreeSet<>(undone.values());
+    /** A load has gone back to before the failed transactions, so their changes are rightly gone. */
+    public void wentBack() {
+        undone.values().removeIf(Undone::byFailure);
+    }
+
+    /** Whether the open transaction has persisted an object. */
+    public boolean hasNewObjects() {
+        return beforeTransaction != null && !beforeTransaction.containsAll(objects);
+    }
+
+    /** The changes that {@link #rollback} noted, and that the program has not made again. */
+    List<Finding> undoneChanges(Function<Object, String> groupOf) {
+        Set<String> renewed = successors.stream()
+                .filter(objects::contains)
+                .map(same -> groupOf.apply(same.state()))
+                .collect(Collectors.toSet());
+        Set<String> lost = undone.values().stream()
+                .filter(Undone::wasPersist)
+                .map(Undone::group)
+                .collect(Collectors.toSet());
+        List<Finding> findings = new ArrayList<>();
+        undone.forEach((same, change) -> {
+            String subject =
+                    "An object of " + change.group() + " was " + (change.wasPersist() ? "persisted" : "removed")
+                            + " in a transaction that did not commit, so the commits that follow ";
+            if (change.wasPersist() && !renewed.contains(change.group())) {
+                findings.add(new Finding(
+                        Slip.DROPPED_STATE,
+                        change.group(),
+                        subject + "leave it out",
+                        "Repeat the transaction's persists and removes, or make them before begin()"));
+            } else if (!change.wasPersist()
+                    && objects.contains(same)
+                    && (renewed.contains(change.group()) || !lost.contains(change.group()))) {
+                findings.add(new Finding(
+                        Slip.MIXED_STATE,
+                        change.group(),
+                        subject + "still store it",
+                        "Remove it again, or remove it before begin()"));
+            }
+        });
+        return findings;
     }
 
     private void end() {

@@ -107,6 +107,22 @@ public final class RunDirectory {
         return isIntact(storage, directory, checkpoint);
     }
 
+    /** Whether a file that was a checkpoint lies in this directory, or has the id of one that does. */
+    public boolean holdsOriginalOf(Path copy) {
+        if (directory
+                .toAbsolutePath()
+                .normalize()
+                .equals(copy.toAbsolutePath().normalize().getParent())) {
+            return true;
+        }
+        try (OpenFile file = OpenFile.toRead(storage, copy)) {
+            UUID id = Header.readUnchecked(file).id();
+            return list().sequences().descendingSet().stream().anyMatch(sequence -> has(new Identity(sequence, id)));
+        } catch (StorageException e) {
+            return false;
+        }
+    }
+
     /** Pins a checkpoint, unless it is beyond the reach of retention. */
     public void pin(Identity checkpoint) {
         if (has(checkpoint)) {
