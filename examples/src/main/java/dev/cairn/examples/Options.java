@@ -120,7 +120,9 @@ final class Options {
     Run toRun() {
         Path directory = Objects.requireNonNullElse(out, Path.of("out", example.toString()));
         SessionFactory cairn = Cairn.builder()
-                .directory(directory).strict().keepLast(keep)
+                .directory(directory)
+                .strict()
+                .keepLast(keep)
                 .compression(compression)
                 .checkpointWhen(timing.policy())
                 .build();

@@ -1,7 +1,5 @@
 package dev.cairn.examples;
 
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cairn.testkit.Engine;
@@ -11,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ResumeTest {
     private static final Map<String, String[]> CHANGING = Map.of(
@@ -48,14 +47,17 @@ class ResumeTest {
     @ParameterizedTest
     @ValueSource(strings = {"heat", "particles", "multiblock", "mesh"})
     void runsAndResumesOnMpiWithoutAWarning(String example) {
-        String first = Examples.run(Engine.MPI, 2, example, resumed, "--size", 6, "--steps", 4, "--every", 2).successfulOutput();
-        String second = Examples.run(Engine.MPI, 3, example, resumed, "--size", 6, "--steps", 8, "--every", 2).successfulOutput();
+        String first = Examples.run(Engine.MPI, 2, example, resumed, "--size", 6, "--steps", 4, "--every", 2)
+                .successfulOutput();
+        String second = Examples.run(Engine.MPI, 3, example, resumed, "--size", 6, "--steps", 8, "--every", 2)
+                .successfulOutput();
 
         assertThat(second).contains("Resuming at step 4", "Committed step 8");
         assertThat(first + second).doesNotContain("WARN", "Cairn:");
     }
 
-    @Test void patchesMigrateAndResumeOnMpi() {
+    @Test
+    void patchesMigrateAndResumeOnMpi() {
         Examples.runHere(1, "particles", unbroken, 11, 60);
         assertThat(Examples.run(Engine.MPI, 3, "particles", resumed, "--size", 11, "--steps", 23)
                         .successfulOutput())
