@@ -35,6 +35,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <excluded.tags>slow</excluded.tags>
   </properties>
 
   <dependencyManagement>
@@ -235,6 +236,7 @@
         <version>3.5.4</version>
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <excludedGroups>${excluded.tags}</excludedGroups>
           <properties>
             <configurationParameters>
               junit.jupiter.execution.timeout.default = 5 m
@@ -327,4 +329,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds the tests that are tagged as slow. -->
+      <id>ci</id>
+      <properties>
+        <excluded.tags>none</excluded.tags>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -41,6 +41,8 @@ public enum Slip {
     /** One of several ranks opens a session without a communicator, and so becomes a job of its own. */
     SOLO_SESSION,
 
+    /** A load finds that no commit to the directory can succeed. Allowing this also keeps loads from probing it. */
+    UNUSABLE_DIRECTORY,
     /** A session closes with work that it was about to commit. */
     UNCOMMITTED_WORK
 }

@@ -12,12 +12,14 @@ import dev.cairn.cli.show.ShowCommand;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Text;
+import dev.cairn.session.Cairn;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -63,6 +65,7 @@ public final class CairnCommand {
         PrintWriter err = new PrintWriter(errors, true, StandardCharsets.UTF_8);
         try {
             CommandLine command = new CommandLine(new CairnCommand())
+                    .registerConverter(Path.class, CairnCommand::freshPath)
                     .setOut(out)
                     .setErr(err)
                     .setExpandAtFiles(false)
@@ -85,6 +88,13 @@ public final class CairnCommand {
             err.println("cairn: " + Text.safe(describe(failure)));
             return failure instanceof DamagedCheckpointException ? Exit.FOUND : Exit.FAILED;
         }
+    }
+
+    /** A job on another host may have made or replaced it a moment ago. */
+    private static Path freshPath(String name) {
+        Path path = Path.of(name);
+        Cairn.refresh(path);
+        return path;
     }
 
     private static String misuse(ParameterException e) {

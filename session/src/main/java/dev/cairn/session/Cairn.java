@@ -15,6 +15,7 @@ import dev.cairn.api.Slip;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.WarningListener;
 import dev.cairn.api.internal.Names;
+import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.commit.CompressionRules;
@@ -24,6 +25,7 @@ import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.storage.internal.directory.Retention;
 import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.io.LocalStorage;
+import dev.cairn.storage.internal.io.NetworkStorage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -59,17 +61,29 @@ public final class Cairn {
      * @throws FormatTooNewException if a later release wrote it
      */
     public static CheckpointReader open(Path file) {
-        return Readers.open(new LocalStorage(), file);
+        return Readers.open(storage(), file);
     }
 
     /** Opens one checkpoint for reading through an I/O layer, and is otherwise {@link #open(Path)}. Local. */
     public static CheckpointReader open(Path file, StorageLayer layer) {
-        return Readers.open(layer.wrap(new LocalStorage(), 0), file);
+        return Readers.open(storage(layer), file);
     }
 
     /** Opens a file as plain HDF5 even if it was a checkpoint, without Cairn's checksums: for one edited on purpose. Local. */
     public static CheckpointReader openUnchecked(Path file) {
-        return Readers.openUnchecked(new LocalStorage(), file);
+        return Readers.openUnchecked(storage(), file);
+    }
+
+    /**
+     * Makes this host look anew at a path on a network file system. NFS remembers for up to a minute that a name is absent,
+     * and which directory it means. Cairn's own calls do this themselves; it is for a program's own use of {@code Files}. Local.
+     */
+    public static void refresh(Path path) {
+        LocalStorage.refresh(path);
+    }
+
+    private static Storage storage(StorageLayer... layers) {
+        return NetworkStorage.of(List.of(layers), 0, directory -> {});
     }
 
     /** The settings of a {@link SessionFactory}, which must be the same on all ranks. All calls are local. */
@@ -89,7 +103,7 @@ public final class Cairn {
         private int keepLast;
         private int keepEvery;
         private Duration timeout = Duration.ofHours(1);
-        private long alignment = 4096;
+        private long alignment = 64 << 10;
         private CheckpointPolicy policy = CheckpointPolicy.never();
         private Compression compression = Compression.NONE;
         private final Map<String, Compression> compressionByPath = new HashMap<>();

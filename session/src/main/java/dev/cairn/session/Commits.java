@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 record Commits(
         Workplace place,
         Committer committer,
+        DirectoryProbe probe,
         Background background,
         Supervision supervision,
 
@@ -29,7 +30,7 @@ record Commits(
 
     Supplier<CommitReport> now(Supplier<Contents> source) {
         long start = started();
-        return finish(start, () -> committer.commit(place, CALL, source));
+        return finish(start, () -> write(place, CALL, source));
     }
 
     Supplier<CompletableFuture<CommitReport>> behind(Supplier<Contents> source) {
@@ -37,7 +38,7 @@ record Commits(
         supervision.handTo(background.place().peers());
         Background.Frozen frozen = attempt(() -> background.freeze(source));
 
-        Supplier<Report> write = () -> committer.commit(background.place(), Background.CALL, frozen::contents);
+        Supplier<Report> write = () -> write(background.place(), Background.CALL, frozen::contents);
         if (!frozen.everywhere()) {
             Supplier<CommitReport> rest = finish(start, write);
             return () -> CompletableFuture.completedFuture(rest.get());
@@ -50,6 +51,11 @@ record Commits(
                     return report;
                 },
                 listeners);
+    }
+
+    private Report write(Workplace where, String call, Supplier<Contents> source) {
+        probe.beforeCommit(where.peers(), call);
+        return committer.commit(where, call, source);
     }
 
     private long started() {

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
  * Tells the log and the application what happened. Nothing that a listener throws changes an outcome.
  *
  * @param timeout that of the sessions, within which a slow listener must be named
- * @param slow what has been named as slow
+ * @param told the subjects that get one warning only, and have had it
  */
 record Listeners(
         List<CommitListener> commits,
@@ -27,7 +27,7 @@ record Listeners(
         List<ProgressListener> progress,
         List<WarningListener> warnings,
         Duration timeout,
-        Set<String> slow)
+        Set<String> told)
         implements Announcer {
     private static final long SLOW_MILLIS = 5_000;
 
@@ -66,6 +66,12 @@ record Listeners(
         tell(event.rank(), progress, listener -> listener.progressed(event));
     }
 
+    void warnOnce(int rank, String subject, String message) {
+        if (told.add(subject)) {
+            warn(rank, message);
+        }
+    }
+
     void warn(int rank, String message) {
         Log.warn(message);
         tell(rank, warnings, listener -> listener.warned(rank, message), Log::warn);
@@ -81,7 +87,7 @@ record Listeners(
         long millis = Math.min(SLOW_MILLIS, TimeUnit.MILLISECONDS.convert(timeout) / 4);
         CompletableFuture<Boolean> returned = new CompletableFuture<>();
         returned.orTimeout(millis, TimeUnit.MILLISECONDS).exceptionallyAsync(late -> {
-            if (slow.add(what)) {
+            if (told.add(what)) {
                 complaint.accept(what + " has been running for " + millis + " ms on rank " + rank
                         + ", and the session waits for it. Hand slow work to a thread of its own");
             }

@@ -59,6 +59,7 @@ final class RankSession implements Session {
     private final Supervision supervision;
     private final Safeguard safeguard;
     private final CommitAudit audit;
+    private final DirectoryProbe probe;
     private final StopRequest stop = new StopRequest();
     private final ManagedObjects managed = new ManagedObjects();
     private @Nullable Transaction transaction;
@@ -83,10 +84,11 @@ final class RankSession implements Session {
         scheduler = new Scheduler(place.peers().rank(), place.warnings());
         safeguard = new Safeguard(settings.slips(), place.run(), place.warnings());
         audit = new CommitAudit(safeguard, place.run());
+        probe = new DirectoryProbe(place, safeguard);
         loader = new Loader(place, mapper, audit);
         importer = new Importer(place, mapper, audit);
         commits = new Commits(
-                place, new Committer(settings.layout(), audit), background, supervision, scheduler, listeners);
+                place, new Committer(settings.layout(), audit), probe, background, supervision, scheduler, listeners);
     }
 
     static Session open(Communicator ranks, Path directory, Settings settings, List<Finding> findings) {
@@ -307,7 +309,7 @@ final class RankSession implements Session {
     public void importFrom(Path file) {
         String call = "importFrom(" + file.getFileName() + ")";
         checkIdle(call);
-        collective(call, false, () -> importer.fill(call, file, managed.list()));
+        reading(call, () -> importer.fill(call, file, managed.list()));
     }
 
     @Override
@@ -315,7 +317,7 @@ final class RankSession implements Session {
         String call = "importFrom(" + file.getFileName() + ", " + type.getName() + ".class)";
         checkIdle(call);
         Replacement<T> replacement = new Replacement<>(type, managed, mapper);
-        replacement.adopt(collective(call, false, () -> importer.create(call, file, type, replacement::find)));
+        replacement.adopt(reading(call, () -> importer.create(call, file, type, replacement::find)));
         return replacement.adopted();
     }
 
@@ -324,7 +326,7 @@ final class RankSession implements Session {
         checkIdle(call);
         Optional<Loader.Loaded> result;
         try {
-            result = collective(call, false, () -> Optional.ofNullable(action.apply(call)));
+            result = reading(call, () -> Optional.ofNullable(action.apply(call)));
         } catch (CairnException e) {
             if (!background.isPassedOn(e)) {
                 listeners.loadFailed(rank(), e);
@@ -344,6 +346,13 @@ final class RankSession implements Session {
             listeners.restored(rank(), loaded.report());
         });
         return result;
+    }
+
+    private <T> T reading(String call, Supplier<T> work) {
+        return collective(call, false, () -> {
+            probe.beforeLoad(call);
+            return work.get();
+        });
     }
 
     private <T> T collective(String call, boolean lastChance, Supplier<T> work) {

@@ -7,7 +7,7 @@ import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.commit.Layout;
 import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.storage.internal.directory.Retention;
-import dev.cairn.storage.internal.io.LocalStorage;
+import dev.cairn.storage.internal.io.NetworkStorage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -42,10 +42,14 @@ record Settings(
 
     /** The stack of I/O layers for one rank. */
     Storage storage(int rank) {
-        Storage storage = new LocalStorage();
-        for (StorageLayer layer : layers) {
-            storage = layer.wrap(storage, rank);
-        }
-        return storage;
+        return NetworkStorage.of(
+                layers,
+                rank,
+                directory -> listeners.warnOnce(
+                        rank,
+                        "sync",
+                        "The file system of " + directory
+                                + " cannot sync a directory. Commits go on, but if its server loses power just after one, the newest checkpoint"
+                                + " may be gone although retention has deleted an older one. Keep at least two checkpoints"));
     }
 }

@@ -93,7 +93,8 @@ class ReportsTest extends OnThreads {
                 .isEqualTo(report.ranks().get(1).bytesWritten())
                 .isGreaterThan(4L * CELLS);
         assertThat(events)
-                .filteredOn(event -> event.operation().equals("link"))
+                .filteredOn(event -> event.operation().equals("link")
+                        && !event.path().toString().contains(".cairn-probe-"))
                 .extracting(IoEvent::path)
                 .containsExactly(report.checkpoint().path());
     }
@@ -114,7 +115,7 @@ class ReportsTest extends OnThreads {
                 bars = [e for e in events if e["ph"] == "X"]
                 writes = [e for e in bars if e["name"] == "write"]
                 print([sum(e["args"]["length"] for e in writes if e["args"]["rank"] == rank) for rank in range(3)])
-                print(all(e["ts"] >= 0 for e in bars), all(os.path.dirname(e["args"]["file"]) == sys.argv[2] for e in writes))
+                print(all(e["ts"] >= 0 for e in bars), all(os.path.dirname(e["args"]["file"]) == sys.argv[2] for e in writes if ".cairn-probe-" not in e["args"]["file"]))
                 print(all(any(p["cat"] == "phase" and p["tid"] == e["tid"] and p["ts"] <= e["ts"] and e["ts"] + e["dur"] <= p["ts"] + p["dur"] + 0.01
                               for p in bars) for e in writes))
                 print(sum(e["name"] == "read" for e in json.load(open(sys.argv[1] + "/load-000001-2.json"))["traceEvents"]) > 4)

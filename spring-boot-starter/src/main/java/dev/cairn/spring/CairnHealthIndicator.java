@@ -1,5 +1,6 @@
 package dev.cairn.spring;
 
+import dev.cairn.session.Cairn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +70,7 @@ final class CairnHealthIndicator implements HealthIndicator {
 
     private void inspect(Path directory, Health.Builder health, List<String> problems) {
         health.withDetail("directory", directory.toString());
+        Cairn.refresh(directory);
         if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
             problems.add("The directory is missing or cannot be written to");
             return;

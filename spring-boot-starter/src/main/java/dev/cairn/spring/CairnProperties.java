@@ -55,7 +55,7 @@ record CairnProperties(
         @DefaultValue("1h") @DurationUnit(ChronoUnit.SECONDS)
         Duration timeout,
 
-        @DefaultValue("4KB") DataSize alignment,
+        @DefaultValue("64KB") DataSize alignment,
         @Nullable List<String> scan,
         @Nullable String trace,
         @DefaultValue("none") String compression,

@@ -1,5 +1,6 @@
 package dev.cairn.spring;
 
+import dev.cairn.session.Cairn;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -27,6 +28,7 @@ record DirectoryListing(List<Path> checkpoints, List<Path> subdirectories) {
 
     /** A directory that does not exist is empty. */
     static DirectoryListing of(Path directory) throws IOException {
+        Cairn.refresh(directory);
         SortedMap<Long, Path> checkpoints = new TreeMap<>();
         SortedSet<Path> subdirectories = new TreeSet<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {

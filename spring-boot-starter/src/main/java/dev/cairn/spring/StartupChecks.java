@@ -26,6 +26,7 @@ final class StartupChecks {
     private StartupChecks() {}
 
     static void checkDirectory(Path directory) {
+        Cairn.refresh(directory);
         try {
             if (!Files.isDirectory(directory)) {
                 Files.createDirectories(directory);

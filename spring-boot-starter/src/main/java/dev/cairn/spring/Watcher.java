@@ -1,5 +1,6 @@
 package dev.cairn.spring;
 
+import dev.cairn.session.Cairn;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,6 +61,7 @@ final class Watcher implements SmartLifecycle {
     }
 
     private WatchedDirectory watch(Path path) {
+        Cairn.refresh(path);
         if (Files.exists(path) && !Files.isDirectory(path)) {
             throw new StartupException(
                     "Cairn cannot watch " + path + ", which is not a directory.",

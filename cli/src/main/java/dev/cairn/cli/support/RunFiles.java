@@ -1,5 +1,6 @@
 package dev.cairn.cli.support;
 
+import dev.cairn.session.Cairn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -46,6 +47,7 @@ public final class RunFiles {
 
     /** Whether a file has gone since it was listed, as happens beside a job that prunes. */
     public static boolean isGone(Path file) {
+        Cairn.refresh(file);
         return Files.notExists(file, LinkOption.NOFOLLOW_LINKS);
     }
 

@@ -214,15 +214,17 @@ class FallbackTest {
     }
 
     @Test
-    void aLoadChangesNothing() throws IOException {
+    void aLoadChangesNothingButItsOwnProbe() throws IOException {
         Damage.lastChunk(file(2));
         Files.createFile(directory.resolve(".cairn-" + "0".repeat(32) + ".tmp"));
+        List<String> before = Runs.files(directory);
         Queue<Operation> log = new ConcurrentLinkedQueue<>();
         SessionFactory watched =
                 Runs.in(directory).keepLast(1).layer(Trap.recordingTo(log)).build();
         Runs.advance(watched, 0);
         assertThat(watched.checkpoints()).hasSize(2);
-        assertThat(log.stream().map(Operation::kind))
+        assertThat(Runs.files(directory)).isEqualTo(before);
+        assertThat(log.stream().filter(operation -> !operation.isProbe()).map(Operation::kind))
                 .containsOnly(Kind.LIST, Kind.OPEN_TO_READ, Kind.READ, Kind.SIZE, Kind.CLOSE);
     }
 }

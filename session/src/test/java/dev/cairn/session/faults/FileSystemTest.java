@@ -217,6 +217,7 @@ class FileSystemTest {
 
         assertThat(log.stream().filter(operation -> operation.rank() != 0).map(Operation::kind))
                 .containsOnly(Kind.OPEN_TO_WRITE, Kind.READ, Kind.WRITE, Kind.SYNC, Kind.CLOSE);
+        log.removeIf(Operation::isProbe);
         Set<String> created = new HashSet<>();
         String unpublished = null;
         for (Operation operation : log) {

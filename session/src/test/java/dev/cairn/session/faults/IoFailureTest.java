@@ -111,6 +111,7 @@ class IoFailureTest {
                     .layer(disk)
                     .layer(new Trap(fault))
                     .allow(Slip.REPEATED_LOAD)
+                    .allow(Slip.UNUSABLE_DIRECTORY)
                     .onWarning((rank, message) -> warnings.add(message))
                     .build();
             Throwable[] thrown = new Throwable[Scenario.RANKS];
@@ -118,7 +119,10 @@ class IoFailureTest {
                 fault.during(world, () -> thrown[world.rank()] = catchThrowable(session::load));
                 assertThat(field.load(session)).isEqualTo(2);
             });
-            if (fault.struck().isPresent()) {
+            // The directories above are listed only to refresh a cache.
+            if (fault.struck()
+                    .filter(operation -> operation.path().startsWith(Scenario.DIRECTORY))
+                    .isPresent()) {
                 assertNamesTheFault(Runs.same(Arrays.asList(thrown)), fault);
             } else {
                 assertThat(thrown).containsOnlyNulls();

@@ -66,6 +66,8 @@ class LimitsTest {
         Queue<Operation> log = new ConcurrentLinkedQueue<>();
         try (Session session =
                 Runs.in(directory).layer(Trap.recordingTo(log)).build().openSession()) {
+            // This makes the probe of the directory.
+            session.load();
             log.clear();
             session.begin();
             assertThatThrownBy(() -> {

@@ -25,6 +25,10 @@ record Operation(int rank, Kind kind, Path path, long offset, int length) {
         return rank == onRank && kind == ofKind;
     }
 
+    boolean isProbe() {
+        return name().startsWith(".cairn-probe-");
+    }
+
     boolean isSync() {
         return kind == Kind.SYNC || kind == Kind.SYNC_DIRECTORY;
     }

@@ -5,6 +5,7 @@ import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.Slip;
+import dev.cairn.api.StorageException;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
@@ -118,6 +119,7 @@ public final class Safeguard {
                 new SchemaException(message);
             case UNSTORED_STATE, SHARED_ARRAY -> new MappingException(message);
             case FRESH_START, REPEATED_LOAD, SOLO_SESSION, UNCOMMITTED_WORK -> new TransactionException(message);
+            case UNUSABLE_DIRECTORY -> new StorageException(message);
             case UNRELATED_FALLBACK -> new DamagedCheckpointException(message);
         };
     }

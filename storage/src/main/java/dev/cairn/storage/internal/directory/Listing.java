@@ -18,13 +18,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What Cairn recognises in a directory at one moment. Every other name is somebody else's. */
-public record Listing(NavigableSet<Long> sequences, Set<Long> pinned, List<String> hidden) {
+public record Listing(NavigableSet<Long> sequences, Set<Long> pinned, List<String> hidden, List<String> probes) {
     /** How often a reader lists again because a writer in another job has pruned what it was about to open. */
     public static final int MAX_TRIES = 16;
 
     private static final String PIN = ".keep";
     private static final Pattern CHECKPOINT = Pattern.compile("checkpoint-(\\d{6}|[1-9]\\d{6,17})\\.h5(\\.keep)?");
     private static final Pattern HIDDEN = Pattern.compile("\\.cairn-[0-9a-f]{32}(-\\d+)?\\.tmp");
+
+    private static final Pattern PROBE = Pattern.compile("\\.cairn-probe-[0-9a-f]{32}(-new)?");
 
     /** Lists a directory; one that does not exist is empty. */
     public static Listing of(Storage storage, Path directory) {
@@ -36,7 +38,7 @@ public record Listing(NavigableSet<Long> sequences, Set<Long> pinned, List<Strin
         } catch (IOException e) {
             throw Io.failure("list", directory, e);
         }
-        Listing listing = new Listing(new TreeSet<>(), new HashSet<>(), new ArrayList<>());
+        Listing listing = new Listing(new TreeSet<>(), new HashSet<>(), new ArrayList<>(), new ArrayList<>());
         for (String name : names) {
             Matcher checkpoint = CHECKPOINT.matcher(name);
             if (checkpoint.matches()) {
@@ -44,6 +46,8 @@ public record Listing(NavigableSet<Long> sequences, Set<Long> pinned, List<Strin
                         .add(Long.valueOf(checkpoint.group(1)));
             } else if (HIDDEN.matcher(name).matches()) {
                 listing.hidden.add(name);
+            } else if (PROBE.matcher(name).matches()) {
+                listing.probes.add(name);
             }
         }
         return listing;
@@ -80,6 +84,10 @@ public record Listing(NavigableSet<Long> sequences, Set<Long> pinned, List<Strin
 
     static String pinOf(long sequence) {
         return nameOf(sequence) + PIN;
+    }
+
+    static String probeName(UUID id, String suffix) {
+        return ".cairn-probe-" + id.toString().replace("-", "") + suffix;
     }
 
     /** The name of an attempt's file; with a suffix such as {@code -3}, of a rank's scratch file. */

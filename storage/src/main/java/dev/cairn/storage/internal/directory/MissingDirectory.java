@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class MissingDirectory {
     private MissingDirectory() {}
 
-    /** Throws unless the directory exists or can be created. It leaves nothing behind. */
-    static void checkCreatable(Storage storage, Path directory, Consumer<Path> remover) {
+    /** The directory, or else the nearest one above it, in which it can be created. It leaves nothing behind. */
+    static Path nearestExisting(Storage storage, Path directory, Consumer<Path> remover) {
         Path missing = null;
         for (Path path = directory.toAbsolutePath(); path != null; missing = path, path = path.getParent()) {
             List<String> names = namesIn(storage, path);
@@ -25,7 +25,7 @@ final class MissingDirectory {
                 continue;
             }
             if (missing == null) {
-                return;
+                return path;
             }
             if (names.contains(String.valueOf(missing.getFileName())) && namesIn(storage, missing) == null) {
                 throw refusal(directory, missing + " is a link to a directory that does not exist", null);
@@ -38,7 +38,7 @@ final class MissingDirectory {
                 throw refusal(directory, "no directory can be created in " + path + " (" + Io.reason(e) + ")", e);
             }
             remover.accept(trial);
-            return;
+            return path;
         }
         throw refusal(directory, "nor does any directory above it", null);
     }

@@ -40,6 +40,7 @@ public final class RunDirectory {
     private final Set<Path> extended = new HashSet<>();
 
     private boolean parentsSynced;
+    private boolean probesCleared;
     private long highestSeen;
 
     /** The highest number of another job that a commit has reported. */
@@ -85,7 +86,7 @@ public final class RunDirectory {
                     directory
                             + " no longer has the checkpoints of this session, so this is not taken for a first run. Put them back, or open a new session to start afresh");
         }
-        MissingDirectory.checkCreatable(storage, directory, this::remove);
+        MissingDirectory.nearestExisting(storage, directory, this::remove);
         accept(empty);
     }
 
@@ -171,6 +172,11 @@ public final class RunDirectory {
                     .map(directory::resolve)
                     .filter(leftover -> !leftover.equals(hidden))
                     .forEach(this::remove);
+            if (!probesCleared) {
+                // Only once, since a probe may be a live reader's, which then has to try again.
+                listing.probes().forEach(leftover -> remove(directory.resolve(leftover)));
+                probesCleared = true;
+            }
             file.write(Header.draft(id), 0);
             // The parent stays on record even if it is gone.
             ancestors = Stream.concat(

@@ -24,6 +24,7 @@ public final class FileFinisher {
     private final Indexes indexes;
     private final Dimensions dimensions;
     private final List<Shard> shards = new ArrayList<>();
+    private final List<ByteBuffer> smallShards = new ArrayList<>();
     private final List<Run> runs = new ArrayList<>();
     private final ObjectTree objects = new ObjectTree();
 
@@ -33,6 +34,7 @@ public final class FileFinisher {
         this.indexes = indexes;
         for (ByteBuffer receipt : receipts) {
             Decoder in = new Decoder(receipt);
+            smallShards.add(in.view());
             shards.add(Shard.decode(in));
             runs.addAll(in.list(Run::decode));
         }
@@ -55,7 +57,10 @@ public final class FileFinisher {
             objects.group(path);
             group.attributes().forEach((name, value) -> objects.attribute(path, name, value));
         });
-        List<ByteBuffer> tail = new ArrayList<>(List.of(summaryBytes, catalogBytes));
+        long start =
+                address - smallShards.stream().mapToLong(ByteBuffer::remaining).sum();
+        List<ByteBuffer> tail = new ArrayList<>(smallShards);
+        tail.addAll(List.of(summaryBytes, catalogBytes));
         long objectsAddress = addArrays(catalogSection.end(), tail);
         dimensions.addTo(objects);
         addOwnTables(summary, summarySection, catalogSection);
@@ -63,11 +68,11 @@ public final class FileFinisher {
         tail.add(encoded.bytes());
 
         ByteBuffer all = ByteBuffer.allocate(
-                Math.toIntExact(objectsAddress - address + encoded.bytes().remaining()));
+                Math.toIntExact(objectsAddress - start + encoded.bytes().remaining()));
         tail.forEach(all::put);
-        int structuresAt = (int) (catalogSection.end() - address);
+        int structuresAt = (int) (catalogSection.end() - start);
         Section structures = Section.of(catalogSection.end(), all.slice(structuresAt, all.capacity() - structuresAt));
-        file.write(all.flip(), address);
+        file.write(all.flip(), start);
         file.write(
                 new Header(
                                 Catalog.versionFor(indexes.arrays()),

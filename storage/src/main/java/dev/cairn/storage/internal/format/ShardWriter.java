@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * own address, and the index nodes of its neighbours that its own must point to.
  */
 public final class ShardWriter {
+    private static final int SMALL_BYTES = 4096;
+    /** If blocks for the small shards would take more than this, rank 0 writes those shards back to back instead. */
+    private static final long MAX_PADDING_BYTES = 1 << 20;
+
     private final Indexes indexes;
     private final List<ChunkRecord> chunks;
     private final ByteBuffer pieces;
@@ -64,29 +69,41 @@ public final class ShardWriter {
      * @return the receipt for {@link FileFinisher}
      */
     public Encoder write(OpenFile file, List<Decoder> outlines, int rank, long start, Alignment alignment) {
-        long address = start;
+        long[] sizes = outlines.stream().mapToLong(Decoder::number).toArray();
+        long smallOnes = LongStream.of(sizes)
+                .filter(size -> size > 0 && size < SMALL_BYTES)
+                .count();
+        long handedBelow = smallOnes > MAX_PADDING_BYTES / alignment.bytes() ? SMALL_BYTES : 0;
+        long[] addresses = place(sizes, handedBelow, start, alignment);
+        long address = addresses[rank];
         Run before = null;
         Run after = null;
-        end = start;
         for (int other = 0; other < outlines.size(); other++) {
-            long bytes = outlines.get(other).number();
             List<Run> edges = outlines.get(other).list(Run::decode);
-            if (other == rank) {
-                address = end;
-            } else if (!edges.isEmpty() && other < rank) {
-                before = edges.get(1).movedBy(end);
-            } else if (!edges.isEmpty() && after == null) {
-                after = edges.get(0).movedBy(end);
+            if (!edges.isEmpty() && other < rank) {
+                before = edges.get(1).movedBy(addresses[other]);
+            } else if (!edges.isEmpty() && other > rank && after == null) {
+                after = edges.get(0).movedBy(addresses[other]);
             }
-            end = alignment.up(Math.addExact(end, bytes));
         }
         ByteBuffer out = ByteBuffer.allocate(indexEnd).order(ByteOrder.LITTLE_ENDIAN);
         chunks.forEach(chunk -> ChunkTable.append(out, chunk));
         List<Run> placed = encodeIndexes(address, before, after, out);
-        file.write(out.flip(), address);
-        file.write(pieces, address + indexEnd);
-
-        Encoder receipt = new Encoder();
+        out.flip();
+        boolean small = sizes[rank] < handedBelow;
+        if (!small) {
+            file.write(out, address);
+            file.write(pieces, address + indexEnd);
+        }
+        ByteBuffer handedOver = ByteBuffer.allocate(small ? (int) sizes[rank] : 0);
+        Encoder receipt = new Encoder()
+                .bytes(
+                        small
+                                ? handedOver
+                                        .put(out.duplicate())
+                                        .put(pieces.duplicate())
+                                        .flip()
+                                : handedOver);
         new Shard(
                         Section.of(address, out.slice(0, tableBytes)),
                         runs.isEmpty() ? 0 : runs.get(0).array(),
@@ -97,7 +114,23 @@ public final class ShardWriter {
         return receipt.list(placed, Run::encode);
     }
 
-    /** After {@link #write}: the aligned end of the shards of all ranks. */
+    /** The shards that their ranks write have blocks of their own. Those that rank 0 writes follow. */
+    private long[] place(long[] sizes, long handedBelow, long start, Alignment alignment) {
+        long[] addresses = new long[sizes.length];
+        end = start;
+        for (boolean small : new boolean[] {false, true}) {
+            for (int rank = 0; rank < sizes.length; rank++) {
+                if (small == (sizes[rank] < handedBelow)) {
+                    addresses[rank] = end;
+                    end = Math.addExact(end, sizes[rank]);
+                    end = small ? end : alignment.up(end);
+                }
+            }
+        }
+        return addresses;
+    }
+
+    /** After {@link #write}: the end of the shards of all ranks. */
     public long end() {
         return end;
     }

@@ -10,12 +10,50 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 
 /** The bottom of the stack of layers: the file system. */
 public final class LocalStorage implements Storage {
+    private static final int MAX_LINKS = 8;
     private static final boolean WINDOWS = System.getProperty("os.name", "").startsWith("Windows");
+
+    /** Makes this host forget what it has cached of the names in a path. */
+    public static void refresh(Path path) {
+        refresh(path, MAX_LINKS);
+    }
+
+    private static void refresh(Path path, int linksLeft) {
+        for (Path step : stepsTo(path)) {
+            try {
+                if (linksLeft > 0 && Files.isSymbolicLink(step)) {
+                    refresh(step.resolveSibling(Files.readSymbolicLink(step)), linksLeft - 1);
+                }
+                // Opening a named pipe would wait for a writer.
+                if (Files.isDirectory(step)) {
+                    Files.newDirectoryStream(step).close();
+                }
+            } catch (IOException e) {
+                // A directory may let a path through without being readable. The operation itself gives the verdict.
+            }
+        }
+    }
+
+    /** From the root down to the path itself. */
+    static Deque<Path> stepsTo(Path path) {
+        Deque<Path> steps = new ArrayDeque<>();
+        for (Path step = path.toAbsolutePath(); step != null; step = step.getParent()) {
+            steps.push(step);
+        }
+        return steps;
+    }
+
+    /** Whether the system denies this process the right to write to a directory that exists. */
+    public static boolean isReadOnly(Path directory) {
+        return Files.exists(directory) && !Files.isWritable(directory);
+    }
 
     @Override
     public StorageFile create(Path file) throws IOException {

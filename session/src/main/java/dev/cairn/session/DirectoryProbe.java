@@ -1,0 +1,224 @@
+package dev.cairn.session;
+
+import dev.cairn.api.CairnException;
+import dev.cairn.api.ConflictException;
+import dev.cairn.api.Slip;
+import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Finding;
+import dev.cairn.session.internal.agreement.Agreement;
+import dev.cairn.session.internal.agreement.Ballot;
+import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.safeguard.Safeguard;
+import dev.cairn.storage.internal.directory.ProbeFile;
+import dev.cairn.storage.internal.io.Io;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out at a session's first load or commit whether its commits can work: whether the directory can be written,
+ * whether a file can be published there, and whether all ranks see that file.
+ */
+final class DirectoryProbe {
+    private static final int MAX_TRIES = 4;
+    private static final int NAMED_HOSTS = 20;
+
+    private enum Outcome {
+        PASSED,
+        /** The first commit of another job has taken the probe for a leftover. */
+        DISTURBED,
+        /** A load goes on, and a commit will find out for itself. */
+        DOUBTFUL
+    }
+
+    private final Workplace place;
+    private final Safeguard safeguard;
+    private boolean passed;
+    private boolean triedInLoad;
+
+    DirectoryProbe(Workplace place, Safeguard safeguard) {
+        this.place = place;
+        this.safeguard = safeguard;
+    }
+
+    /** Collective. */
+    void beforeLoad(String call) {
+        if (!triedInLoad && !safeguard.allows(finding(""))) {
+            probe(place.peers(), call, false);
+            triedInLoad = true;
+        }
+    }
+
+    /** Collective on the channel of the commit, which may be in the background. */
+    void beforeCommit(Peers peers, String call) {
+        probe(peers, call, true);
+        passed = true;
+    }
+
+    private void probe(Peers peers, String call, boolean commits) {
+        Outcome outcome = passed ? Outcome.PASSED : Outcome.DISTURBED;
+        for (int tries = 0; outcome == Outcome.DISTURBED && tries < MAX_TRIES; tries++) {
+            outcome = Outcome.valueOf(Agreement.reach(peers.channel(), call, new Trial(peers, commits))
+                    .text());
+        }
+        passed = outcome == Outcome.PASSED;
+    }
+
+    private Finding finding(String problem) {
+        return new Finding(Slip.UNUSABLE_DIRECTORY, "", "No commit to " + place.directory() + " will succeed", problem);
+    }
+
+    private final class Trial implements Ballot {
+        private final Peers peers;
+        private final boolean commits;
+        private @Nullable ProbeFile file;
+        private boolean written;
+        private @Nullable CairnException failure;
+        /** What is wrong on this rank's host. */
+        private String difference = "";
+
+        Trial(Peers peers, boolean commits) {
+            this.peers = peers;
+            this.commits = commits;
+        }
+
+        @Override
+        public void work() {
+            Decoder offer = peers.collectives().broadcast(this::offer);
+            if (peers.rank() > 0 && offer.flag()) {
+                // The path itself is each rank's own, and may be relative.
+                Path folder = place.directory().toAbsolutePath();
+                for (int up = offer.integer(); up > 0; up--) {
+                    folder = Objects.requireNonNullElse(folder.getParent(), folder);
+                }
+                ProbeFile offered = new ProbeFile(place.storage(), folder, UUID.fromString(offer.text()));
+                difference = commits ? look(offered) : lookQuietly(offered);
+            }
+        }
+
+        private String look(ProbeFile offered) {
+            return offered.isVisible() ? "" : "does not see it";
+        }
+
+        private String lookQuietly(ProbeFile offered) {
+            try {
+                return look(offered);
+            } catch (StorageException e) {
+                return "cannot open it to write (" + (e.getCause() instanceof IOException cause ? Io.reason(cause) : e)
+                        + ")";
+            }
+        }
+
+        private Encoder offer() {
+            try {
+                ProbeFile probe = ProbeFile.of(place.storage(), place.directory(), place.run()::remove);
+                file = probe;
+                probe.write();
+                written = true;
+                probe.publish();
+                int up = place.directory().toAbsolutePath().getNameCount()
+                        - probe.folder().getNameCount();
+                return new Encoder().flag(true).number(up).text(probe.id().toString());
+            } catch (CairnException e) {
+                failure = e;
+                return new Encoder().flag(false);
+            }
+        }
+
+        @Override
+        public Encoder vote() {
+            return new Encoder().text(difference).text(difference.isEmpty() ? "" : Io.host());
+        }
+
+        @Override
+        public Encoder decide(List<ByteBuffer> votes) {
+            try {
+                return new Encoder().text(judge(votes).name());
+            } finally {
+                undo();
+            }
+        }
+
+        private Outcome judge(List<ByteBuffer> votes) {
+            if (failure instanceof StorageException refusal) {
+                return judgeRefusal(refusal);
+            }
+            if (failure != null) {
+                return failure instanceof ConflictException ? Outcome.DISTURBED : Outcome.DOUBTFUL;
+            }
+            String hosts = differingHosts(votes);
+            if (hosts.isEmpty()) {
+                return Outcome.PASSED;
+            }
+            return !Objects.requireNonNull(file).isVisible()
+                    ? Outcome.DISTURBED
+                    : fail(new StorageException(place.directory()
+                            + " is not the same directory on all hosts. Rank 0 wrote a file there on the host "
+                            + Io.host() + ", but " + hosts
+                            + ". Give all ranks one directory on a shared file system"));
+        }
+
+        private Outcome judgeRefusal(StorageException refusal) {
+            if (file == null || written) {
+                return fail(refusal);
+            }
+            String excuse;
+            if (file.isReadOnly(refusal) && place.run().hasCheckpoints()) {
+                excuse =
+                        " is read-only, so this session can load but not commit. If it only loads, say allow(Slip.UNUSABLE_DIRECTORY) on the builder. ";
+            } else if (!place.run().list().hidden().isEmpty()) {
+                excuse =
+                        " cannot be written to now, perhaps because of an unfinished file that the first commit will remove. ";
+            } else {
+                return fail(refusal);
+            }
+            if (!commits) {
+                place.warnings().accept(place.directory() + excuse + refusal.getMessage());
+            }
+            return Outcome.DOUBTFUL;
+        }
+
+        private Outcome fail(StorageException problem) {
+            if (commits) {
+                throw problem;
+            }
+            safeguard.check(List.of(finding(String.valueOf(problem.getMessage()))));
+            return Outcome.DOUBTFUL;
+        }
+
+        /** Names each host once, with its first rank. */
+        private String differingHosts(List<ByteBuffer> votes) {
+            Map<String, String> hosts = new LinkedHashMap<>();
+            for (int rank = 0; rank < votes.size(); rank++) {
+                Decoder in = new Decoder(votes.get(rank));
+                String problem = in.text();
+                String host = in.text();
+                if (!problem.isEmpty()) {
+                    hosts.putIfAbsent(host, "the host " + host + " of rank " + rank + " " + problem);
+                }
+            }
+            return hosts.values().stream().limit(NAMED_HOSTS).collect(Collectors.joining(", and "))
+                    + (hosts.size() > NAMED_HOSTS ? ", and so on for " + (hosts.size() - NAMED_HOSTS) + " more" : "");
+        }
+
+        @Override
+        public void undo() {
+            ProbeFile probe = file;
+            file = null;
+            if (probe != null
+                    && !(failure instanceof StorageException refusal && probe.isReadOnly(refusal) && !written)) {
+                probe.names().forEach(place.run()::remove);
+            }
+        }
+    }
+}
