@@ -14,6 +14,9 @@ import java.util.List;
  *
  * <p>If one rank fails, the others are ended and the exit code is not 0. The environment variable {@code CAIRN_MPIRUN}
  * names the {@code mpirun} to use, and {@code MPJ_HOME} an installation of MPJ Express other than Debian's.
+ *
+ * <p>The signals that a checkpoint policy can name are passed on to the ranks. A second TERM, INT or HUP ends the job by
+ * force.
  */
 public final class Launcher {
     private Launcher() {}

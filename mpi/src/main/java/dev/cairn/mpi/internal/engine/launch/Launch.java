@@ -20,6 +20,7 @@ public record Launch(String engine, int ranks, List<String> jvmOptions, String m
     public static int run(List<String> commandLine) throws IOException, InterruptedException {
         Launch launch = parse(commandLine);
         try (Processes processes = new Processes()) {
+            SignalRelay.start(new RankJvms(launch.engine.equals("mpj") ? 1 : launch.ranks, processes::handles));
             return switch (launch.engine) {
                 case "mpj" -> MpjLaunch.multicore(launch, processes);
                 case "mpj-processes" -> MpjLaunch.separate(launch, processes);

@@ -35,7 +35,8 @@ final class MpiLaunch {
         } else if (version.contains("HYDRA")) {
             command.addAll(List.of("-launcher", "fork", "-hosts", "localhost", "-bind-to", "none"));
         }
-        command.addAll(List.of(Launch.java(), "@" + argumentFile(launch)));
+        // mpirun does not hand an ignored signal down.
+        command.addAll(RankJvms.ignoringUsr1(List.of(Launch.java(), "@" + argumentFile(launch))));
         processes.start(mpirun, builder);
         return processes.await();
     }

@@ -8,8 +8,9 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 
-/** The launcher's children. They end when one of them fails, and when the launcher is told to stop. */
+/** The launcher's children. They end when one of them fails, and when the launcher exits. */
 final class Processes implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(2);
 
@@ -24,10 +25,16 @@ final class Processes implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Adding to the queue cannot fail.
     synchronized Process start(String name, ProcessBuilder builder) throws IOException {
-        Process process = builder.inheritIO().start();
+        Process process = builder.command(RankJvms.ignoringUsr1(builder.command()))
+                .inheritIO()
+                .start();
         started.add(process);
         process.onExit().thenRun(() -> endings.add(new Ending(name, process.exitValue())));
         return process;
+    }
+
+    Stream<ProcessHandle> handles() {
+        return started.stream().map(Process::toHandle);
     }
 
     /** Returns 0 when all have succeeded, or the exit code of the first that fails. */
