@@ -61,8 +61,9 @@ public sealed interface CheckpointPolicy {
     }
 
     /**
-     * {@link #before(Instant, Duration)} the time in rank 0's {@code SLURM_JOB_END_TIME}. If that is absent or
-     * malformed, the session warns as it opens, and this policy asks for nothing.
+     * {@link #before(Instant, Duration)} the end of the Slurm job. Rank 0 asks {@code squeue} as the session opens and
+     * about every 30 s, and so follows a time limit that is changed. Without an answer it goes by
+     * {@code SLURM_JOB_END_TIME}. If it has neither, the session warns as it opens, and this policy asks for nothing.
      */
     static CheckpointPolicy beforeSlurmJobEnds(Duration margin) {
         return new SlurmDeadline(margin);
@@ -70,6 +71,7 @@ public sealed interface CheckpointPolicy {
 
     /**
      * Gives {@code answer} when a signal reaches any rank. While a session is open, the signal does nothing else.
+     * USR1, ALRM and XCPU are caught from the time that the factory is built, and kept for its first session.
      *
      * @param signal USR1, TERM, INT, HUP, ALRM, URG or XCPU, with or without "SIG"
      */

@@ -22,6 +22,7 @@ import dev.cairn.session.internal.commit.CompressionRules;
 import dev.cairn.session.internal.commit.Layout;
 import dev.cairn.session.internal.restart.Readers;
 import dev.cairn.session.internal.safeguard.SlipRules;
+import dev.cairn.session.internal.timing.EarlySignals;
 import dev.cairn.storage.internal.directory.Retention;
 import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.io.LocalStorage;
@@ -294,6 +295,7 @@ public final class Cairn {
                             listeners,
                             mapper,
                             policy,
+                            new EarlySignals(policy),
                             traceDirectory));
         }
 

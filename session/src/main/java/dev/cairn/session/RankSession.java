@@ -114,6 +114,7 @@ final class RankSession implements Session {
             session.safeguard.check(findings);
             // Before the gate, so that every rank handles its signals by the time that any has its session.
             session.scheduler.follow(settings.policy(), directory, () -> settings.storage(ranks.rank()));
+            session.scheduler.adopt(settings.earlySignals());
             // Ranks with different alignments would write over each other.
             session.unaudited = session.collective(
                     "openSession() with an alignment of "

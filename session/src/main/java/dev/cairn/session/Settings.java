@@ -6,6 +6,7 @@ import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.commit.Layout;
 import dev.cairn.session.internal.safeguard.SlipRules;
+import dev.cairn.session.internal.timing.EarlySignals;
 import dev.cairn.storage.internal.directory.Retention;
 import dev.cairn.storage.internal.io.NetworkStorage;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ record Settings(
         Listeners listeners,
         Mapper mapper,
         CheckpointPolicy policy,
+        EarlySignals earlySignals,
         @Nullable Path traceDirectory) {
     /** The same settings for a run, whose traces go to a directory of its own too. */
     Settings forRun(String name) {
@@ -37,6 +39,7 @@ record Settings(
                 listeners,
                 mapper,
                 policy,
+                earlySignals,
                 traceDirectory == null ? null : traceDirectory.resolve(name));
     }
 

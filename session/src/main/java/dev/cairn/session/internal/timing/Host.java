@@ -2,6 +2,7 @@ package dev.cairn.session.internal.timing;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ interface Host {
 
     /** Calls the listener, on any thread, for each such signal, until the result is run. */
     Runnable listen(String signal, Runnable listener);
+
+    Squeue squeue();
+
+    /** For a thread in the background. */
+    void sleep(double seconds) throws InterruptedException;
 
     static double secondsOf(Duration time) {
         return time.getSeconds() + time.getNano() / 1e9;
@@ -38,6 +44,16 @@ interface Host {
             @Override
             public @Nullable String variable(String name) {
                 return System.getenv(name);
+            }
+
+            @Override
+            public Squeue squeue() {
+                return new Squeue("squeue", Map.of());
+            }
+
+            @Override
+            public void sleep(double seconds) throws InterruptedException {
+                Thread.sleep(Math.round(1000 * seconds));
             }
 
             @Override

@@ -8,9 +8,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's part in {@code checkpointDue()}: every rank votes with its signals, and rank 0 decides.
@@ -21,7 +24,6 @@ import java.util.function.Supplier;
 public final class Scheduler implements AutoCloseable {
     public static final String CALL = "checkpointDue()";
 
-    private static final String SLURM_END = "SLURM_JOB_END_TIME";
     private static final List<Due> ANSWERS = List.of(Due.values());
 
     private final int rank;
@@ -35,6 +37,9 @@ public final class Scheduler implements AutoCloseable {
 
     private final List<TriggerFile> files = new ArrayList<>();
     private final List<Runnable> subscriptions = new ArrayList<>();
+    private final Map<String, List<Runnable>> signalListeners = new HashMap<>();
+    private @Nullable SlurmJob slurmJob;
+    private Duration slurmMargin = Duration.ZERO;
 
     public Scheduler(int rank, Consumer<String> warnings) {
         this(rank, warnings, Host.real(warnings));
@@ -59,6 +64,9 @@ public final class Scheduler implements AutoCloseable {
         } else if (policy instanceof CheckpointPolicy.OnSignal on) {
             Runnable listener = on.answer().stop() ? () -> stopSignalled = true : checkpointSignals::arrive;
             subscriptions.add(host.listen(on.signal(), listener));
+            signalListeners
+                    .computeIfAbsent(on.signal(), name -> new ArrayList<>())
+                    .add(listener);
         } else if (rank != 0) {
             return;
         } else if (policy instanceof CheckpointPolicy.OnFile on) {
@@ -68,35 +76,42 @@ public final class Scheduler implements AutoCloseable {
         } else if (policy instanceof CheckpointPolicy.YoungDaly optimum) {
             timetable.expectFailuresEvery(optimum.meanTimeBetweenFailures());
         } else if (policy instanceof CheckpointPolicy.Deadline deadline) {
-            endBy(deadline.end(), deadline.margin());
+            warnIfPassed(deadline.end(), deadline.margin());
+            timetable.endBy(deadline.end(), deadline.margin());
         } else {
             endWithSlurmJob(((CheckpointPolicy.SlurmDeadline) policy).margin());
         }
     }
 
-    private void endWithSlurmJob(Duration margin) {
-        String value = host.variable(SLURM_END);
-        if (value != null && value.strip().matches("[1-9][0-9]{0,11}")) {
-            endBy(Instant.ofEpochSecond(Long.parseLong(value.strip())), margin);
-        } else {
-            String problem = value == null ? "is not set" : "is '" + value + "', not a time in seconds since 1970";
-            warnings.accept(SLURM_END + " " + problem + ", so Cairn does not know when the job ends and will not"
-                    + " stop before that. Set it, or give the time to CheckpointPolicy.before");
+    /** Takes the signals that came before this session. Call it after {@link #follow}, so that none finds no handler. */
+    public void adopt(EarlySignals early) {
+        for (String signal : early.handOver()) {
+            signalListeners.getOrDefault(signal, List.of()).forEach(Runnable::run);
         }
     }
 
-    private void endBy(Instant end, Duration margin) {
+    private void endWithSlurmJob(Duration margin) {
+        if (slurmJob == null) {
+            slurmJob = SlurmJob.follow(host, margin, warnings);
+        }
+        slurmMargin = margin.compareTo(slurmMargin) > 0 ? margin : slurmMargin;
+        warnIfPassed(slurmJob.end(), margin);
+    }
+
+    private void warnIfPassed(Instant end, Duration margin) {
         if (Host.secondsOf(margin) >= end.getEpochSecond() - host.now().getEpochSecond() + 1) {
             warnings.accept(
                     "The deadline " + end + ", less its margin of " + margin + ", has already passed, so the first "
                             + CALL + " says to stop. Give a later deadline or a smaller margin");
         }
-        timetable.endBy(end, margin);
     }
 
     /** Collective. If the gate refuses, every request stays for the next call. */
     public Due due(Gate gate) {
         files.forEach(file -> timetable.request(file.look(host.seconds())));
+        if (slurmJob != null) {
+            timetable.jobEndsAt(slurmJob.end(), slurmMargin);
+        }
         long vote = (checkpointSignals.hasNews() ? bit(Due.CHECKPOINT) : 0)
                 | (stopSignalled ? bit(Due.CHECKPOINT_AND_STOP) : 0);
         long verdict = gate.poll(CALL, vote, this::decide);
@@ -135,9 +150,12 @@ public final class Scheduler implements AutoCloseable {
         timetable.failed();
     }
 
-    /** Gives the signals back. */
+    /** Gives the signals back, and stops asking Slurm. */
     @Override
     public void close() {
+        if (slurmJob != null) {
+            slurmJob.close();
+        }
         subscriptions.forEach(Runnable::run);
         subscriptions.clear();
     }

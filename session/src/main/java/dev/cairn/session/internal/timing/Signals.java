@@ -50,6 +50,27 @@ final class Signals implements InvocationHandler {
         }
     }
 
+    /** The same, but it does nothing if the application has a handler of its own, or the JVM allows none. */
+    static Runnable listenIfFree(String name, Runnable listener) {
+        try {
+            Signals signals = new Signals(name);
+            synchronized (signals.signalType) {
+                signals.add(listener);
+                if (!signals.displaced("SIG_DFL") && !signals.displaced("SIG_IGN")) {
+                    signals.remove(listener);
+                }
+            }
+            return () -> signals.remove(listener);
+        } catch (ReflectiveOperationException e) {
+            // A session that needs the signal says so as it opens.
+            return () -> {};
+        }
+    }
+
+    private boolean displaced(String disposition) throws ReflectiveOperationException {
+        return shared.getKey().equals(handlerType.getField(disposition).get(null));
+    }
+
     /** Returns whether the signal stays ignored. */
     private boolean add(Runnable listener) throws ReflectiveOperationException {
         Object handler = Proxy.newProxyInstance(
@@ -58,8 +79,7 @@ final class Signals implements InvocationHandler {
             Object previous = install(handler);
             shared = Objects.requireNonNullElse(sharedBy(previous), Map.entry(previous, new ArrayList<>()));
             shared.getValue().add(listener);
-            return SHUTDOWN.contains(name)
-                    && shared.getKey().equals(handlerType.getField("SIG_IGN").get(null));
+            return SHUTDOWN.contains(name) && displaced("SIG_IGN");
         }
     }
 

@@ -20,6 +20,8 @@ final class Timetable {
     private double meanTimeBetweenFailures = Double.POSITIVE_INFINITY;
     /** In seconds of the epoch, with the margin taken off. */
     private double deadline = Double.POSITIVE_INFINITY;
+    /** The same for a job's time limit, which can move either way. */
+    private double jobDeadline = Double.POSITIVE_INFINITY;
 
     private boolean requested;
     private boolean stopping;
@@ -59,6 +61,10 @@ final class Timetable {
         deadline = Math.min(deadline, secondsOf(end) - Host.secondsOf(margin));
     }
 
+    synchronized void jobEndsAt(Instant end, Duration margin) {
+        jobDeadline = secondsOf(end) - Host.secondsOf(margin);
+    }
+
     /** Stands until a commit starts; a request to stop stands for good. */
     synchronized void request(Due answer) {
         requested |= answer.checkpoint();
@@ -67,7 +73,7 @@ final class Timetable {
 
     synchronized Due decide() {
         double now = host.seconds();
-        double left = deadline - secondsOf(host.now());
+        double left = Math.min(deadline, jobDeadline) - secondsOf(host.now());
         stopping |= left <= SAFETY_FACTOR * (nextGap(now) + lastCommits(now));
         if (stopping) {
             return Due.CHECKPOINT_AND_STOP;

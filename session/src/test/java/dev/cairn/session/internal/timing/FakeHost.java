@@ -3,6 +3,9 @@ package dev.cairn.session.internal.timing;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 
 /** A machine whose time passes, and whose signals arrive, when a test says so. */
 final class FakeHost implements Host {
@@ -10,9 +13,14 @@ final class FakeHost implements Host {
 
     final Map<String, String> variables = new HashMap<>();
     final Map<String, Runnable> listeners = new HashMap<>();
-    private double seconds;
+    /** The pauses that a thread in the background has begun. Each lasts until it gets a permit. */
+    final BlockingQueue<Double> pauses = new LinkedBlockingQueue<>();
 
-    void pass(double more) {
+    final Semaphore pauseEnds = new Semaphore(0);
+    Squeue squeue = new Squeue("/no/such/squeue", Map.of());
+    private volatile double seconds;
+
+    synchronized void pass(double more) {
         seconds += more;
     }
 
@@ -33,6 +41,17 @@ final class FakeHost implements Host {
     @Override
     public String variable(String name) {
         return variables.get(name);
+    }
+
+    @Override
+    public Squeue squeue() {
+        return squeue;
+    }
+
+    @Override
+    public void sleep(double time) throws InterruptedException {
+        pauses.add(time);
+        pauseEnds.acquire();
     }
 
     @Override
