@@ -21,7 +21,11 @@ import picocli.CommandLine.TypeConversionException;
 /** The command line of {@code examples/run}. */
 @Command(
         name = "examples/run",
-        customSynopsis = {"examples/run NAME [options]", "   or: examples/run workflow [--PROPERTY=VALUE ...]"},
+        customSynopsis = {
+            "examples/run NAME [options]",
+            "   or: examples/run workflow [--PROPERTY=VALUE ...]",
+            "   or: examples/run --class-path"
+        },
         description = "Runs a solver up to a step. If the directory has a checkpoint, it resumes from there, on any"
                 + " number of ranks and any engine.%n",
         separator = " ",
@@ -36,6 +40,9 @@ import picocli.CommandLine.TypeConversionException;
             "",
             "workflow is a Spring Boot service that runs simulations submitted over HTTP.",
             "For its options, see examples/run workflow --help.",
+            "",
+            "--class-path prints the class path with which srun or mpirun can start",
+            "dev.cairn.examples.RankMain NAME --engine mpi [options].",
         })
 final class Options {
     private static final List<String> ENGINES = List.of("threads", "mpj", "mpj-processes", "mpi");
