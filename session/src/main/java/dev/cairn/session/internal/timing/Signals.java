@@ -50,13 +50,14 @@ final class Signals implements InvocationHandler {
         }
     }
 
-    /** The same, but it does nothing if the application has a handler of its own, or the JVM allows none. */
+    /** The same, but it does nothing if the application has a Java handler of its own, or the JVM allows none. */
     static Runnable listenIfFree(String name, Runnable listener) {
         try {
             Signals signals = new Signals(name);
             synchronized (signals.signalType) {
                 signals.add(listener);
-                if (!signals.displaced("SIG_DFL") && !signals.displaced("SIG_IGN")) {
+                // The JDK's own classes stand for the default action, for ignoring, and for a handler in C, as MPICH's.
+                if (!signals.shared.getKey().getClass().getName().startsWith("sun.misc.")) {
                     signals.remove(listener);
                 }
             }
@@ -67,10 +68,6 @@ final class Signals implements InvocationHandler {
         }
     }
 
-    private boolean displaced(String disposition) throws ReflectiveOperationException {
-        return shared.getKey().equals(handlerType.getField(disposition).get(null));
-    }
-
     /** Returns whether the signal stays ignored. */
     private boolean add(Runnable listener) throws ReflectiveOperationException {
         Object handler = Proxy.newProxyInstance(
@@ -79,7 +76,8 @@ final class Signals implements InvocationHandler {
             Object previous = install(handler);
             shared = Objects.requireNonNullElse(sharedBy(previous), Map.entry(previous, new ArrayList<>()));
             shared.getValue().add(listener);
-            return SHUTDOWN.contains(name) && displaced("SIG_IGN");
+            return SHUTDOWN.contains(name)
+                    && shared.getKey().equals(handlerType.getField("SIG_IGN").get(null));
         }
     }
 
