@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,11 +21,9 @@ import java.util.stream.Stream;
 final class MpiLibrary {
     static final String PROPERTY = "cairn.mpi.library";
 
-    private static final List<String> OPEN_MPI = List.of("libmpi.so.40");
-    private static final List<String> MPICH = List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12");
-    private static final List<String> STANDARD = List.of("libmpi_abi.so.1");
     private static final Pattern LAUNCHER = Pattern.compile("(mpirun|mpiexec|orte|prte|hydra_).*");
-    private static final Pattern MAPPED = Pattern.compile("/.*/libmpi(ch|_abi|_cray)?\\.so[.\\d]*$");
+    private static final Pattern MAPPED =
+            Pattern.compile("/.*/libmpi(ch|_abi|" + MpiSearch.CRAY_COMPILER + ")?\\.so[.\\d]*$");
 
     private MpiLibrary() {}
 
@@ -33,32 +32,30 @@ final class MpiLibrary {
             throw new CairnException("Native MPI needs a 64-bit JVM on Linux or another Unix. Use another engine.");
         }
         keepSignalsForTheJvm();
-        List<String> candidates = candidates();
-        CairnException none = new CairnException("Cannot load an MPI library; tried " + String.join(", ", candidates)
-                + ". Install Open MPI or MPICH, or name the library with -D" + PROPERTY + "=PATH.");
+        String named = System.getProperty(PROPERTY, "");
+        MpiSearch search = new MpiSearch(System.getenv(), launcher());
+        List<String> candidates = named.isEmpty()
+                ? Stream.concat(alreadyLoaded().stream(), search.candidates().stream())
+                        .toList()
+                : List.of(named);
+        List<UnsatisfiedLinkError> refusals = new ArrayList<>();
         for (String candidate : candidates) {
             try {
-                return NativeLibrary.getInstance(candidate, Map.of(Library.OPTION_FUNCTION_MAPPER, MpiCalls.C_NAMES));
+                return SignalHandlers.keepDuring(() ->
+                        NativeLibrary.getInstance(candidate, Map.of(Library.OPTION_FUNCTION_MAPPER, MpiCalls.C_NAMES)));
             } catch (UnsatisfiedLinkError e) {
-                none.addSuppressed(e);
+                refusals.add(e);
             }
         }
+        CairnException none = new CairnException("Cannot load an MPI library; tried " + String.join(", ", candidates)
+                + (named.isEmpty() ? ". " + search.describe() : "")
+                + ". Install an MPI or load its module, or name the library with -D" + PROPERTY + "=PATH.");
+        refusals.forEach(none::addSuppressed);
         throw none;
     }
 
     static String nameOf(NativeLibrary library) {
         return String.valueOf(library.getFile());
-    }
-
-    /** The file names that can work with the launcher that set these variables, the likeliest first. */
-    static List<String> namesFor(Map<String, String> environment) {
-        if (environment.containsKey("OMPI_COMM_WORLD_SIZE")) {
-            return join(OPEN_MPI, STANDARD);
-        }
-        if (environment.containsKey("PMI_RANK") && !environment.containsKey("PMIX_RANK")) {
-            return join(MPICH, join(STANDARD, environment.containsKey("SLURM_STEP_ID") ? OPEN_MPI : List.of()));
-        }
-        return join(OPEN_MPI, join(MPICH, STANDARD));
     }
 
     /** The number of ranks that the launcher says it has started; 1 if there is no launcher. */
@@ -69,20 +66,6 @@ final class MpiLibrary {
                 .mapToInt(Integer::parseInt)
                 .findFirst()
                 .orElse(1);
-    }
-
-    private static List<String> candidates() {
-        String named = System.getProperty(PROPERTY, "");
-        if (!named.isEmpty()) {
-            return List.of(named);
-        }
-        List<String> names = namesFor(System.getenv());
-        List<String> besideLauncher = launcherFolders()
-                .flatMap(folder -> names.stream().map(folder::resolve))
-                .filter(Files::exists)
-                .map(Path::toString)
-                .toList();
-        return join(alreadyLoaded(), join(besideLauncher, names));
     }
 
     /** The application's handles mean something only to the library that it has loaded. */
@@ -98,28 +81,21 @@ final class MpiLibrary {
         }
     }
 
-    /** Several installations often share one file name, and only the launcher's own is sure to work. */
-    private static Stream<Path> launcherFolders() {
+    private static Optional<Path> launcher() {
         return Stream.iterate(
                         ProcessHandle.current().parent(), Optional::isPresent, p -> p.flatMap(ProcessHandle::parent))
                 .flatMap(process -> process.flatMap(p -> p.info().command()).stream())
                 .map(Path::of)
                 .filter(program ->
                         LAUNCHER.matcher(String.valueOf(program.getFileName())).matches())
-                .limit(1)
-                .flatMap(program -> Stream.of("../lib", "../lib64").map(program::resolveSibling))
-                .map(Path::normalize);
+                .findFirst();
     }
 
-    /** The JVM uses SIGSEGV for null checks, and dies if a network library takes the signal over as it loads. */
+    /** Asks the libraries that can be asked to leave SIGSEGV alone, which is safer than taking it back. */
     private static void keepSignalsForTheJvm() {
         Map.of("UCX_ERROR_SIGNALS", "", "HFI_NO_BACKTRACE", "1", "IPATH_NO_BACKTRACE", "1")
                 .forEach((name, value) -> NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
                         .getFunction("setenv")
                         .invokeInt(new Object[] {name, value, 0}));
-    }
-
-    private static List<String> join(List<String> first, List<String> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

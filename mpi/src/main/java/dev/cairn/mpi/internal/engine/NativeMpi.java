@@ -32,7 +32,9 @@ public final class NativeMpi implements Library {
     public StartedEngine start() {
         boolean ours = !isRunning();
         if (ours) {
-            check(MpiCalls.initThread(0, 0, abi.threadMultiple(), new int[1]), "MPI_Init_thread");
+            check(
+                    SignalHandlers.keepDuring(() -> MpiCalls.initThread(0, 0, abi.threadMultiple(), new int[1])),
+                    "MPI_Init_thread");
             checkLauncherMatches();
         }
         return new StartedEngine() {
@@ -78,7 +80,9 @@ public final class NativeMpi implements Library {
             throw new CairnException("The handle is an intercommunicator. Merge it, or wrap one of its groups.");
         }
         check(MpiCalls.queryThread(answer), "MPI_Query_thread");
-        return new WireTransport(new MpiWire(abi, comm, answer[0] == abi.threadMultiple()), this);
+        // A library may start its network only at the first message.
+        return new WireTransport(
+                SignalHandlers.keepDuring(() -> new MpiWire(abi, comm, answer[0] == abi.threadMultiple())), this);
     }
 
     /** A transport on a duplicate of the communicator with this Fortran handle. Collective. */
