@@ -2,6 +2,8 @@ package dev.cairn.mpi;
 
 import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.HostName;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.mpi.internal.TaskScope;
 import dev.cairn.mpi.internal.engine.Exit;
@@ -27,6 +29,7 @@ public final class BorrowedRanks {
     BorrowedRanks(WireTransport transport) {
         this.transport = transport;
         this.endpoint = new Endpoint(transport);
+        endpoint.exchangeHosts(HostName.local());
         scope = new TaskScope(transport.rank(), transport.size());
         scope.includeThread();
         if (transport.spansProcess()) {
@@ -72,7 +75,8 @@ public final class BorrowedRanks {
     private void closeAtFinalize() {
         Throwable failure = endpoint.finish(null);
         if (failure != null) {
-            System.err.println("Rank " + transport.rank() + " finalises MPI with a session open, whose last"
+            System.err.println(RankNames.capital(RankNames.here(transport.rank()))
+                    + " finalises MPI with a session open, whose last"
                     + " commitAsync() has failed. Close the session first, to have this thrown: " + failure);
         }
         leaveOrAbort(null);
@@ -81,7 +85,9 @@ public final class BorrowedRanks {
     /** Ends the job if ranks are stuck or lost, since finalising could then hang. */
     void leaveOrAbort(@Nullable Throwable failure) {
         if (!leave(failure)) {
-            Exit.report("Rank " + transport.rank() + " ends the job", failure == null ? Failures.ranksLost() : failure);
+            Exit.report(
+                    RankNames.capital(RankNames.here(transport.rank())) + " ends the job",
+                    failure == null ? Failures.ranksLost() : failure);
             transport.library().abort();
         }
     }

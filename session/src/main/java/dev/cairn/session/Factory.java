@@ -11,6 +11,7 @@ import dev.cairn.api.SessionFactory;
 import dev.cairn.api.Slip;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.HostName;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Endpoint;
@@ -41,8 +42,8 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
                         task -> new Finding(
                                 Slip.SOLO_SESSION,
                                 "",
-                                "Rank " + task.rank() + " of " + task.size()
-                                        + " called openSession() without a communicator, so it is a job of its own in "
+                                "Rank " + task.rank() + " of " + task.size() + " (on " + HostName.local()
+                                        + ") called openSession() without a communicator, so it is a job of its own in "
                                         + directory,
                                 "Call openSession(world), or openSession(world.split(world.rank(), 0)) for ranks with a directory each"))
                 .stream()

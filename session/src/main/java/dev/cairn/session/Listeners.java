@@ -6,6 +6,7 @@ import dev.cairn.api.Progress;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.WarningListener;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.session.internal.background.Announcer;
 import dev.cairn.session.internal.report.Report;
 import java.time.Duration;
@@ -88,7 +89,7 @@ record Listeners(
         CompletableFuture<Boolean> returned = new CompletableFuture<>();
         returned.orTimeout(millis, TimeUnit.MILLISECONDS).exceptionallyAsync(late -> {
             if (told.add(what)) {
-                complaint.accept(what + " has been running for " + millis + " ms on rank " + rank
+                complaint.accept(what + " has been running for " + millis + " ms on " + RankNames.here(rank)
                         + ", and the session waits for it. Hand slow work to a thread of its own");
             }
             return false;

@@ -13,6 +13,7 @@ import dev.cairn.api.Session;
 import dev.cairn.api.Slip;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mpi.internal.Channel;
@@ -103,7 +104,9 @@ final class RankSession implements Session {
         try {
             storage = supervision.watch(settings.storage(ranks.rank()));
         } catch (RuntimeException | Error e) {
-            new Gate(channel).close();
+            Gate gate = new Gate(channel);
+            gate.closesBecause(e);
+            gate.close();
             behind.channel().close();
             throw e;
         }
@@ -123,7 +126,8 @@ final class RankSession implements Session {
                     () -> Agreement.reach(channel, "openSession()", new FirstLook(run, ranks.rank()))
                             .flag());
             return session;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            session.gate.closesBecause(e);
             session.close();
             throw e;
         }
@@ -136,7 +140,7 @@ final class RankSession implements Session {
             mapper.groupOf(Objects.requireNonNull(state, "persist() needs an object, not null"));
             safeguard.screen(mapper.checkStored(state).stream().toList());
         } catch (MappingException e) {
-            throw new MappingException("persist() failed on rank " + rank() + ": " + e.getMessage(), e);
+            throw new MappingException("persist() failed on " + RankNames.here(rank()) + ": " + e.getMessage(), e);
         }
         managed.add(state);
     }
@@ -405,7 +409,7 @@ final class RankSession implements Session {
                     .map(write -> new Finding(
                             Slip.UNCOMMITTED_WORK,
                             write.path(),
-                            "On rank " + rank() + ", close() drops the write of " + write.path(),
+                            "On " + RankNames.here(rank()) + ", close() drops the write of " + write.path(),
                             "Call commit() first, or rollback() to drop it on purpose"))
                     .toList());
         }
@@ -456,7 +460,7 @@ final class RankSession implements Session {
     }
 
     private TransactionException misuse(String call, String problem) {
-        return new TransactionException("On rank " + rank() + ", " + call + " was called " + problem);
+        return new TransactionException("On " + RankNames.here(rank()) + ", " + call + " was called " + problem);
     }
 
     private int rank() {

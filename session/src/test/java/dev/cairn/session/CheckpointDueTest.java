@@ -10,6 +10,7 @@ import dev.cairn.api.Due;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.RankTask;
 import dev.cairn.testkit.Engine;
 import dev.cairn.testkit.Job;
@@ -50,7 +51,8 @@ class CheckpointDueTest extends OnThreads {
             session.begin();
             assertThatThrownBy(rank == 2 ? session::commit : session::checkpointDue)
                     .isInstanceOf(TransactionException.class)
-                    .hasMessageContaining("rank 0 called checkpointDue() and rank 2 called commit()");
+                    .hasMessageContaining(RankNames.here(0) + " called checkpointDue() and " + RankNames.here(2)
+                            + " called commit()");
             assertThat(commit(session).checkpoint().sequence()).isEqualTo(1);
         });
     }

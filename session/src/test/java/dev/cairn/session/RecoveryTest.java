@@ -19,6 +19,7 @@ import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.io.ForwardingStorage;
 import dev.cairn.mpi.Ranks;
 import java.io.IOException;
@@ -232,7 +233,7 @@ class RecoveryTest extends OnThreads {
                 .build();
         Ranks.threads(3, world -> {
             assertThatThrownBy(() -> broken.openSession(world))
-                    .hasMessageContaining(world.rank() == 1 ? "no scratch disk" : "rank 1 has closed");
+                    .hasMessageContaining(world.rank() == 1 ? "no scratch disk" : RankNames.here(1) + " has closed");
             world.barrier();
         });
     }

@@ -17,6 +17,7 @@ import dev.cairn.api.LayoutException;
 import dev.cairn.api.Rows;
 import dev.cairn.api.Session;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.RankNames;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -306,7 +307,7 @@ class TransactionRulesTest extends OnThreads {
                                         span(900_000, 400_000L * rank, 400_001 + 499_999L * rank),
                                         new double[400_001 + 99_999 * rank]))))
                 .isInstanceOf(LayoutException.class)
-                .hasMessageContainingAll("/line/cells", "[400000]", "rank 0 and rank 1");
+                .hasMessageContainingAll("/line/cells", "[400000]", RankNames.here(0) + " and " + RankNames.here(1));
         assertThat(writeNodes(new long[] {4, 0, 2}, new long[] {3, 1, 2}))
                 .hasMessageContainingAll("/nodes", "overlap", "[2]");
         assertThat(writeNodes(new long[] {4, 0, 2}, new long[] {3, 3}))

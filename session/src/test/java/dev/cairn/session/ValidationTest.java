@@ -12,6 +12,7 @@ import dev.cairn.api.Block;
 import dev.cairn.api.IndexMap;
 import dev.cairn.api.InvalidStateException;
 import dev.cairn.api.Rows;
+import dev.cairn.api.internal.RankNames;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Positive;
 import java.util.Arrays;
@@ -79,13 +80,14 @@ class ValidationTest extends OnThreads {
                 }))
                 .isInstanceOf(InvalidStateException.class)
                 .hasMessageContainingAll(
-                        "/heat/temperature", "rank " + owner + " reports", "[" + row + ", " + column + "]");
+                        "/heat/temperature", RankNames.here(owner) + " reports", "[" + row + ", " + column + "]");
     }
 
     @Test
     void whereAllRanksHaveBlownUpTheCellIsTheFirstOfTheRankThatIsNamed() {
         assertThat(blowUp((heat, rank) -> Arrays.fill(heat.temperature, Double.NaN)))
-                .hasMessageFindingMatch("rank (0 reports.*\\[0|1 reports.*\\[101|2 reports.*\\[201), 0]");
+                .hasMessageFindingMatch(
+                        "rank (0 \\(on \\S+\\) reports.*\\[0|1 \\(on \\S+\\) reports.*\\[101|2 \\(on \\S+\\) reports.*\\[201), 0]");
     }
 
     @Test

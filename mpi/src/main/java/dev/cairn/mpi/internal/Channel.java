@@ -3,6 +3,7 @@ package dev.cairn.mpi.internal;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.RankNames;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.BitSet;
@@ -54,7 +55,7 @@ public final class Channel {
         this.timeout = timeout;
         this.warnings = warnings;
         mailbox = endpoint.mailbox(context);
-        freight = new Freight(this, group, context, endpoint.bulkTags());
+        freight = new Freight(this, group, context, endpoint);
     }
 
     /** Opens a new channel. Every rank calls this in the same order, but it waits for nobody. */
@@ -80,6 +81,26 @@ public final class Channel {
 
     public int size() {
         return group.size();
+    }
+
+    /** A rank and its host, for an error or a warning. Local. */
+    public String name(int rank) {
+        return RankNames.on(rank, endpoint.hostOf(group.worldRank(rank)));
+    }
+
+    /** The same for several ranks, of which only the first few are spelled out. */
+    public String name(BitSet ranks) {
+        return Watch.name(ranks, this::name);
+    }
+
+    /** Notes ranks that may be lost. Unless they send something, the end of this rank's task waits only for the timeout. */
+    public void noteOverdue(BitSet ranks) {
+        ranks.stream()
+                .forEach(rank -> endpoint.noteOverdue(group.worldRank(rank), TimeUnit.NANOSECONDS.convert(timeout)));
+    }
+
+    public void warn(String message) {
+        warnings.accept(message);
     }
 
     public Traffic traffic() {
@@ -209,7 +230,7 @@ public final class Channel {
     /** Throws at the timeout and warns before it. Returns whether this wait has had its warning. */
     private boolean judge(BitSet awaited, long silence, long limit, long interval, boolean warned) {
         BitSet blamed = watch.blamed(awaited, 4 * interval);
-        String matter = "In " + activity + ", " + Watch.name(blamed) + " did not answer for "
+        String matter = "In " + activity + ", " + name(blamed) + " did not answer for "
                 + String.format(Locale.ROOT, "%.1f s", silence / 1e9);
         if (silence >= limit) {
             throw breakOff(
@@ -217,7 +238,7 @@ public final class Channel {
                             + ", which is past the timeout. Check that it is alive and makes the same calls as the others, or raise the timeout");
         }
         if (!warned && silence >= Math.min(MAX_WARNING_NANOS, limit / 2) && blamed.intersects(awaited)) {
-            warnings.accept(matter + "; rank " + rank() + " is still waiting");
+            warnings.accept(matter + "; " + name(rank()) + " is still waiting");
             return true;
         }
         return warned;
@@ -227,7 +248,7 @@ public final class Channel {
         for (int rank = ranks.nextSetBit(0); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
             String reason = endpoint.endOf(group.worldRank(rank));
             if (reason != null) {
-                return "In " + activity + ", rank " + rank + " is awaited but has ended: " + reason;
+                return "In " + activity + ", " + name(rank) + " is awaited but has ended: " + reason;
             }
         }
         return null;
@@ -282,24 +303,31 @@ public final class Channel {
 
     /** Breaks the channel because of a message that this rank did not ask for. */
     public RankFailureException refuse(String message) {
-        return breakOff("In " + activity + ", rank " + rank() + " received " + message
+        return breakOff("In " + activity + ", " + name(rank()) + " received " + message
                 + ". It was not used. Run one version of Cairn on all ranks, check the network, and restart the job");
     }
 
     private RankFailureException breakOff(RankFailureException cause) {
         RankFailureException failure =
-                breakOff("Messaging failed on rank " + rank() + " in " + activity + ": " + cause.getMessage());
+                breakOff("Messaging failed on " + name(rank()) + " in " + activity + ": " + cause.getMessage());
         failure.addSuppressed(cause);
         return failure;
     }
 
-    /** Breaks the channel for good, and tells the others: through rank 0, and directly those who wait for this rank. */
+    /**
+     * Breaks the channel for good, and tells the others: through rank 0, and directly those who wait for this rank. Rank 0
+     * may be stuck, so each rank also tells those a power of two away, who do the same.
+     */
     public RankFailureException breakOff(String reason) {
         if (brokenBy == null) {
             brokenBy = reason;
             endpoint.noteBreak(freight.isBusy());
             BitSet listeners = watch.enquirers();
             listeners.set(0, rank() == 0 ? size() : 1);
+            for (int step = 1; step < size(); step *= 2) {
+                listeners.set((rank() + step) % size());
+                listeners.set(Math.floorMod(rank() - step, size()));
+            }
             listeners.clear(rank());
             listeners.stream().forEach(rank -> notify(rank, BREAK, new Encoder().text(reason)));
         }

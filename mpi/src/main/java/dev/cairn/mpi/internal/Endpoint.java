@@ -4,6 +4,7 @@ import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.HostName;
 import dev.cairn.mpi.internal.engine.ThreadTransport;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,7 @@ public final class Endpoint {
     /** The context of the letters about ranks that end. */
     private static final Context OWN = new Context(-1, 0);
 
+    private static final Context HOSTS = new Context(-1, 1);
     private static final long WORLD = 0;
     private static final int ENDED = 0;
     private static final int LEAVING = 1;
@@ -42,9 +45,16 @@ public final class Endpoint {
     /** The ranks that have ever asked after this one, and must hear when it ends. */
     private final BitSet enquirers = new BitSet();
 
+    /** The ranks that a failed call did not wait for, and that have sent nothing since. */
+    private final BitSet overdue = new BitSet();
+
+    private long overdueNanos;
     private final BitSet leaving = new BitSet();
     private final BulkTags bulkTags = new BulkTags();
+    private final Leftovers leftovers = new Leftovers();
+    private volatile IntFunction<String> hosts = rank -> HostName.local();
     private long groupsProposed;
+    private boolean saidLeaving;
     private boolean allLeft;
     private boolean failureSeen;
     private boolean brokenChannel;
@@ -62,6 +72,25 @@ public final class Endpoint {
 
     public Communicator world() {
         return world;
+    }
+
+    /** Collective. Ranks that may be on several hosts learn them now, as a lost rank cannot be asked. */
+    public void exchangeHosts(String own) {
+        hosts = rank -> rank == transport.rank() ? own : "a host that is not yet known";
+        Group all = new Group(transport.rank(), transport.size(), rank -> rank);
+        Channel channel = new Channel(this, all, HOSTS, GroupCommunicator.DEFAULT_TIMEOUT, warning -> {});
+        channel.advance("the start of the ranks");
+        hosts = Hosts.exchange(channel, own);
+        channel.close();
+    }
+
+    String hostOf(int worldRank) {
+        return hosts.apply(worldRank);
+    }
+
+    /** Guarded by this endpoint's lock. */
+    Leftovers leftovers() {
+        return leftovers;
     }
 
     /** A number for a new group, which no rank has proposed before or will again. */
@@ -116,13 +145,12 @@ public final class Endpoint {
                     enquirers.set(0, transport.size());
                 }
                 failureSeen |= failure != null;
-                post(0, OWN, 0, LEAVING, transport.rank(), ByteBuffer.allocate(0));
             }
             Backoff backoff = new Backoff(transport);
             RunningClock clock = new RunningClock();
             long calmUntil = 0;
             while (!stepOut(notice, told)) {
-                if (!isTroubled()) {
+                if (!isTroubled(clock.now())) {
                     calmUntil = clock.now();
                 } else if (clock.now() - calmUntil > GRACE_NANOS) {
                     return false;
@@ -143,6 +171,11 @@ public final class Endpoint {
                 post(rank, OWN, 0, ENDED, transport.rank(), notice.view());
             }
         }
+        // The receivers drop leftovers only until all have left.
+        if (!saidLeaving && !leftovers.isSending()) {
+            saidLeaving = true;
+            post(0, OWN, 0, LEAVING, transport.rank(), ByteBuffer.allocate(0));
+        }
         if (leaving.cardinality() == transport.size()) {
             leaving.clear();
             for (int rank = 0; rank < transport.size(); rank++) {
@@ -152,8 +185,13 @@ public final class Endpoint {
         return allLeft && transport.isFlushed();
     }
 
-    private synchronized boolean isTroubled() {
-        return failureSeen || brokenChannel;
+    private synchronized boolean isTroubled(long waitedNanos) {
+        return failureSeen || brokenChannel || (!overdue.isEmpty() && waitedNanos > overdueNanos);
+    }
+
+    synchronized void noteOverdue(int worldRank, long timeoutNanos) {
+        overdue.set(worldRank);
+        overdueNanos = timeoutNanos;
     }
 
     private synchronized boolean hasAbandonedBulk() {
@@ -187,7 +225,9 @@ public final class Endpoint {
 
     /** Sorts the letters that have arrived. */
     synchronized void pump() {
+        leftovers.drain(transport);
         for (Transport.Letter letter = transport.collect(); letter != null; letter = transport.collect()) {
+            overdue.clear(letter.from());
             ByteBuffer bytes = ByteBuffer.wrap(letter.bytes());
             Context context = Context.readFrom(bytes);
             long epoch = bytes.getLong();

@@ -1,6 +1,7 @@
 package dev.cairn.mpi.internal;
 
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.internal.Slab;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The receiver chooses the tag, among those that no other channel of its rank holds, and its user tells the senders.
  * So no message can reach another channel. Every rank must {@link #finish} before any begins the next epoch, unless the
- * channel breaks.
+ * channel breaks or all {@link #abandon} their messages.
  */
 public final class Freight {
     /** Context, epoch, sender and length. The cells after them are aligned. */
@@ -38,25 +39,28 @@ public final class Freight {
         }
     }
 
-    private record Outgoing(int to, Transport.Shipment shipment, Runnable whenDone) {}
+    record Outgoing(int to, Transport.Shipment shipment, Runnable whenDone) {}
 
     /** The receive buffer, and the one view of it that the transport is given. */
-    private record Dock(Slab slab, ByteBuffer bytes) {}
+    record Dock(Slab slab, ByteBuffer bytes) {}
 
     private final Channel channel;
     private final Group group;
     private final Context context;
+    private final Endpoint endpoint;
     private final BulkTags tags;
     private final List<Outgoing> outgoing = new ArrayList<>();
     private @Nullable Dock dock;
     private int tag = NO_TAG;
     private long expectedEpoch;
+    private boolean hasAbandoned;
 
-    Freight(Channel channel, Group group, Context context, BulkTags tags) {
+    Freight(Channel channel, Group group, Context context, Endpoint endpoint) {
         this.channel = channel;
         this.group = group;
         this.context = context;
-        this.tags = tags;
+        this.endpoint = endpoint;
+        tags = endpoint.bulkTags();
     }
 
     /** Makes room to receive messages of this size in this epoch, and returns the tag that their senders must use. */
@@ -95,7 +99,7 @@ public final class Freight {
      */
     public void ship(int to, int receiversTag, Slab slab, int length, Runnable whenDone) {
         if (receiversTag <= NO_TAG || receiversTag > Transport.MAX_TAG) {
-            throw channel.refuse("the impossible tag " + receiversTag + " from rank " + to);
+            throw channel.refuse("the impossible tag " + receiversTag + " from " + channel.name(to));
         }
         new Header(context, channel.epoch(), group.rank(), length).writeTo(slab.slice(0, HEADER_BYTES));
         ByteBuffer message = slab.slice(0, length);
@@ -169,13 +173,44 @@ public final class Freight {
     }
 
     private RankFailureException refuse(Transport.Arrival arrival, String finding) {
-        return channel.refuse(arrival.length() + " bytes from world rank " + arrival.from() + " that " + finding);
+        return channel.refuse(arrival.length() + " bytes from world "
+                + RankNames.on(arrival.from(), endpoint.hostOf(arrival.from())) + " that " + finding);
     }
 
     /** Waits until all shipments are done. */
     public void finish() {
         while (isBusy()) {
             channel.await(() -> reap() ? this : null, this::receivers);
+        }
+        if (hasAbandoned) {
+            channel.await(() -> lateReceivers().isEmpty() ? this : null, this::lateReceivers);
+        }
+    }
+
+    private BitSet lateReceivers() {
+        return channel.call(transport -> endpoint.leftovers().receivers(context));
+    }
+
+    /** Leaves the messages of this epoch to end by themselves, however late a rank sends or takes them. Local. */
+    public void abandon() {
+        Dock inUse = tag == NO_TAG ? null : dock;
+        synchronized (endpoint) {
+            endpoint.leftovers().add(context, tag, inUse, outgoing);
+        }
+        if (inUse != null) {
+            dock = null;
+        }
+        tag = NO_TAG;
+        outgoing.clear();
+        hasAbandoned = true;
+    }
+
+    /** Frees what was abandoned. Only when every rank is known to have {@linkplain #finish finished} since. */
+    public void reclaim() {
+        if (hasAbandoned) {
+            synchronized (endpoint) {
+                endpoint.leftovers().release(context, endpoint.transport(), tags);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.cairn.mpi.internal;
 
+import dev.cairn.api.internal.RankNames;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -10,8 +11,8 @@ import java.util.function.IntUnaryOperator;
 record Group(int rank, int size, IntUnaryOperator toWorld) {
     int worldRank(int member) {
         if (member < 0 || member >= size) {
-            throw new IllegalArgumentException(
-                    "Rank " + rank + " names rank " + member + ", but the ranks are 0 to " + (size - 1));
+            throw new IllegalArgumentException(RankNames.capital(RankNames.here(rank)) + " names rank " + member
+                    + ", but the ranks are 0 to " + (size - 1));
         }
         return toWorld.applyAsInt(member);
     }

@@ -5,6 +5,7 @@ import dev.cairn.api.Communicator;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.RankNames;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -18,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** The application's view of a group: a channel of its own, and the source of channels for sessions. */
 final class GroupCommunicator implements Communicator {
-    private static final Duration DEFAULT_TIMEOUT = Duration.ofHours(1);
+    static final Duration DEFAULT_TIMEOUT = Duration.ofHours(1);
 
     private final Endpoint endpoint;
     private final Group group;
@@ -131,8 +132,8 @@ final class GroupCommunicator implements Communicator {
         ByteBuffer body = channel.receive(from, checked(tag)).body().order(ByteOrder.LITTLE_ENDIAN);
         ElementType sent = ElementType.ofCode((int) body.getLong());
         if (sent != type) {
-            throw new CairnException("Rank " + rank() + " expects " + type + " values with tag " + tag + ", but rank "
-                    + from + " sent " + sent + " values");
+            throw new CairnException(RankNames.capital(channel.name(rank())) + " expects " + type + " values with tag "
+                    + tag + ", but " + channel.name(from) + " sent " + sent + " values");
         }
         return body;
     }

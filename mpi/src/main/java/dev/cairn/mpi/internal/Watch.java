@@ -5,6 +5,7 @@ import dev.cairn.api.internal.Encoder;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -95,12 +96,11 @@ final class Watch {
         return blamed;
     }
 
-    static String name(BitSet ranks) {
+    static String name(BitSet ranks, IntFunction<String> names) {
         if (ranks.isEmpty()) {
             return "the other ranks";
         }
-        String first =
-                ranks.stream().limit(NAMED).mapToObj(rank -> "rank " + rank).collect(Collectors.joining(", "));
+        String first = ranks.stream().limit(NAMED).mapToObj(names).collect(Collectors.joining(", "));
         return ranks.cardinality() > NAMED ? first + " and " + (ranks.cardinality() - NAMED) + " more" : first;
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.mpi.internal.engine.ThreadTransport;
 import java.nio.ByteBuffer;
@@ -40,7 +41,7 @@ class FreightTest {
     private void assertRefused(String finding) {
         assertThatThrownBy(receiver.freight()::unload)
                 .isInstanceOf(RankFailureException.class)
-                .hasMessageContainingAll("rank 1 received", "rank 0", finding, "restart");
+                .hasMessageContainingAll(RankNames.here(1) + " received", "rank 0", finding, "restart");
         assertThat(receiver.isBroken()).isTrue();
     }
 

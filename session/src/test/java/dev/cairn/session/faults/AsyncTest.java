@@ -17,6 +17,7 @@ import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.RankTask;
 import dev.cairn.mpi.Ranks;
 import dev.cairn.mpi.internal.engine.NativeMpi;
@@ -417,7 +418,7 @@ class AsyncTest {
                 .build();
         Runs.on(2, cairn, (world, session, field) -> {
             start(session, field, 1);
-            assertThatThrownBy(session::load).hasMessageContaining("rank 1 did not answer");
+            assertThatThrownBy(session::load).hasMessageContaining(RankNames.here(1) + " did not answer");
             hold.open.countDown();
             assertThatThrownBy(session::load).isInstanceOf(RankFailureException.class);
         });

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cairn.api.Communicator;
 import dev.cairn.api.Session;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.Ranks;
 import dev.cairn.mpi.internal.RunningTask;
 import dev.cairn.mpi.internal.engine.Mpj;
@@ -76,7 +77,10 @@ class FinalizeTest {
                 .successfulOutput();
 
         assertThat(output)
-                .contains("Rank 1 finalises MPI with a session open", "Close the session first", "No space left")
+                .contains(
+                        RankNames.capital(RankNames.here(1)) + " finalises MPI with a session open",
+                        "Close the session first",
+                        "No space left")
                 .doesNotContain("\tat ");
         assertThat(Runs.restart(Runs.in(directory.resolve("sound")).build())).isEqualTo(1);
     }

@@ -15,6 +15,7 @@ import dev.cairn.api.Rows;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.RankTask;
 import dev.cairn.session.faults.Operation.Kind;
 import dev.cairn.testkit.Engine;
@@ -70,7 +71,10 @@ class RankFailureTest {
                 outOfStep(session, field);
                 field.commit(session, 2);
                 if (!culprit) {
-                    assertFails(() -> field.commit(session, 99), TransactionException.class, "rank 1 has closed");
+                    assertFails(
+                            () -> field.commit(session, 99),
+                            TransactionException.class,
+                            RankNames.here(1) + " has closed");
                 }
             }
             late(world);
@@ -109,13 +113,16 @@ class RankFailureTest {
                 session.begin();
                 session.rollback();
             } else {
-                assertFails(() -> field.commit(session, 99), TransactionException.class, "rank 1 called rollback()");
+                assertFails(
+                        () -> field.commit(session, 99),
+                        TransactionException.class,
+                        RankNames.here(1) + " called rollback()");
             }
             assertFails(
                     culprit ? session::load : () -> field.commit(session, 99),
                     TransactionException.class,
                     "commit()",
-                    "rank 1 called load()");
+                    RankNames.here(1) + " called load()");
             assertFails(
                     culprit ? session::commit : () -> field.commit(session, 99),
                     TransactionException.class,
@@ -131,7 +138,10 @@ class RankFailureTest {
                 if (culprit) {
                     world.barrier();
                 }
-                assertFails(() -> field.commit(session, 99), RankFailureException.class, "rank 1 did not answer");
+                assertFails(
+                        () -> field.commit(session, 99),
+                        RankFailureException.class,
+                        RankNames.here(1) + " did not answer");
                 if (!culprit) {
                     world.barrier();
                 }
@@ -213,7 +223,8 @@ class RankFailureTest {
                 if (world.rank() == culprit) {
                     session.rollback();
                 } else {
-                    assertThatThrownBy(session::commit).hasMessageContaining("rank " + culprit + " called rollback()");
+                    assertThatThrownBy(session::commit)
+                            .hasMessageContaining(RankNames.here(culprit) + " called rollback()");
                 }
                 Checkpoint checkpoint = field.commit(session, step).checkpoint();
                 assertThat(checkpoint.sequence()).isEqualTo(step);

@@ -8,6 +8,7 @@ import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.Rows;
 import dev.cairn.api.SessionFactory;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.session.Cairn;
 import dev.cairn.session.faults.Operation.Kind;
 import java.nio.file.Path;
@@ -81,7 +82,7 @@ class TimeoutTest {
     @ParameterizedTest
     @CsvSource({"9, 5,", "9, 0,", "12, 7, OPEN_TO_WRITE", "8, 0, CREATE"})
     void everyRankNamesTheAbsentOneAndTheSessionStaysBroken(int ranks, int absent, Kind stuckAt) {
-        String blame = "In commit(), rank " + absent + " did not answer";
+        String blame = "In commit(), " + RankNames.here(absent) + " did not answer";
         assertThat(commitWithout(ranks, absent, stuckAt))
                 .allSatisfy(failure -> assertThat(failure)
                         .isInstanceOf(RankFailureException.class)
@@ -97,7 +98,7 @@ class TimeoutTest {
         assertThat(failures.subList(1, 4))
                 .allSatisfy(failure -> assertThat(failure)
                         .isInstanceOf(OutcomeUnknownException.class)
-                        .hasMessageContaining("rank 0 did not answer"));
+                        .hasMessageContaining(RankNames.here(0) + " did not answer"));
         assertThat(Runs.restart(Runs.in(directory).build())).isEqualTo(1);
     }
 
@@ -106,10 +107,10 @@ class TimeoutTest {
         List<Throwable> failures = commitWithout(3, 2, Kind.SYNC);
         assertThat(failures.get(0))
                 .isInstanceOf(RankFailureException.class)
-                .hasMessageContaining("rank 2 did not answer");
+                .hasMessageContaining(RankNames.here(2) + " did not answer");
         assertThat(failures.get(1))
                 .isInstanceOf(OutcomeUnknownException.class)
-                .hasMessageContaining("rank 2 did not answer");
+                .hasMessageContaining(RankNames.here(2) + " did not answer");
         assertThat(failures.get(2)).isInstanceOf(CairnException.class);
         assertThat(Runs.files(directory)).isEmpty();
     }

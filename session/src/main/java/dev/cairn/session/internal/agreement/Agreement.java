@@ -5,15 +5,16 @@ import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.mpi.internal.Message;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  * Runs one {@link Ballot} to the same end on all ranks. The work is written as if nothing could fail: a rank that throws
  * raises an alarm, which rank 0 passes on, and which ends every wait in the work of the others. Then all vote, and rank 0
  * gives the verdict.
+ *
+ * <p>Work succeeds only if all vote for it, so one failure settles the outcome. If a rank is then late with its vote, or
+ * rank 0 with the verdict, a rank that knows of the failure gives an early verdict when its {@link Patience} is over. The
+ * late rank finds that when it comes back.
  */
 public final class Agreement {
     /** Unwinds the work of a rank that has not itself failed. */
@@ -33,8 +38,16 @@ public final class Agreement {
     private final Channel channel;
     private final String call;
     private final Ballot ballot;
-    private boolean alarmed;
+    /** Those that this rank has heard of, by rank. */
+    private final Map<Integer, Failure> failures = new TreeMap<>();
+    /** On rank 0, the ranks that have not voted. */
+    private final BitSet missing = new BitSet();
+
     private @Nullable Throwable ownFailure;
+    private @Nullable Patience patience;
+    private @Nullable Failure verdict;
+    /** All ranks had voted before the verdict, so no bulk message is under way. */
+    private boolean allVoted;
 
     private Agreement(Channel channel, String call, Ballot ballot) {
         this.channel = channel;
@@ -46,13 +59,13 @@ public final class Agreement {
     public static Decoder reach(Channel channel, String call, Ballot ballot) {
         Agreement agreement = new Agreement(channel, call, ballot);
         try {
-            return agreement.run();
+            return RankNames.during(channel::name, agreement::run);
         } catch (RankFailureException e) {
-            // The verdict that would have carried this rank's own failure never came.
+            // The verdict that would have carried the first failure never came.
             throw agreement.ownFailure == null
-                    ? e
+                    ? agreement.withKnownFailure(e)
                     : new RankFailureException(
-                            e.getMessage() + ". Before that, rank " + channel.rank() + " had failed with "
+                            e.getMessage() + ". Before that, " + channel.name(channel.rank()) + " had failed with "
                                     + agreement.ownFailure,
                             agreement.ownFailure);
         } catch (CairnException e) {
@@ -60,7 +73,7 @@ public final class Agreement {
         } catch (RuntimeException | Error e) {
             // This rank has dropped out of the protocol, so the others must not wait for it.
             RankFailureException broken =
-                    channel.breakOff("In " + call + ", rank " + channel.rank() + " failed with " + e);
+                    channel.breakOff("In " + call + ", " + channel.name(channel.rank()) + " failed with " + e);
             broken.addSuppressed(e);
             throw ballot.lostAfterVote(broken);
         } finally {
@@ -68,41 +81,101 @@ public final class Agreement {
         }
     }
 
+    private RankFailureException withKnownFailure(RankFailureException loss) {
+        return failures.values().stream()
+                .findFirst()
+                .map(first -> new RankFailureException(
+                        loss.getMessage() + ". Before that, " + channel.name(first.rank()) + " had reported: "
+                                + first.message(),
+                        loss))
+                .orElse(loss);
+    }
+
     private Decoder run() {
         channel.advance(call);
-        Decoder verdict;
-        if (channel.rank() == 0) {
-            Encoder decided = decide();
-            tolerateLoss(() -> new Collectives(channel).broadcast(Topics.VERDICT, () -> decided));
-            verdict = new Decoder(decided.view());
-        } else {
-            channel.send(0, Topics.VOTE, workAndVote());
-            try {
-                verdict = new Collectives(channel).broadcast(Topics.VERDICT, Encoder::new);
-            } catch (RankFailureException e) {
-                throw alarmed ? e : ballot.lostAfterVote(e);
+        Decoder result = null;
+        try {
+            result = channel.rank() == 0 ? lead() : follow();
+        } catch (Alarm e) {
+            // The verdict has come, and is a failure.
+        } catch (RankFailureException e) {
+            // A late rank may find that the others have given it up since their verdict.
+            if (!hearVerdict()) {
+                throw e;
             }
         }
-        tolerateLoss(channel::flush);
-        if (!verdict.flag()) {
-            throw Failure.decode(verdict).toException(ownFailure);
+        channel.guard(() -> {});
+        if (result != null || allVoted) {
+            channel.freight().reclaim();
+            tolerateLoss(channel::flush);
+        } else {
+            // No flush: a letter to the late rank may not leave until that is back.
+            channel.freight().abandon();
         }
-        return new Decoder(verdict.view());
+        if (result == null) {
+            throw Objects.requireNonNull(verdict).toException(ownFailure);
+        }
+        return result;
+    }
+
+    private Decoder follow() {
+        channel.send(0, Topics.VOTE, workAndVote());
+        try {
+            return new Collectives(channel).broadcast(Topics.VERDICT, Encoder::new);
+        } catch (RankFailureException e) {
+            throw failures.isEmpty() && !hearVerdict() ? ballot.lostAfterVote(e) : e;
+        }
+    }
+
+    /** Returns null after a failure. */
+    private @Nullable Decoder lead() {
+        missing.set(1, channel.size());
+        List<ByteBuffer> votes;
+        try {
+            votes = collectVotes(workAndVote());
+        } catch (RuntimeException | Error e) {
+            ballot.undo();
+            if (e instanceof Alarm) {
+                giveVerdict();
+            }
+            throw e;
+        }
+        channel.guard(() -> {});
+        if (failures.isEmpty()) {
+            Encoder decided = decide(votes);
+            if (decided != null) {
+                tolerateLoss(() -> new Collectives(channel).broadcast(Topics.VERDICT, () -> decided));
+                return new Decoder(decided.view());
+            }
+        }
+        if (!(ownFailure instanceof OutcomeUnknownException)) {
+            ballot.undo();
+        }
+        giveVerdict();
+        return null;
+    }
+
+    private @Nullable Encoder decide(List<ByteBuffer> votes) {
+        try {
+            return ballot.decide(votes);
+        } catch (RuntimeException | Error e) {
+            fail(e);
+            return null;
+        }
     }
 
     /** Once the outcome is known it stands. A rank that is lost now fails the next call, as the channel is broken. */
-    private static boolean tolerateLoss(Runnable step) {
+    private static void tolerateLoss(Runnable step) {
         try {
             step.run();
-            return true;
         } catch (RankFailureException e) {
-            return false;
+            // The channel keeps the reason.
         }
     }
 
     private Encoder workAndVote() {
         channel.guard(() -> {
-            if (hearAlarm()) {
+            if (hearVerdict() || hearAlarm()) {
                 throw new Alarm();
             }
         });
@@ -111,82 +184,140 @@ public final class Agreement {
             ballot.work();
             vote = ballot.vote();
         } catch (Alarm e) {
-            alarmed = true;
+            // The failure is another rank's.
         } catch (RuntimeException | Error e) {
             if (channel.isBroken()) {
                 throw e;
             }
-            ownFailure = e;
-            raiseAlarm();
+            fail(e);
         } finally {
             ballot.release();
         }
-        // Cells that are under way are taken and dropped, so that no message outlives the call.
-        channel.guard(() -> {
-            hearAlarm();
-            channel.freight().unload();
-        });
+        channel.guard(this::watchForTheEnd);
         channel.freight().finish();
         List<Failure> failure = ownFailure == null ? List.of() : List.of(Failure.of(channel.rank(), ownFailure));
         return new Encoder().list(failure, (out, each) -> each.encode(out)).bytes(vote.view());
     }
 
-    private boolean hearAlarm() {
-        if (!alarmed && channel.take(Channel.ANY, Topics.ALARM) != null) {
-            if (channel.rank() == 0) {
-                raiseAlarm();
-            }
-            alarmed = true;
+    /** The guard of every wait after the work. */
+    private void watchForTheEnd() {
+        if (hearVerdict()) {
+            throw new Alarm();
         }
-        return alarmed;
-    }
-
-    private void raiseAlarm() {
-        alarmed = true;
+        hearAlarm();
+        // Cells that are under way are taken and dropped, so that no message outlives the call.
+        channel.freight().unload();
+        if (patience == null || !patience.isOver()) {
+            return;
+        }
+        patience = null;
+        if (failures.values().stream().allMatch(Failure::isDamage)) {
+            // The load may fall back, which takes every rank.
+            if (channel.rank() == 0 || ownFailure != null) {
+                channel.warn(summary().message() + ". The call is waiting for " + late());
+            }
+            return;
+        }
+        // Rank 0 undoes the work first.
         if (channel.rank() != 0) {
-            channel.send(0, Topics.ALARM, new Encoder());
+            giveVerdict();
         }
-        for (int rank = 1; channel.rank() == 0 && rank < channel.size(); rank++) {
-            channel.send(rank, Topics.ALARM, new Encoder());
+        throw new Alarm();
+    }
+
+    private void fail(Throwable thrown) {
+        ownFailure = thrown;
+        Failure failure = Failure.of(channel.rank(), thrown);
+        if (thrown instanceof OutcomeUnknownException && channel.rank() == 0) {
+            // An alarm would tell the others that the work has failed for certain.
+            failures.put(0, failure);
+            return;
+        }
+        if (channel.rank() != 0) {
+            channel.send(0, Topics.ALARM, failure.encode(new Encoder()));
+        }
+        note(failure);
+    }
+
+    private boolean hearAlarm() {
+        for (Message alarm = channel.take(Channel.ANY, Topics.ALARM);
+                alarm != null;
+                alarm = channel.take(Channel.ANY, Topics.ALARM)) {
+            note(Failure.decode(alarm.decoder()));
+        }
+        return !failures.isEmpty();
+    }
+
+    private void note(Failure failure) {
+        if (failures.isEmpty() && channel.rank() == 0) {
+            tellAll(Topics.ALARM, failure.encode(new Encoder()));
+        }
+        if (failures.isEmpty() || (patience == null && !failure.isDamage())) {
+            patience = new Patience(channel);
+        }
+        failures.put(failure.rank(), failure);
+    }
+
+    private boolean hearVerdict() {
+        Message letter = verdict == null ? channel.take(Channel.ANY, Topics.FAILED) : null;
+        if (letter != null) {
+            Decoder in = letter.decoder();
+            allVoted |= in.flag();
+            verdict = Failure.decode(in);
+            if (!allVoted || letter.from() != 0) {
+                // Any letter shows that this rank is not lost.
+                channel.notify(letter.from(), Topics.BACK, new Encoder());
+            }
+        }
+        return verdict != null;
+    }
+
+    /** Tells every rank directly that the call has failed, unless another rank has done so. */
+    private void giveVerdict() {
+        channel.showLife();
+        if (hearVerdict()) {
+            return;
+        }
+        Failure summary = summary();
+        verdict = summary;
+        channel.noteOverdue(channel.rank() == 0 ? missing : Channel.only(0));
+        tellAll(Topics.FAILED, summary.encode(new Encoder().flag(allVoted)));
+        if (!allVoted) {
+            channel.warn(summary.message() + ". The call ends without waiting for " + late());
         }
     }
 
-    private Encoder decide() {
-        List<Failure> failures = new ArrayList<>();
-        List<ByteBuffer> votes = new ArrayList<>();
-        try {
-            for (Decoder vote : collectVotes(workAndVote())) {
-                failures.addAll(vote.list(Failure::decode));
-                votes.add(vote.view());
-            }
-        } catch (RuntimeException | Error e) {
-            ballot.undo();
-            throw e;
-        }
-        if (failures.isEmpty()) {
-            try {
-                return new Encoder().flag(true).bytes(ballot.decide(votes).view());
-            } catch (RuntimeException | Error e) {
-                ownFailure = e;
-                failures.add(Failure.of(0, e));
-            }
-        }
-        if (!(ownFailure instanceof OutcomeUnknownException)) {
-            ballot.undo();
-        }
-        return Failure.verdict(kind -> ballot.describeFailure(call, kind), failures)
-                .encode(new Encoder().flag(false));
+    private Failure summary() {
+        return Failure.verdict(kind -> ballot.describeFailure(call, kind), failures.values());
     }
 
-    private Collection<Decoder> collectVotes(Encoder own) {
-        Map<Integer, Decoder> votes = new TreeMap<>(Map.of(0, new Decoder(own.view())));
-        BitSet missing = new BitSet();
-        missing.set(1, channel.size());
+    private String late() {
+        BitSet receivers = channel.freight().receivers();
+        return channel.name(channel.rank() != 0 ? Channel.only(0) : receivers.isEmpty() ? missing : receivers);
+    }
+
+    private void tellAll(int topic, Encoder body) {
+        for (int rank = 0; rank < channel.size(); rank++) {
+            if (rank != channel.rank()) {
+                channel.notify(rank, topic, body);
+            }
+        }
+    }
+
+    private List<ByteBuffer> collectVotes(Encoder own) {
+        ByteBuffer[] votes = new ByteBuffer[channel.size()];
+        votes[0] = count(new Decoder(own.view()));
         while (!missing.isEmpty()) {
             Message vote = channel.await(() -> channel.take(Channel.ANY, Topics.VOTE), () -> missing);
-            votes.put(vote.from(), vote.decoder());
+            votes[vote.from()] = count(vote.decoder());
             missing.clear(vote.from());
         }
-        return votes.values();
+        allVoted = true;
+        return Arrays.asList(votes);
+    }
+
+    private ByteBuffer count(Decoder vote) {
+        vote.list(Failure::decode).forEach(this::note);
+        return vote.view();
     }
 }

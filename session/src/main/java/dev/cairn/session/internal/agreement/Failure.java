@@ -15,9 +15,10 @@ import dev.cairn.api.StorageException;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.RankNames;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -52,27 +53,29 @@ record Failure(String kind, int rank, String message) {
      * The failure that all ranks throw: that of the lowest rank. Damage comes last, because it alone lets a load fall
      * back, and must not hide another failure.
      */
-    static Failure verdict(Function<Class<?>, String> opening, List<Failure> failures) {
+    static Failure verdict(Function<Class<?>, String> opening, Collection<Failure> failures) {
         Failure first = Collections.min(
-                failures,
-                Comparator.comparing((Failure each) -> each.kind.equals(DamagedCheckpointException.class.getName()))
-                        .thenComparingInt(Failure::rank));
+                failures, Comparator.comparing(Failure::isDamage).thenComparingInt(Failure::rank));
         String others = failures.stream()
                 .filter(each -> each.rank != first.rank)
                 .map(Failure::rank)
                 .sorted()
                 .limit(NAMED_RANKS)
-                .map(rank -> "rank " + rank)
+                .map(RankNames::of)
                 .collect(Collectors.joining(", "));
         return new Failure(
                 first.kind,
                 first.rank,
-                opening.apply(first.toException(null).getClass()) + "; rank " + first.rank + " reports: "
+                opening.apply(first.toException(null).getClass()) + "; " + RankNames.of(first.rank) + " reports: "
                         + first.message
                         + (others.isEmpty()
                                 ? ""
                                 : " (it also failed on " + others
                                         + (failures.size() > NAMED_RANKS + 1 ? " and more)" : ")")));
+    }
+
+    boolean isDamage() {
+        return kind.equals(DamagedCheckpointException.class.getName());
     }
 
     CairnException toException(@Nullable Throwable ownCause) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Arrivals go up a tree and the admission comes down it. An obstacle (another call, a rollback, a close) leaves a
  * hole in the tree, so it goes straight to rank 0, which gives every rank the same refusal. A rank that drops out also
- * tells its neighbours, who would otherwise wait for it, and blame it for being silent or gone.
+ * tells its neighbours, who would otherwise wait for it, and blame it for being silent or gone. If rank 0 stays
+ * away, one of them gives the refusal in its place.
  */
 public final class Gate {
     private static final String ROLLBACK = "rollback()";
@@ -27,14 +28,15 @@ public final class Gate {
     private record Obstacle(String reason, boolean settled) {}
 
     /** A notice can overtake the admission to the last call that its rank made, so it says which that was. */
-    private record Closure(int rank, long lastCall) {}
+    private record Closure(int rank, long lastCall, String cause) {}
 
     private final Channel channel;
     private final Tree tree;
     private final BitSet children = new BitSet();
     private final BitSet parent;
     private long calls;
-    private Closure firstClosure = new Closure(-1, Long.MAX_VALUE);
+    private String causeOfClose = "";
+    private Closure firstClosure = new Closure(-1, Long.MAX_VALUE, "");
     private Closure rootClosure = firstClosure;
 
     public Gate(Channel channel) {
@@ -85,8 +87,8 @@ public final class Gate {
             Decoder in = arrival.decoder();
             String theirs = in.text();
             if (!theirs.equals(call)) {
-                String reason = "The ranks are in different calls: rank " + channel.rank() + " called " + call
-                        + " and rank " + arrival.from() + " called " + theirs
+                String reason = "The ranks are in different calls: " + channel.name(channel.rank()) + " called " + call
+                        + " and " + channel.name(arrival.from()) + " called " + theirs
                         + ". Nothing was done; make the same collective calls on every rank, in the same order";
                 if (!isRoot()) {
                     channel.send(0, Topics.OBJECTED, new Encoder().text(reason));
@@ -131,7 +133,8 @@ public final class Gate {
         for (Message notice = channel.take(Channel.ANY, Topics.CLOSED);
                 notice != null;
                 notice = channel.take(Channel.ANY, Topics.CLOSED)) {
-            Closure closure = new Closure(notice.from(), notice.decoder().number());
+            Decoder in = notice.decoder();
+            Closure closure = new Closure(notice.from(), in.number(), in.text());
             if (closure.rank() == 0) {
                 rootClosure = closure;
             } else if (closure.lastCall() < firstClosure.lastCall()) {
@@ -146,27 +149,48 @@ public final class Gate {
             return null;
         }
         return new Obstacle(
-                "Nothing was done, because rank " + closure.rank()
-                        + " has closed its session, perhaps after a failure of its own. Keep the session open on all ranks until the last collective call",
+                "Nothing was done, because " + channel.name(closure.rank()) + " has closed its session"
+                        + (closure.cause().isEmpty()
+                                ? ", perhaps after a failure of its own. Keep the session open on all ranks until the last collective call"
+                                : " after it failed with " + closure.cause()),
                 closure.rank() == 0);
     }
 
     private TransactionException refuse(Obstacle obstacle) {
-        Obstacle refusal =
-                isRoot() || obstacle.settled() ? obstacle : channel.await(this::refusal, () -> Channel.only(0));
-        tell(isRoot() ? others() : tree.neighbours(), Topics.REFUSED, new Encoder().text(refusal.reason()));
+        Obstacle refusal = obstacle.settled() ? obstacle : settle(obstacle);
+        // A refusal that this rank has not heard from another is its own to spread.
+        tell(
+                isRoot() || !refusal.settled() ? others() : tree.neighbours(),
+                Topics.REFUSED,
+                new Encoder().text(refusal.reason()));
         return new TransactionException(refusal.reason());
+    }
+
+    /** The refusal that another rank has made, or else the obstacle itself. */
+    private Obstacle settle(Obstacle obstacle) {
+        Patience patience = new Patience(channel);
+        return channel.await(
+                () -> {
+                    Obstacle refusal = refusal();
+                    return refusal == null && (isRoot() || patience.isOver()) ? obstacle : refusal;
+                },
+                () -> isRoot() ? new BitSet() : Channel.only(0));
     }
 
     public void rollback() {
         advance(ROLLBACK);
-        String reason = "Nothing was done, because rank " + channel.rank() + " called " + ROLLBACK
+        String reason = "Nothing was done, because " + channel.name(channel.rank()) + " called " + ROLLBACK
                 + ". The transaction is rolled back on all ranks; begin a new one";
         tell(concerned(), isRoot() ? Topics.REFUSED : Topics.OBJECTED, new Encoder().text(reason));
     }
 
+    /** Gives the failure that the other ranks are to report when this one closes. */
+    public void closesBecause(Throwable failure) {
+        causeOfClose = failure.toString();
+    }
+
     public void close() {
-        tell(concerned(), Topics.CLOSED, new Encoder().number(calls));
+        tell(concerned(), Topics.CLOSED, new Encoder().number(calls).text(causeOfClose));
         channel.close();
     }
 
@@ -177,11 +201,16 @@ public final class Gate {
 
     /** The ranks that must hear when this one drops out. */
     private IntStream concerned() {
-        return isRoot() ? others() : IntStream.concat(IntStream.of(0), tree.neighbours());
+        if (isRoot()) {
+            return others();
+        }
+        // Rank 0 may be stuck, and a leaf below it has no other neighbour in the tree.
+        IntStream beside = IntStream.of(0, channel.rank() - 1, (channel.rank() + 1) % channel.size());
+        return IntStream.concat(beside, tree.neighbours()).distinct();
     }
 
     private IntStream others() {
-        return IntStream.range(1, channel.size());
+        return IntStream.range(0, channel.size()).filter(rank -> rank != channel.rank());
     }
 
     private void tell(IntStream ranks, int topic, Encoder body) {

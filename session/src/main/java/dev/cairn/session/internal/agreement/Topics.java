@@ -19,6 +19,8 @@ public final class Topics {
     static final int VERDICT = 5;
     static final int OBJECTED = 6;
     static final int REFUSED = 7;
+    static final int FAILED = 8;
+    static final int BACK = 9;
     static final int CLOSED = Channel.FIRST_LASTING_TOPIC;
 
     private Topics() {}

@@ -2,6 +2,7 @@ package dev.cairn.session.internal.background;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.CommitReport;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.Workplace;
@@ -86,7 +87,8 @@ public final class Background {
             return next.future();
         } catch (OutOfMemoryError e) {
             flight = null;
-            String reason = "In " + CALL + ", rank " + place.peers().rank() + " could not start a thread: " + e;
+            String reason =
+                    "In " + CALL + ", " + RankNames.here(place.peers().rank()) + " could not start a thread: " + e;
             place.peers().channel().breakOff(reason);
             throw foreground.channel().breakOff(reason);
         }
@@ -120,7 +122,7 @@ public final class Background {
         // Any longer, and the other ranks would take this one for lost.
         if (!last.await(timeout.dividedBy(2))) {
             place.warnings()
-                    .accept("On rank " + place.peers().rank() + ", a listener or a stage of the last " + CALL
+                    .accept("On " + RankNames.here(place.peers().rank()) + ", a listener or a stage of the last " + CALL
                             + " has not returned within half the timeout, so the session goes on beside it");
         }
         return last.failure();

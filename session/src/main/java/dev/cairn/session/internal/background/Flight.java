@@ -2,6 +2,7 @@ package dev.cairn.session.internal.background;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.CommitReport;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.session.internal.report.Report;
 import java.time.Duration;
 import java.util.Objects;
@@ -57,7 +58,7 @@ final class Flight {
             failureShared = e instanceof CairnException;
             failure = e instanceof CairnException known
                     ? known
-                    : new CairnException("On rank " + rank + ", commitAsync() failed with " + e, e);
+                    : new CairnException("On " + RankNames.here(rank) + ", commitAsync() failed with " + e, e);
             return null;
         } finally {
             decided.complete(true);

@@ -2,6 +2,7 @@ package dev.cairn.session.internal.background;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.session.internal.agreement.Ballot;
 import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.transaction.Contents;
@@ -47,14 +48,15 @@ final class Freeze implements Ballot {
 
     private String knownObstacle(long bytes) {
         if (!peers.channel().allowsThreads()) {
-            return "MPI is not thread-safe on rank " + peers.rank() + ". Initialise it with MPI_THREAD_MULTIPLE";
+            return "MPI is not thread-safe on " + RankNames.here(peers.rank())
+                    + ". Initialise it with MPI_THREAD_MULTIPLE";
         }
         if (bytes > budget) {
-            return "the copy on rank " + peers.rank() + " needs " + bytes + " bytes, past the budget of " + budget
-                    + ". Raise asyncBudget";
+            return "the copy on " + RankNames.here(peers.rank()) + " needs " + bytes + " bytes, past the budget of "
+                    + budget + ". Raise asyncBudget";
         }
         return snapshot.wasRefused(bytes)
-                ? "the JVM of rank " + peers.rank() + " has no room for a copy of " + bytes
+                ? "the JVM of " + RankNames.here(peers.rank()) + " has no room for a copy of " + bytes
                         + " bytes. Raise -XX:MaxDirectMemorySize"
                 : "";
     }

@@ -201,7 +201,8 @@ final class ChunkWriter implements Courier.Receiver {
     private void markSent(int to, int fragment) {
         if (fragment < 0 || fragment >= plan.holders().length || plan.holders()[fragment] != to || sent.get(fragment)) {
             throw peers.channel()
-                    .refuse("a request for fragment " + fragment + " from rank " + to + ", which is not due");
+                    .refuse("a request for fragment " + fragment + " from "
+                            + peers.channel().name(to) + ", which is not due");
         }
         sent.set(fragment);
     }

@@ -6,6 +6,7 @@ import dev.cairn.api.Phase;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.mpi.internal.Mail;
 import dev.cairn.session.internal.agreement.Ballot;
@@ -187,8 +188,9 @@ final class Commit implements Ballot {
     @Override
     public CairnException lostAfterVote(RankFailureException cause) {
         return new OutcomeUnknownException(
-                "The outcome of " + call + " is unknown on rank " + peers.rank() + ", which had done its part: "
-                        + cause.getMessage() + ". A restart finds either the new checkpoint or the one before, whole",
+                "The outcome of " + call + " is unknown on " + RankNames.here(peers.rank())
+                        + ", which had done its part: " + cause.getMessage()
+                        + ". A restart finds either the new checkpoint or the one before, whole",
                 cause);
     }
 }

@@ -4,6 +4,7 @@ import dev.cairn.api.LayoutException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.internal.Value;
 import dev.cairn.storage.internal.format.ValueCodec;
 import java.util.LinkedHashMap;
@@ -32,8 +33,9 @@ final class Consensus {
             String other = show(value);
             throw new LayoutException("Pieces disagree on " + subject.apply(name) + ": "
                     + (one.equals(other)
-                            ? "one on rank " + known.rank() + " differs from one on rank " + rank
-                            : "rank " + known.rank() + " has " + one + " and rank " + rank + " has " + other)
+                            ? "one on " + RankNames.of(known.rank()) + " differs from one on " + RankNames.of(rank)
+                            : RankNames.of(known.rank()) + " has " + one + " and " + RankNames.of(rank) + " has "
+                                    + other)
                     + ". " + remedy);
         }
         return known == null;

@@ -6,6 +6,7 @@ import dev.cairn.api.Limits;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.plan.ChunkGrid;
 import dev.cairn.session.internal.plan.ChunkShapes;
@@ -85,8 +86,8 @@ final class Schema {
     private static LayoutException disagreement(
             String what, Entry one, Entry other, Function<ArrayDescription, String> detail) {
         return new LayoutException("Pieces disagree on the " + what + " of "
-                + one.array().path() + ": rank " + one.firstHolder() + " has " + detail.apply(one.array())
-                + " and rank " + other.firstHolder() + " has " + detail.apply(other.array())
+                + one.array().path() + ": " + RankNames.of(one.firstHolder()) + " has " + detail.apply(one.array())
+                + " and " + RankNames.of(other.firstHolder()) + " has " + detail.apply(other.array())
                 + ". Declare the same on all pieces, or tell them apart with an @Id");
     }
 

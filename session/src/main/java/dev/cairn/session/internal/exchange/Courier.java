@@ -167,12 +167,14 @@ public final class Courier {
         int bytes = parcel.getInt(at + 4);
         int awaited = receiver.awaitedBytes(from, fragment);
         if (awaited == NOT_AWAITED) {
-            throw peers.channel().refuse("fragment " + fragment + " from rank " + from + ", which it does not await");
+            throw peers.channel()
+                    .refuse("fragment " + fragment + " from " + peers.channel().name(from)
+                            + ", which it does not await");
         }
         if (bytes != awaited) {
             throw peers.channel()
-                    .refuse("fragment " + fragment + " from rank " + from + " with " + bytes + " bytes, not "
-                            + awaited);
+                    .refuse("fragment " + fragment + " from " + peers.channel().name(from) + " with " + bytes
+                            + " bytes, not " + awaited);
         }
         if (parcel.limit() - at < labelled(bytes)) {
             throw malformed(from, parcel);
@@ -182,6 +184,7 @@ public final class Courier {
 
     private RankFailureException malformed(int from, ByteBuffer parcel) {
         return peers.channel()
-                .refuse(parcel.limit() + " bytes from rank " + from + " that are not the fragments that they list");
+                .refuse(parcel.limit() + " bytes from " + peers.channel().name(from)
+                        + " that are not the fragments that they list");
     }
 }

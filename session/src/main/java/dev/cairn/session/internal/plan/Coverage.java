@@ -1,6 +1,7 @@
 package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.LayoutException;
+import dev.cairn.api.internal.RankNames;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -81,8 +82,9 @@ public final class Coverage {
                 .sorted()
                 .distinct()
                 .toArray();
-        String owners =
-                ranks.length == 1 ? "twice by rank " + ranks[0] : "by both rank " + ranks[0] + " and rank " + ranks[1];
+        String owners = ranks.length == 1
+                ? "twice by " + RankNames.of(ranks[0])
+                : "by both " + RankNames.of(ranks[0]) + " and " + RankNames.of(ranks[1]);
         return new LayoutException("Pieces of " + grid.array().path() + " overlap: the cell "
                 + Arrays.toString(grid.coordinates(holding.key().chunk(), cell)) + " is claimed " + owners
                 + ". Give each cell one owner, and declare copies as ghosts");

@@ -3,6 +3,7 @@ package dev.cairn.session.internal.restart;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
@@ -77,8 +78,8 @@ public final class Importer {
                 .broadcast(() -> new Encoder().signed(source.fingerprint()))
                 .signed();
         if (first != source.fingerprint()) {
-            throw new StorageException(file
-                    + " has other arrays or attributes here than on rank 0. Put it where all ranks see the same file");
+            throw new StorageException(file + " has other arrays or attributes here than on " + RankNames.of(0)
+                    + ". Put it where all ranks see the same file");
         }
         return source;
     }

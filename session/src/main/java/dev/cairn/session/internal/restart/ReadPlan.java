@@ -1,6 +1,7 @@
 package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.SchemaException;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.mpi.internal.Mail;
 import dev.cairn.session.internal.exchange.Negotiation;
@@ -99,11 +100,11 @@ record ReadPlan(List<Fragment> fragments, int[] holders, List<Read> reads) {
             BitSet missing = share.selection().mark(grid, new BitSet());
             missing.andNot(written);
             if (!missing.isEmpty()) {
-                throw new SchemaException(
-                        "The cell " + Arrays.toString(grid.coordinates(key.chunk(), missing.nextSetBit(0)))
-                                + " of the sparse array " + grid.array().path() + ", which rank " + share.rank()
-                                + " asks for, was never written in " + source
-                                + ". Ask only for stored pieces, or let load(Class) create them");
+                throw new SchemaException("The cell "
+                        + Arrays.toString(grid.coordinates(key.chunk(), missing.nextSetBit(0)))
+                        + " of the sparse array " + grid.array().path() + ", which " + RankNames.of(share.rank())
+                        + " asks for, was never written in " + source
+                        + ". Ask only for stored pieces, or let load(Class) create them");
             }
         }
     }

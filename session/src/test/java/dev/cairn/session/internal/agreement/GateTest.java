@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.Ranks;
 import dev.cairn.mpi.internal.Channel;
 import java.time.Duration;
@@ -71,7 +72,7 @@ class GateTest {
             failures.add(catchThrowable(() -> gate.enter(rank == odd ? "load()" : "commit()")));
             assertAllVote(gate, rank);
         });
-        assertSameRefusal(RANKS, "rank " + odd + " called load()");
+        assertSameRefusal(RANKS, RankNames.here(odd) + " called load()");
     }
 
     @ParameterizedTest
@@ -88,7 +89,7 @@ class GateTest {
             }
             assertAllVote(gate, rank);
         });
-        assertSameRefusal(RANKS - 1, "rank " + odd + " called rollback()");
+        assertSameRefusal(RANKS - 1, RankNames.here(odd) + " called rollback()");
     }
 
     @ParameterizedTest
@@ -100,7 +101,7 @@ class GateTest {
                 failures.add(catchThrowable(() -> gate.enter("commit()")));
             }
         });
-        assertSameRefusal(3 * (RANKS - 1), "rank " + odd + " has closed its session");
+        assertSameRefusal(3 * (RANKS - 1), RankNames.here(odd) + " has closed its session");
     }
 
     /** The other rank, if there is one, has closed and ended: its neighbours must not blame it. */
@@ -122,7 +123,7 @@ class GateTest {
                 .hasSize(callers)
                 .allSatisfy(failure -> assertThat(failure)
                         .isInstanceOf(RankFailureException.class)
-                        .hasMessageContaining("In commit(), rank " + absent + " did not answer"));
+                        .hasMessageContaining("In commit(), " + RankNames.here(absent) + " did not answer"));
     }
 
     @Test

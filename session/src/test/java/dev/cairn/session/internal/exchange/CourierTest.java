@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Endpoint;
@@ -34,8 +35,8 @@ class CourierTest implements Courier.Receiver {
 
     @ParameterizedTest
     @CsvSource({
-        "6, 16, 1, 0, 'fragment 6 from rank 0, which it does not await'",
-        "5, 16, 2, 1, 'fragment 5 from rank 0, which it does not await'",
+        "6, 16, 1, 0, 'fragment 6 from RANK, which it does not await'",
+        "5, 16, 2, 1, 'fragment 5 from RANK, which it does not await'",
         "5, 24, 1, 0, 'with 24 bytes, not 16'"
     })
     void aFragmentThatIsNotAwaitedIsRefused(int fragment, int bytes, int times, int used, String finding) {
@@ -45,7 +46,7 @@ class CourierTest implements Courier.Receiver {
 
         assertThatThrownBy(courier::poll)
                 .isInstanceOf(RankFailureException.class)
-                .hasMessageContaining(finding);
+                .hasMessageContaining(finding.replace("RANK", RankNames.here(0)));
         assertThat(unpacked).hasSize(used);
     }
 
