@@ -7,6 +7,7 @@ import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.HostName;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.agreement.Ballot;
 import dev.cairn.session.internal.exchange.Peers;
@@ -137,7 +138,7 @@ final class DirectoryProbe {
 
         @Override
         public Encoder vote() {
-            return new Encoder().text(difference).text(difference.isEmpty() ? "" : Io.host());
+            return new Encoder().text(difference).text(difference.isEmpty() ? "" : HostName.local());
         }
 
         @Override
@@ -164,7 +165,7 @@ final class DirectoryProbe {
                     ? Outcome.DISTURBED
                     : fail(new StorageException(place.directory()
                             + " is not the same directory on all hosts. Rank 0 wrote a file there on the host "
-                            + Io.host() + ", but " + hosts
+                            + HostName.local() + ", but " + hosts
                             + ". Give all ranks one directory on a shared file system"));
         }
 

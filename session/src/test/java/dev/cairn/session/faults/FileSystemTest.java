@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.cairn.api.Rows;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.HostName;
 import dev.cairn.api.io.ForwardingStorage;
 import dev.cairn.api.io.StorageFile;
 import dev.cairn.session.Cairn;
 import dev.cairn.session.faults.Operation.Kind;
-import dev.cairn.storage.internal.io.Io;
 import dev.cairn.testkit.Needs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -188,7 +188,7 @@ class FileSystemTest {
     private void assertNamesTheHost(Runs.Script script) {
         assertThat(Runs.same(Runs.failures(3, nodeLocal(), script)))
                 .isInstanceOf(StorageException.class)
-                .hasMessageContainingAll("rank 2", "host " + Io.host(), "shared file system");
+                .hasMessageContainingAll("rank 2", "host " + HostName.local(), "shared file system");
     }
 
     @Test

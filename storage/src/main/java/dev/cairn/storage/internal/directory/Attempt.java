@@ -2,6 +2,8 @@ package dev.cairn.storage.internal.directory;
 
 import dev.cairn.api.ConflictException;
 import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.HostName;
+import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.io.Storage;
 import dev.cairn.storage.internal.format.Header;
 import dev.cairn.storage.internal.format.Identity;
@@ -47,8 +49,8 @@ public record Attempt(Storage storage, Path directory, Identity identity) {
     /** The error for a rank that does not see the file that rank 0 sees. */
     public static StorageException notShared(Path file, @Nullable Throwable cause) {
         return new StorageException(
-                "The host " + Io.host() + " does not see the same " + file
-                        + " as rank 0. Give all ranks one directory on a shared file system, which no other job writes to",
+                "The host " + HostName.local() + " does not see the same " + file + " as " + RankNames.of(0)
+                        + ". Give all ranks one directory on a shared file system, which no other job writes to",
                 cause);
     }
 

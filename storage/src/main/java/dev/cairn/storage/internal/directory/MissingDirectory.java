@@ -1,6 +1,7 @@
 package dev.cairn.storage.internal.directory;
 
 import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.HostName;
 import dev.cairn.api.io.Storage;
 import dev.cairn.storage.internal.io.Io;
 import java.io.IOException;
@@ -59,7 +60,7 @@ final class MissingDirectory {
 
     private static StorageException refusal(Path directory, String cause, @Nullable IOException failure) {
         return new StorageException(
-                directory + " does not exist on " + Io.host() + ", and " + cause
+                directory + " does not exist on " + HostName.local() + ", and " + cause
                         + ", so this is not taken for a first run. Mount the file system, or correct the path",
                 failure);
     }

@@ -4,8 +4,6 @@ import dev.cairn.api.CairnException;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.io.Storage;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -78,14 +76,5 @@ public final class Io {
     /** Whether a failure only says that the file is not there. */
     public static boolean isAbsent(CairnException failure) {
         return failure.getCause() instanceof NoSuchFileException;
-    }
-
-    public static String host() {
-        try {
-            return InetAddress.getLocalHost().getHostName();
-        } catch (UnknownHostException e) {
-            // The message begins with the name that did not resolve.
-            return String.valueOf(e.getMessage()).split(":", -1)[0];
-        }
     }
 }
