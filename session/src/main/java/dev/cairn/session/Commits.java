@@ -60,7 +60,7 @@ record Commits(
 
     private long started() {
         scheduler.started();
-        return System.nanoTime();
+        return place.peers().environment().nanoTime();
     }
 
     private Supplier<CommitReport> finish(long start, Supplier<Report> write) {
@@ -83,8 +83,8 @@ record Commits(
         return report;
     }
 
-    private static Duration since(long start) {
-        return Duration.ofNanos(System.nanoTime() - start);
+    private Duration since(long start) {
+        return Duration.ofNanos(place.peers().environment().nanoTime() - start);
     }
 
     private int rank() {

@@ -122,7 +122,8 @@ final class DirectoryProbe {
 
         private Encoder offer() {
             try {
-                ProbeFile probe = ProbeFile.of(place.storage(), place.directory(), place.run()::remove);
+                ProbeFile probe = ProbeFile.of(
+                        place.storage(), place.directory(), peers.environment().newId(), place.run()::remove);
                 file = probe;
                 probe.write();
                 written = true;

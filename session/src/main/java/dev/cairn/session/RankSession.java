@@ -14,6 +14,7 @@ import dev.cairn.api.Slip;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.RankNames;
+import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mpi.internal.Channel;
@@ -22,7 +23,6 @@ import dev.cairn.session.internal.agreement.Gate;
 import dev.cairn.session.internal.background.Background;
 import dev.cairn.session.internal.commit.Committer;
 import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.exchange.Supervision;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.restart.Importer;
@@ -110,7 +110,7 @@ final class RankSession implements Session {
             behind.channel().close();
             throw e;
         }
-        RunDirectory run = new RunDirectory(storage, directory, settings.retention(), warnings);
+        RunDirectory run = new RunDirectory(channel.environment(), storage, directory, settings.retention(), warnings);
         RankSession session =
                 new RankSession(new Workplace(peers, storage, directory, run, warnings), behind, supervision, settings);
         try {

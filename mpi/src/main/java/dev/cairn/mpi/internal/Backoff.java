@@ -6,13 +6,13 @@ import dev.cairn.api.internal.Interrupts;
 final class Backoff {
     private static final long SPIN_NANOS = 2_000_000;
     private static final long MAX_NAP_NANOS = 20_000_000;
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     private final Transport transport;
-    private final long start = System.nanoTime();
+    private final long start;
 
     Backoff(Transport transport) {
         this.transport = transport;
+        start = transport.environment().nanoTime();
     }
 
     /**
@@ -22,8 +22,8 @@ final class Backoff {
      */
     @SuppressWarnings("ThreadPriorityCheck") // Yielding lets a rank that shares this core run.
     long pause(long patienceNanos) {
-        long waited = System.nanoTime() - start;
-        if (waited < SPIN_NANOS && transport.size() <= 4 * CORES) {
+        long waited = transport.environment().nanoTime() - start;
+        if (waited < SPIN_NANOS && transport.spins()) {
             Thread.yield();
             return 0;
         }

@@ -3,6 +3,7 @@ package dev.cairn.mpi.internal;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Environment;
 import dev.cairn.api.internal.RankNames;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -37,8 +38,8 @@ public final class Channel {
     private final Group group;
     private final Context context;
     private final Mailbox mailbox;
-    private final RunningClock clock = new RunningClock();
-    private final Watch watch = new Watch(this, clock);
+    private final RunningClock clock;
+    private final Watch watch;
     private final Traffic traffic = new Traffic();
     private final Freight freight;
     private final Consumer<String> warnings;
@@ -54,6 +55,8 @@ public final class Channel {
         this.context = context;
         this.timeout = timeout;
         this.warnings = warnings;
+        clock = new RunningClock(environment());
+        watch = new Watch(this, clock);
         mailbox = endpoint.mailbox(context);
         freight = new Freight(this, group, context, endpoint);
     }
@@ -101,6 +104,10 @@ public final class Channel {
 
     public void warn(String message) {
         warnings.accept(message);
+    }
+
+    public Environment environment() {
+        return endpoint.transport().environment();
     }
 
     public Traffic traffic() {
@@ -191,7 +198,7 @@ public final class Channel {
 
     /** Polls until there is a result. {@code awaited} gives the ranks that it may come from. */
     public <T> T await(Supplier<@Nullable T> poll, Supplier<BitSet> awaited) {
-        long wallStart = System.nanoTime();
+        long wallStart = environment().nanoTime();
         long start = clock.catchUp();
         long limit = TimeUnit.NANOSECONDS.convert(timeout);
         long interval = Math.min(MAX_QUERY_INTERVAL_NANOS, limit / 20);
@@ -223,7 +230,7 @@ public final class Channel {
                 waited = clock.step(backoff.pause(nextQuery - waited)) - start;
             }
         } finally {
-            traffic.waited(wallStart, waited == 0 ? 0 : System.nanoTime() - wallStart);
+            traffic.waited(wallStart, waited == 0 ? 0 : environment().nanoTime() - wallStart);
         }
     }
 

@@ -147,7 +147,7 @@ public final class Endpoint {
                 failureSeen |= failure != null;
             }
             Backoff backoff = new Backoff(transport);
-            RunningClock clock = new RunningClock();
+            RunningClock clock = new RunningClock(transport.environment());
             long calmUntil = 0;
             while (!stepOut(notice, told)) {
                 if (!isTroubled(clock.now())) {

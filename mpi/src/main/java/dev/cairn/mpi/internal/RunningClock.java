@@ -1,5 +1,6 @@
 package dev.cairn.mpi.internal;
 
+import dev.cairn.api.internal.Environment;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -20,12 +21,18 @@ public final class RunningClock {
         boolean await(long time, TimeUnit unit) throws InterruptedException;
     }
 
-    private long lastReading = System.nanoTime();
+    private final Environment environment;
+    private long lastReading;
     private long now;
+
+    public RunningClock(Environment environment) {
+        this.environment = environment;
+        lastReading = environment.nanoTime();
+    }
 
     /** Waits for at most this much running time, and tells whether that was enough. */
     public static boolean await(Duration limit, TimedWait wait) throws InterruptedException {
-        RunningClock clock = new RunningClock();
+        RunningClock clock = new RunningClock(Environment.REAL);
         long step;
         do {
             step = Math.min(MAX_STEP_NANOS, limit.toNanos() - clock.now());
@@ -52,7 +59,7 @@ public final class RunningClock {
     }
 
     private long advance(long maxNanos) {
-        long reading = System.nanoTime();
+        long reading = environment.nanoTime();
         now += Math.min(reading - lastReading, maxNanos);
         lastReading = reading;
         return now;

@@ -1,6 +1,7 @@
 package dev.cairn.mpi.internal;
 
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.Environment;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,8 @@ public interface Transport {
 
     /** Bulk tags run from 1 to this, which every MPI allows. */
     int MAX_TAG = 32_767;
+
+    int CORES = Runtime.getRuntime().availableProcessors();
 
     record Letter(int from, byte[] bytes) {}
 
@@ -73,6 +76,15 @@ public interface Transport {
     /** Whether any thread may make these calls, while the application makes its own. */
     default boolean allowsThreads() {
         return true;
+    }
+
+    default Environment environment() {
+        return Environment.REAL;
+    }
+
+    /** Whether a short wait should poll without sleeping, which pays only while the ranks have cores. */
+    default boolean spins() {
+        return size() <= 4 * CORES;
     }
 
     /** Whether {@link #idle} ends early, so that a long sleep costs no time. */

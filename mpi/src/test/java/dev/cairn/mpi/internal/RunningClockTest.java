@@ -2,6 +2,7 @@ package dev.cairn.mpi.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cairn.api.internal.Environment;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Timeout;
 class RunningClockTest {
     @Test
     void aStepThatOverrunsCountsForLittleButForSomething() throws InterruptedException {
-        RunningClock clock = new RunningClock();
+        RunningClock clock = new RunningClock(Environment.REAL);
         Thread.sleep(120);
 
         assertThat(clock.now()).isZero();

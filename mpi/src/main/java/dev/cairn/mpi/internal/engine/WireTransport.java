@@ -147,7 +147,7 @@ public final class WireTransport implements Transport {
      */
     public synchronized void close() {
         checkOpen();
-        RunningClock clock = new RunningClock();
+        RunningClock clock = new RunningClock(environment());
         try {
             Wire.Request drain = wire.drain();
             boolean drained = false;

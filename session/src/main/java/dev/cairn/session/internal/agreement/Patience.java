@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.agreement;
 
+import dev.cairn.api.internal.Environment;
 import dev.cairn.mpi.internal.Channel;
 
 /**
@@ -9,16 +10,19 @@ import dev.cairn.mpi.internal.Channel;
 final class Patience {
     private static final long TURN_NANOS = 2_000_000_000L;
 
+    private final Environment environment;
     private final long end;
 
     /** Starts now. */
     Patience(Channel channel) {
+        environment = channel.environment();
+
         // The logarithm keeps the lowest ranks well apart in a job of any size.
         double turns = channel.rank() == 0 ? 1 : 2 + Math.log(channel.rank()) / Math.log(channel.size());
-        end = System.nanoTime() + (long) (turns * TURN_NANOS);
+        end = environment.nanoTime() + (long) (turns * TURN_NANOS);
     }
 
     boolean isOver() {
-        return System.nanoTime() - end >= 0;
+        return environment.nanoTime() - end >= 0;
     }
 }

@@ -70,20 +70,16 @@ public final class Background {
     public CompletableFuture<CommitReport> launch(Supplier<Report> commit, Announcer announcer) {
         int rank = place.peers().rank();
         Flight next = new Flight();
-        // Made on the rank's own thread, by which MPJ Express knows the rank of the new one.
-        Thread thread = new Thread(
-                () -> {
-                    onCommitThread.set(true);
-                    next.run(rank, commit, announcer);
-                },
-                "cairn-commit-" + rank);
-        // The JVM does not end in the middle of a checkpoint.
-        thread.setDaemon(false);
+
         flight = next;
         // A task that forgets to close its session must not take the messaging away from its last commit.
         place.peers().channel().beforeLeaving(this::close);
         try {
-            thread.start();
+            // No daemon, so that the JVM does not end in the middle of a checkpoint.
+            foreground.environment().start("cairn-commit-" + rank, false, () -> {
+                onCommitThread.set(true);
+                next.run(rank, commit, announcer);
+            });
             return next.future();
         } catch (OutOfMemoryError e) {
             flight = null;
@@ -120,7 +116,7 @@ public final class Background {
 
     private @Nullable CairnException outcomeOf(Flight last) {
         // Any longer, and the other ranks would take this one for lost.
-        if (!last.await(timeout.dividedBy(2))) {
+        if (!last.await(foreground.environment(), timeout.dividedBy(2))) {
             place.warnings()
                     .accept("On " + RankNames.here(place.peers().rank()) + ", a listener or a stage of the last " + CALL
                             + " has not returned within half the timeout, so the session goes on beside it");

@@ -2,6 +2,7 @@ package dev.cairn.session.internal.background;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.CommitReport;
+import dev.cairn.api.internal.Environment;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.session.internal.report.Report;
 import java.time.Duration;
@@ -66,12 +67,12 @@ final class Flight {
     }
 
     /** Waits for the commit, which the timeout bounds, and so long for its listeners and stages. Tells whether those have run. */
-    boolean await(Duration patience) {
-        decided.join();
-        return announced.isDone()
-                || announced
-                        .completeOnTimeout(false, TimeUnit.NANOSECONDS.convert(patience), TimeUnit.NANOSECONDS)
-                        .join();
+    boolean await(Environment environment, Duration patience) {
+        environment.await(decided, Long.MAX_VALUE);
+        if (!environment.await(announced, TimeUnit.NANOSECONDS.convert(patience))) {
+            announced.complete(false);
+        }
+        return announced.join();
     }
 
     /** After {@link #await}. */

@@ -3,7 +3,7 @@ package dev.cairn.session.internal.background;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.OffHeapCells;
 import dev.cairn.api.internal.Slab;
-import dev.cairn.session.internal.plan.Placer;
+import dev.cairn.api.internal.geometry.Placer;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Contribution;
 import java.util.ArrayList;

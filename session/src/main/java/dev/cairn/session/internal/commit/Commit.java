@@ -26,7 +26,6 @@ import dev.cairn.storage.internal.format.ShardWriter;
 import dev.cairn.storage.internal.format.Summary;
 import dev.cairn.storage.internal.io.OpenFile;
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -128,7 +127,7 @@ final class Commit implements Ballot {
         if (peers.rank() == 0) {
             summary = new Summary(
                     identity.sequence(),
-                    Instant.now(),
+                    peers.environment().now(),
                     peers.size(),
                     tally.tags(),
                     place.run().ancestors());

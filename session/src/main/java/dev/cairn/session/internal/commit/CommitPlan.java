@@ -1,17 +1,17 @@
 package dev.cairn.session.internal.commit;
 
+import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.api.internal.geometry.Placer;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.exchange.Negotiation;
-import dev.cairn.session.internal.exchange.SlabPool;
-import dev.cairn.session.internal.plan.ChunkGrid;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.session.internal.plan.Coverage;
 import dev.cairn.session.internal.plan.Directories;
 import dev.cairn.session.internal.plan.Election;
 import dev.cairn.session.internal.plan.Fragment;
 import dev.cairn.session.internal.plan.Holding;
-import dev.cairn.session.internal.plan.Placement;
-import dev.cairn.session.internal.plan.Placer;
 import dev.cairn.session.internal.plan.Splitter;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Contribution;

@@ -1,11 +1,11 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.session.internal.exchange.Courier;
 import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.exchange.SlabPool;
-import dev.cairn.session.internal.plan.ChunkGrid;
 import dev.cairn.storage.internal.codec.ChunkCodec;
 import dev.cairn.storage.internal.format.ChunkRecord;
 import java.util.ArrayList;
@@ -34,7 +34,8 @@ final class CompressedExtents implements AutoCloseable {
         this.peers = peers;
         this.courier = courier;
         this.extents = extents;
-        compressor = new Compressor(peers.pool(), layout.compression().threads());
+        compressor = new Compressor(
+                peers.environment(), peers.pool(), layout.compression().threads());
         space = new Space(peers, layout.alignment(), plan.dataEnd());
         long wanted = BLOCKS_PER_EXTENT * layout.alignment().bytes();
         long own = plan.holdings().stream()

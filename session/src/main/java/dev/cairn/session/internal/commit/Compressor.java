@@ -1,10 +1,10 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.CairnException;
-import dev.cairn.api.internal.Interrupts;
+import dev.cairn.api.internal.Environment;
 import dev.cairn.api.internal.Slab;
-import dev.cairn.session.internal.exchange.SlabPool;
-import dev.cairn.session.internal.plan.ChunkGrid;
+import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.storage.internal.codec.ChunkCodec;
 import dev.cairn.storage.internal.format.ChunkRecord;
@@ -13,39 +13,30 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Compresses rounds on threads of its own, and gives them back in order. Only those threads run beside its caller. */
 final class Compressor implements AutoCloseable {
     private static final int MAX_BYTES_UNDER_WAY = 8 << 20;
-    private static final long PATIENCE_MILLIS = 2;
+    private static final long PATIENCE_NANOS = 2_000_000;
 
     /** Stored chunks, back to back in a slab that the taker gives to the pool. Addresses count from its start. */
     record Result(Slab slab, int bytes, List<ChunkRecord> chunks, int plainBytes) {}
 
-    private record Job(Round round, Slab scratch, Future<Result> result) {}
+    private record Job(Round round, Slab scratch, CompletableFuture<Result> result) {}
 
     private final SlabPool pool;
     private final int threads;
-    private final ExecutorService workers;
+    private final Environment environment;
     private final Deque<Job> jobs = new ArrayDeque<>();
     private int bytesUnderWay;
 
-    Compressor(SlabPool pool, int threads) {
+    Compressor(Environment environment, SlabPool pool, int threads) {
+        this.environment = environment;
         this.pool = pool;
         this.threads = threads;
-        workers = Executors.newFixedThreadPool(threads, work -> {
-            Thread thread = new Thread(work, "cairn-compress");
-            thread.setDaemon(true);
-            return thread;
-        });
     }
 
     /** One round more than there are threads, so that none idles while the next is packed. */
@@ -67,10 +58,16 @@ final class Compressor implements AutoCloseable {
                 .mapToInt(slot -> SlabPool.padded(ChunkCodec.bound(slot.grid().storedBytes())))
                 .sum());
         bytesUnderWay += round.length();
-        FutureTask<Result> task = new FutureTask<>(() -> compress(round, cells, scratch, into));
-        // Listed first, so that no failure leaves a thread at work of which close() does not know.
-        jobs.add(new Job(round, scratch, task));
-        workers.execute(task);
+        // A round that has no thread to itself follows the oldest.
+        CompletableFuture<?> turn = jobs.size() < threads
+                ? CompletableFuture.completedFuture(this)
+                : jobs.element().result();
+        jobs.add(new Job(
+                round,
+                scratch,
+                turn.handleAsync(
+                        (done, failure) -> compress(round, cells, scratch, into),
+                        work -> environment.start("cairn-compress", true, work))));
     }
 
     private static Result compress(Round round, Slab cells, Slab scratch, Slab into) {
@@ -100,17 +97,17 @@ final class Compressor implements AutoCloseable {
     @Nullable
     Result take(boolean patient) {
         Job job = jobs.peek();
-        if (job == null || !(job.result().isDone() || (patient && isDoneSoon(job.result())))) {
+        if (job == null || !(job.result().isDone() || (patient && environment.await(job.result(), PATIENCE_NANOS)))) {
             return null;
         }
         try {
-            Result result = Interrupts.outlast(job.result()::get);
+            Result result = job.result().join();
             jobs.remove();
             bytesUnderWay -= job.round().length();
             job.round().release();
             pool.give(job.scratch());
             return result;
-        } catch (ExecutionException e) {
+        } catch (CompletionException e) {
             throw new CairnException(
                     "Compressing " + job.round().slots().get(0).grid().array().path() + " failed with " + e.getCause()
                             + ". Zstandard unpacks its library to java.io.tmpdir, which must allow that; deflate needs none",
@@ -118,24 +115,9 @@ final class Compressor implements AutoCloseable {
         }
     }
 
-    private static boolean isDoneSoon(Future<Result> result) {
-        return Interrupts.outlast(() -> {
-            try {
-                result.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
-                return true;
-            } catch (ExecutionException | TimeoutException e) {
-                return result.isDone();
-            }
-        });
-    }
-
-    /** Drops the rounds that have not begun, and waits for the others, so that their buffers can be reused or freed. */
+    /** Waits for the rounds under way, so that their buffers can be reused or freed. */
     @Override
     public void close() {
-        workers.shutdownNow();
-        // An idle thread touches no buffer, and a commit need not wait for it to end.
-        if (!isIdle()) {
-            Interrupts.outlast(() -> workers.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS));
-        }
+        jobs.forEach(job -> environment.await(job.result(), Long.MAX_VALUE));
     }
 }

@@ -2,8 +2,8 @@ package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.Phase;
 import dev.cairn.api.Progress;
+import dev.cairn.api.internal.SlabPool;
 import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.exchange.SlabPool;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.session.internal.report.ProgressGauge;
 import dev.cairn.storage.internal.format.ChunkRecord;

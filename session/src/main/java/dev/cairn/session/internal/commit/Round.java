@@ -1,12 +1,12 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.internal.Slab;
-import dev.cairn.session.internal.exchange.SlabPool;
-import dev.cairn.session.internal.plan.ChunkGrid;
+import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.api.internal.geometry.Selection;
+import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.session.internal.plan.Coverage;
 import dev.cairn.session.internal.plan.Holding;
-import dev.cairn.session.internal.plan.Selection;
-import dev.cairn.session.internal.plan.Strided;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.cairn.session.internal.exchange;
 import dev.cairn.api.Phase;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
 import dev.cairn.mpi.internal.Freight;
 import java.nio.ByteBuffer;
 import java.util.BitSet;

@@ -1,12 +1,12 @@
 package dev.cairn.session.internal.exchange;
 
+import dev.cairn.api.internal.geometry.Selection;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.mpi.internal.Mail;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.session.internal.plan.Election;
 import dev.cairn.session.internal.plan.Fragment;
 import dev.cairn.session.internal.plan.Holding;
-import dev.cairn.session.internal.plan.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;

@@ -1,6 +1,8 @@
 package dev.cairn.session.internal.exchange;
 
 import dev.cairn.api.Progress;
+import dev.cairn.api.internal.Environment;
+import dev.cairn.api.internal.SlabPool;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.report.Meter;
@@ -13,7 +15,15 @@ import org.jspecify.annotations.Nullable;
 public record Peers(Channel channel, Collectives collectives, SlabPool pool, Meter meter, Consumer<Progress> progress) {
     public static Peers of(Channel channel, SlabPool pool, @Nullable Path traceDirectory, Consumer<Progress> progress) {
         return new Peers(
-                channel, new Collectives(channel), pool, new Meter(channel.traffic(), traceDirectory), progress);
+                channel,
+                new Collectives(channel),
+                pool,
+                new Meter(channel.environment(), channel.traffic(), traceDirectory),
+                progress);
+    }
+
+    public Environment environment() {
+        return channel.environment();
     }
 
     public int rank() {

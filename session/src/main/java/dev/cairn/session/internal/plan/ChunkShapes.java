@@ -2,6 +2,7 @@ package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;

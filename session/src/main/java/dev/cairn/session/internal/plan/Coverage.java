@@ -2,6 +2,8 @@ package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.LayoutException;
 import dev.cairn.api.internal.RankNames;
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.api.internal.geometry.Selection;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;

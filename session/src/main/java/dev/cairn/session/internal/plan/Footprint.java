@@ -2,6 +2,7 @@ package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.geometry.Placement;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

@@ -1,5 +1,8 @@
 package dev.cairn.session.internal.plan;
 
+import dev.cairn.api.internal.geometry.Selection;
+import dev.cairn.api.internal.geometry.Strided;
+
 /**
  * What one of this rank's pieces has of one chunk.
  *

@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.plan;
 
+import dev.cairn.api.internal.geometry.Selection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,10 @@
 package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.IndexMap;
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.api.internal.geometry.Selection;
+import dev.cairn.api.internal.geometry.Strided;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -3,6 +3,7 @@ package dev.cairn.session.internal.report;
 import dev.cairn.api.Phase;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Environment;
 import dev.cairn.api.io.IoEvent;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Traffic;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Meter {
     private static final int PHASES = Phase.values().length;
 
+    private final Environment environment;
     private final Traffic traffic;
     private final @Nullable Path traceDirectory;
     private final long[] nanos = new long[PHASES];
@@ -34,7 +36,8 @@ public final class Meter {
     private long sentBefore;
 
     /** With a directory for traces, it also keeps a timeline of each call. */
-    public Meter(Traffic traffic, @Nullable Path traceDirectory) {
+    public Meter(Environment environment, Traffic traffic, @Nullable Path traceDirectory) {
+        this.environment = environment;
         this.traffic = traffic;
         this.traceDirectory = traceDirectory;
         traffic.onWait(this::waited);
@@ -46,7 +49,7 @@ public final class Meter {
         Arrays.fill(nanos, 0);
         timeline = traceDirectory == null ? null : new Timeline();
         phase = Phase.PREPARE;
-        since = System.nanoTime();
+        since = environment.nanoTime();
         waitedInPhase = 0;
         bytesWritten = 0;
         bytesRead = 0;
@@ -58,12 +61,12 @@ public final class Meter {
 
     /** Notes that all ranks are in the call: a moment that they share, whatever their clocks say. */
     public void admitted() {
-        admittedAt = System.nanoTime();
+        admittedAt = environment.nanoTime();
     }
 
     /** Switches to a phase, and returns the one that ends. */
     public Phase enter(Phase next) {
-        long now = System.nanoTime();
+        long now = environment.nanoTime();
         nanos[slot(phase)] += now - since - waitedInPhase;
         if (timeline != null) {
             timeline.add(phase, since, now);
@@ -130,7 +133,7 @@ public final class Meter {
         List<Decoder> timelines = readings.stream().map(Decoder::new).toList();
         // A rank takes its reading as it votes, and then waits for as long as the slowest takes.
         long[] elapsed = timelines.stream().mapToLong(Decoder::number).toArray();
-        long end = Math.max(Arrays.stream(elapsed).max().orElse(0), System.nanoTime() - admittedAt);
+        long end = Math.max(Arrays.stream(elapsed).max().orElse(0), environment.nanoTime() - admittedAt);
         long[] lastWaits = Arrays.stream(elapsed).map(each -> end - each).toArray();
         List<ByteBuffer> figures = IntStream.range(0, elapsed.length)
                 .mapToObj(rank -> new Encoder()

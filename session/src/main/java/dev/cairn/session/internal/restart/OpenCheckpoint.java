@@ -2,10 +2,10 @@ package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.exchange.SlabPool;
-import dev.cairn.session.internal.plan.ChunkGrid;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.storage.internal.format.Catalog;

@@ -7,7 +7,7 @@ import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.PieceRecord;
-import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.StoredArray;
 import java.util.Arrays;

@@ -2,10 +2,10 @@ package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.RankNames;
+import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.mpi.internal.Mail;
 import dev.cairn.session.internal.exchange.Negotiation;
-import dev.cairn.session.internal.plan.ChunkGrid;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.session.internal.plan.Election;
 import dev.cairn.session.internal.plan.Fragment;

@@ -3,7 +3,7 @@ package dev.cairn.session.internal.restart;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.StoredGroup;
-import dev.cairn.session.internal.plan.ChunkGrid;
+import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.session.internal.plan.ChunkKey;
 import dev.cairn.storage.internal.format.ChunkRecord;
 import java.nio.ByteBuffer;

@@ -6,8 +6,8 @@ import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
-import dev.cairn.session.internal.plan.Placement;
-import dev.cairn.session.internal.plan.Placer;
+import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.api.internal.geometry.Placer;
 import java.util.Arrays;
 
 /** An array in memory that a load fills from a stored one. */

@@ -10,7 +10,7 @@ import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Slab;
-import dev.cairn.session.internal.plan.Placement;
+import dev.cairn.api.internal.geometry.Placement;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

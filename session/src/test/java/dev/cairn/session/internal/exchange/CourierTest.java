@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.mpi.internal.Freight;

@@ -18,7 +18,7 @@ final class MissingDirectory {
     private MissingDirectory() {}
 
     /** The directory, or else the nearest one above it, in which it can be created. It leaves nothing behind. */
-    static Path nearestExisting(Storage storage, Path directory, Consumer<Path> remover) {
+    static Path nearestExisting(Storage storage, Path directory, UUID id, Consumer<Path> remover) {
         Path missing = null;
         for (Path path = directory.toAbsolutePath(); path != null; missing = path, path = path.getParent()) {
             List<String> names = namesIn(storage, path);
@@ -32,7 +32,7 @@ final class MissingDirectory {
                 throw refusal(directory, missing + " is a link to a directory that does not exist", null);
             }
             // Not the missing directory itself, which another job may be about to use.
-            Path trial = path.resolve(".cairn-trial-" + UUID.randomUUID());
+            Path trial = path.resolve(".cairn-trial-" + id);
             try {
                 storage.createDirectory(trial);
             } catch (IOException e) {

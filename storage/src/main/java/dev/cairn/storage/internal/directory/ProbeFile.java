@@ -22,8 +22,8 @@ public record ProbeFile(Storage storage, Path folder, UUID id) {
     private static final Pattern READ_ONLY = Pattern.compile("(?i)read.only|permission denied|not permitted");
 
     /** A probe for a directory. If that does not exist yet, it lies in the nearest one above. */
-    public static ProbeFile of(Storage storage, Path directory, Consumer<Path> remover) {
-        return new ProbeFile(storage, MissingDirectory.nearestExisting(storage, directory, remover), UUID.randomUUID());
+    public static ProbeFile of(Storage storage, Path directory, UUID id, Consumer<Path> remover) {
+        return new ProbeFile(storage, MissingDirectory.nearestExisting(storage, directory, id, remover), id);
     }
 
     private Path draft() {

@@ -6,6 +6,7 @@ import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.Environment;
 import dev.cairn.api.io.Storage;
 import dev.cairn.storage.internal.format.CheckpointFile;
 import dev.cairn.storage.internal.format.Header;
@@ -32,6 +33,7 @@ public final class RunDirectory {
     /** Older ancestors are forgotten, and so never deleted. */
     private static final int MAX_ANCESTORS = 4096;
 
+    private final Environment environment;
     private final Storage storage;
     private final Path directory;
     private final Retention retention;
@@ -53,7 +55,9 @@ public final class RunDirectory {
     /** The last attempt, if nobody could tell whether it got its name. */
     private @Nullable Identity inDoubt;
 
-    public RunDirectory(Storage storage, Path directory, Retention retention, Consumer<String> warnings) {
+    public RunDirectory(
+            Environment environment, Storage storage, Path directory, Retention retention, Consumer<String> warnings) {
+        this.environment = environment;
         this.storage = storage;
         this.directory = directory;
         this.retention = retention;
@@ -86,7 +90,7 @@ public final class RunDirectory {
                     directory
                             + " no longer has the checkpoints of this session, so this is not taken for a first run. Put them back, or open a new session to start afresh");
         }
-        MissingDirectory.nearestExisting(storage, directory, this::remove);
+        MissingDirectory.nearestExisting(storage, directory, environment.newId(), this::remove);
         accept(empty);
     }
 
@@ -150,7 +154,7 @@ public final class RunDirectory {
 
     /** Creates the hidden file of a new attempt, and clears away what earlier ones left. */
     public Attempt begin() {
-        UUID id = UUID.randomUUID();
+        UUID id = environment.newId();
         Path hidden = directory.resolve(Listing.hiddenName(id, ""));
         // Closing hands the id to the file server, where other hosts will look for it.
         try (OpenFile file = create(hidden)) {

@@ -1,4 +1,4 @@
-package dev.cairn.session.internal.plan;
+package dev.cairn.api.internal.geometry;
 
 import dev.cairn.api.Region;
 import dev.cairn.api.internal.ArrayTraits;

@@ -1,9 +1,8 @@
-package dev.cairn.session.internal.exchange;
+package dev.cairn.api.internal.geometry;
 
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Slab;
-import dev.cairn.session.internal.plan.Strided;
 
 /** Copies a selection between an array and a slab, in the longest runs that both sides allow. */
 public final class CellCopy {

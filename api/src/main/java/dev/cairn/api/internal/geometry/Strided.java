@@ -1,4 +1,4 @@
-package dev.cairn.session.internal.plan;
+package dev.cairn.api.internal.geometry;
 
 /**
  * Where the cells of a selection lie in a run of elements.
@@ -6,7 +6,7 @@ package dev.cairn.session.internal.plan;
  * @param listAxis the axis along which {@code rows} gives the positions; -1 if all axes count up from 0
  */
 public record Strided(long base, long[] strides, int listAxis, int[] rows) {
-    static final int[] NO_ROWS = {};
+    public static final int[] NO_ROWS = {};
 
     /** The distance from {@code base} of step {@code i} along an axis. */
     public long step(int axis, int i) {
@@ -14,7 +14,7 @@ public record Strided(long base, long[] strides, int listAxis, int[] rows) {
     }
 
     /** The strides of a dense row-major array. */
-    static long[] stridesOf(long[] shape) {
+    public static long[] stridesOf(long[] shape) {
         long[] strides = new long[shape.length];
         long stride = 1;
         for (int axis = shape.length - 1; axis >= 0; axis--) {
@@ -24,7 +24,7 @@ public record Strided(long base, long[] strides, int listAxis, int[] rows) {
         return strides;
     }
 
-    static long product(long[] lengths) {
+    public static long product(long[] lengths) {
         long product = 1;
         for (long length : lengths) {
             product = Math.multiplyExact(product, length);
@@ -32,7 +32,7 @@ public record Strided(long base, long[] strides, int listAxis, int[] rows) {
         return product;
     }
 
-    static long ceilDiv(long dividend, long divisor) {
+    public static long ceilDiv(long dividend, long divisor) {
         return -Math.floorDiv(-dividend, divisor);
     }
 }

@@ -1,6 +1,5 @@
-package dev.cairn.session.internal.exchange;
+package dev.cairn.api.internal;
 
-import dev.cairn.api.internal.Slab;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

@@ -1,4 +1,4 @@
-package dev.cairn.session.internal.plan;
+package dev.cairn.api.internal.geometry;
 
 import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
@@ -63,16 +63,16 @@ public final class ChunkGrid {
         return cellBytes() + maskBytes();
     }
 
-    long[] cellStrides() {
+    public long[] cellStrides() {
         return cellStrides;
     }
 
-    long gridStride(int axis) {
+    public long gridStride(int axis) {
         return gridStrides[axis];
     }
 
     /** The chunk that holds a cell. */
-    long chunkOf(long[] cell) {
+    public long chunkOf(long[] cell) {
         long number = 0;
         for (int axis = 0; axis < chunk.length; axis++) {
             number += cell[axis] / chunk[axis] * gridStrides[axis];
@@ -91,7 +91,7 @@ public final class ChunkGrid {
     }
 
     /** The cells of a chunk that lie within the array. */
-    Selection inside(long number) {
+    public Selection inside(long number) {
         long[] origin = coordinates(number, 0);
         int[] size = new int[chunk.length];
         Arrays.setAll(size, axis -> (int) Math.min(chunk[axis], array.shape()[axis] - origin[axis]));

@@ -1,9 +1,8 @@
-package dev.cairn.session.internal.exchange;
+package dev.cairn.api.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.cairn.api.internal.Slab;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
