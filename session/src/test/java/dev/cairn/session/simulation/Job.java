@@ -1,0 +1,130 @@
+package dev.cairn.session.simulation;
+
+import dev.cairn.api.Communicator;
+import dev.cairn.api.RankFailureException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+
+/** One start of a program on simulated ranks, to its end or until it is killed. */
+final class Job {
+    static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(16);
+    static final String MAIN = "main";
+
+    final SplittableRandom random;
+    final Trace trace;
+    final Counts counts;
+    final Disk disk;
+    final Program program;
+    final Scheduler scheduler;
+    final Faults faults;
+    final List<Host> hosts = new ArrayList<>();
+    final Set<Model> committedIn = new HashSet<>();
+    private final Map<String, Call> calls = new HashMap<>();
+
+    /** After either of these, Cairn leaves a file for the next commit to remove. */
+    boolean removalFailed;
+
+    boolean outcomeUnknown;
+
+    Job(Simulation simulation, Program program, boolean calm) {
+        this.program = program;
+        random = simulation.random;
+        trace = simulation.trace;
+        counts = simulation.counts;
+        disk = simulation.disk;
+        scheduler = new Scheduler(random, trace, simulation.checksAllMonitors);
+        faults = new Faults(this, calm);
+        for (int rank = 0; rank < program.ranks(); rank++) {
+            hosts.add(new Host(this, rank));
+        }
+    }
+
+    Call call(String name) {
+        return calls.computeIfAbsent(name, key -> new Call(this, name));
+    }
+
+    void run() {
+        counts.jobs++;
+        hosts.forEach(host -> scheduler.start(host, MAIN, faults.delay(), () -> runRank(host)));
+        scheduler.run();
+        if (!faults.rankMissed) {
+            hosts.forEach(host ->
+                    trace.require(host.transport.bulkMessagesUnderWay() == 0, () -> "A bulk message outlives the job"));
+        }
+        trace.throwViolation();
+    }
+
+    /** As a launcher runs a rank. */
+    private void runRank(Host host) {
+        Throwable failure = host.endpoint.finish(runProgram(host));
+        host.returned = true;
+        if (!host.lost) {
+            trace.require(host.openFiles == 0, () -> "Rank " + host.rank + " leaves a file open");
+            trace.require(
+                    scheduler.tasksOf(host).size() == 1,
+                    () -> "Tasks outlive their session: " + scheduler.tasksOf(host));
+        }
+        killIfOnlyLostRanksAreAwaited();
+        boolean clean = host.endpoint.leave(failure);
+        trace.require(clean || faults.rankMissed, () -> "Rank " + host.rank + " could not end in good order");
+    }
+
+    private Throwable runProgram(Host host) {
+        List<RankSteps> sessions = new ArrayList<>();
+        try {
+            Communicator ranks = host.endpoint.world().withTimeout(Duration.ofNanos(TIMEOUT_NANOS));
+            for (Model model : program.directories()) {
+                // The second session has the ranks in reverse, and so another rank 0.
+                sessions.add(new RankSteps(host, model, sessions.isEmpty() ? ranks : ranks.split(0, -host.rank)));
+                throwIfBroken(sessions);
+            }
+            for (int number = 0; number < program.steps().size(); number++) {
+                Program.Step step = program.steps().get(number);
+                faults.pause(host, true);
+                sessions.get(step.session()).take(number, step);
+                throwIfBroken(sessions);
+            }
+            return null;
+        } catch (RankFailureException e) {
+            trace.require(faults.rankMissed, () -> "No fault explains " + e);
+            return e;
+        } catch (RuntimeException | Error e) {
+            if (!host.lost) {
+                trace.violation("A local call threw " + e, e);
+            }
+            return e;
+        } finally {
+            sessions.forEach(RankSteps::close);
+        }
+    }
+
+    private static void throwIfBroken(List<RankSteps> sessions) {
+        for (RankSteps session : sessions) {
+            if (session.broken != null) {
+                throw session.broken;
+            }
+        }
+    }
+
+    /** A rank whose task has returned waits for the others without limit, so here the launcher must end the job. */
+    void killIfOnlyLostRanksAreAwaited() {
+        if (hosts.stream().anyMatch(host -> host.lost) && hosts.stream().allMatch(host -> host.lost || host.returned)) {
+            kill();
+        }
+    }
+
+    void kill() {
+        hosts.forEach(Host::lose);
+    }
+
+    boolean mayLeaveFiles() {
+        return faults.rankMissed || removalFailed || outcomeUnknown;
+    }
+}

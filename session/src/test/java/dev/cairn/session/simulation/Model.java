@@ -1,0 +1,171 @@
+package dev.cairn.session.simulation;
+
+import dev.cairn.api.CairnException;
+import dev.cairn.api.Checkpoint;
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.SessionFactory;
+import dev.cairn.session.Cairn;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** What one directory must hold, and what a load from it may give. Its checks throw. */
+final class Model {
+    final Settings settings;
+    final Layout.Sizes sizes;
+    final SessionFactory factory;
+    private final Disk disk;
+    private final SessionFactory inspector;
+    private final List<Attempt> attempts = new ArrayList<>();
+
+    /** The checkpoints that were there when the present job began, oldest first. */
+    private List<Attempt> present = List.of();
+
+    /** The files that were then neither checkpoints nor pins. */
+    private List<Path> leftovers = List.of();
+
+    private final Set<Path> pins = new HashSet<>();
+
+    /** A job has gone back, or may have lost track of its ancestors, so retention may leave more than it is told to. */
+    boolean branched;
+
+    Model(Settings settings, Layout.Sizes sizes, Disk disk) {
+        this.settings = settings;
+        this.sizes = sizes;
+        this.disk = disk;
+        factory = settings.factory();
+        inspector = Cairn.builder()
+                .directory(settings.directory())
+                .layer((below, rank) -> disk)
+                .build();
+    }
+
+    Attempt newAttempt(Layout layout) {
+        attempts.add(new Attempt(attempts.size() + 1, layout));
+        return attempts.get(attempts.size() - 1);
+    }
+
+    List<Attempt> present() {
+        return present;
+    }
+
+    /** The commit that a checkpoint says it is, which must not have failed for certain. */
+    Attempt attemptOf(Checkpoint checkpoint) {
+        Attempt attempt = attempts.get(Integer.parseInt(checkpoint.tags().get(State.TAG)) - 1);
+        if (attempt.definiteFailure != null) {
+            throw new AssertionError(checkpoint.path() + " exists although its commit failed", attempt.definiteFailure);
+        }
+        attempt.checkpoint = checkpoint;
+        return attempt;
+    }
+
+    /** From the moment that one rank hears of success, the checkpoint must be whole in what has been synced. */
+    void acknowledge(Attempt attempt, Checkpoint checkpoint) {
+        require(attemptOf(checkpoint) == attempt, () -> attempt + " returned another commit's checkpoint");
+        if (!attempt.acknowledged) {
+            attempt.acknowledged = true;
+            checkStored(
+                    attempt, disk.synced(), "is acknowledged, but would not survive a power loss as it was written");
+        }
+    }
+
+    void fail(Attempt attempt, Throwable definiteFailure) {
+        attempt.definiteFailure = definiteFailure;
+        if (attempt.checkpoint != null) {
+            throw new AssertionError(attempt + " succeeded on one rank and failed on another", definiteFailure);
+        }
+    }
+
+    private static void checkStored(Attempt attempt, Disk view, String otherwise) {
+        try (CheckpointReader reader = Cairn.open(attempt.checkpoint.path(), (below, rank) -> view)) {
+            State.checkStored(attempt, reader);
+        } catch (CairnException | AssertionError e) {
+            throw new AssertionError(attempt + " " + otherwise + ": " + e.getMessage(), e);
+        }
+    }
+
+    /**
+     * The oldest checkpoint that a restart may take: the newest that is not damaged. Null if there is none, or if the
+     * damaged ones descend from another, since damage may also hide which that is.
+     */
+    Attempt oldestForRestart() {
+        for (int i = present.size() - 1; i >= 0; i--) {
+            Attempt attempt = present.get(i);
+            if (!attempt.damaged) {
+                return attempt;
+            }
+            if (i > 0
+                    && attempt.checkpoint.parent().orElse(0)
+                            != present.get(i - 1).checkpoint.sequence()) {
+                break;
+            }
+        }
+        return null;
+    }
+
+    /** Looks at the directory after a job or a power loss. Returns the leftovers that are new. */
+    List<Path> inspect() {
+        List<Path> files = disk.files(settings.directory());
+        Map<Integer, Attempt> found = new TreeMap<>();
+        present.stream()
+                .filter(attempt -> attempt.damaged && files.contains(attempt.checkpoint.path()))
+                .forEach(attempt -> found.put(attempt.number, attempt));
+        for (Checkpoint checkpoint : inspector.checkpoints()) {
+            Attempt attempt = attemptOf(checkpoint);
+            found.put(attempt.number, attempt);
+            if (!attempt.acknowledged && !attempt.damaged) {
+                checkStored(attempt, disk, "is visible, but not whole");
+            }
+        }
+        present = List.copyOf(found.values());
+        attempts.stream()
+                .filter(attempt -> attempt.acknowledged && !present.contains(attempt))
+                .forEach(attempt -> require(hasExpired(attempt), () -> attempt + " was acknowledged and is lost"));
+        if (!branched) {
+            present.forEach(attempt -> require(!hasExpired(attempt), () -> "Retention has left " + attempt));
+        }
+        List<Path> before = leftovers;
+        leftovers = files.stream()
+                .filter(file -> !pins.contains(file))
+                .filter(file -> present.stream()
+                        .noneMatch(attempt -> attempt.checkpoint.path().equals(file)))
+                .toList();
+        leftovers.forEach(file ->
+                require(file.getFileName().toString().startsWith("."), () -> file + " is visible, but no checkpoint"));
+        return leftovers.stream().filter(file -> !before.contains(file)).toList();
+    }
+
+    List<Path> leftovers() {
+        return leftovers;
+    }
+
+    private boolean hasExpired(Attempt attempt) {
+        return settings.keepLast() > 0
+                && !attempt.pinned
+                && (settings.keepEvery() == 0 || attempt.checkpoint.sequence() % settings.keepEvery() != 0)
+                && present.stream()
+                                .filter(other -> other.number > attempt.number)
+                                .count()
+                        >= settings.keepLast();
+    }
+
+    void pin(Attempt attempt) {
+        List<Path> before = disk.files(settings.directory());
+        inspector.pin(attempt.checkpoint);
+        attempt.pinned = true;
+        disk.files(settings.directory()).stream()
+                .filter(file -> !before.contains(file))
+                .forEach(pins::add);
+    }
+
+    private static void require(boolean holds, Supplier<String> rule) {
+        if (!holds) {
+            throw new AssertionError(rule.get());
+        }
+    }
+}
