@@ -18,15 +18,14 @@ import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
-import dev.cairn.session.internal.commit.CompressionRules;
-import dev.cairn.session.internal.commit.Layout;
+import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.restart.Readers;
 import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.session.internal.timing.EarlySignals;
-import dev.cairn.storage.internal.directory.Retention;
-import dev.cairn.storage.internal.format.Alignment;
+import dev.cairn.storage.internal.directory.DirectoryStore;
 import dev.cairn.storage.internal.io.LocalStorage;
 import dev.cairn.storage.internal.io.NetworkStorage;
+import dev.cairn.storage.internal.store.Retention;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,6 +46,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Cairn {
+    private static final long DEFAULT_ALIGNMENT = 64 << 10;
+
     private Cairn() {}
 
     /** Starts the settings of a {@link SessionFactory}. Local. */
@@ -62,12 +63,12 @@ public final class Cairn {
      * @throws FormatTooNewException if a later release wrote it
      */
     public static CheckpointReader open(Path file) {
-        return Readers.open(storage(), file);
+        return open(file, storage());
     }
 
     /** Opens one checkpoint for reading through an I/O layer, and is otherwise {@link #open(Path)}. Local. */
     public static CheckpointReader open(Path file, StorageLayer layer) {
-        return Readers.open(storage(layer), file);
+        return open(file, storage(layer));
     }
 
     /** Opens a file as plain HDF5 even if it was a checkpoint, without Cairn's checksums: for one edited on purpose. Local. */
@@ -81,6 +82,11 @@ public final class Cairn {
      */
     public static void refresh(Path path) {
         LocalStorage.refresh(path);
+    }
+
+    private static CheckpointReader open(Path file, Storage storage) {
+        return Readers.open(
+                new DirectoryStore(storage, file.resolveSibling(""), DEFAULT_ALIGNMENT, warning -> {}), storage, file);
     }
 
     private static Storage storage(StorageLayer... layers) {
@@ -104,7 +110,7 @@ public final class Cairn {
         private int keepLast;
         private int keepEvery;
         private Duration timeout = Duration.ofHours(1);
-        private long alignment = 64 << 10;
+        private long alignment = DEFAULT_ALIGNMENT;
         private CheckpointPolicy policy = CheckpointPolicy.never();
         private Compression compression = Compression.NONE;
         private final Map<String, Compression> compressionByPath = new HashMap<>();
@@ -286,10 +292,8 @@ public final class Cairn {
                             new Retention(keepLast, keepEvery),
                             new SlipRules(strict, Map.copyOf(allowed)),
                             timeout,
-                            new Layout(
-                                    new Alignment(alignment),
-                                    new CompressionRules(
-                                            compression, Map.copyOf(compressionByPath), compressionThreads)),
+                            alignment,
+                            new CompressionRules(compression, Map.copyOf(compressionByPath), compressionThreads),
                             asyncBudget,
                             List.copyOf(layers),
                             listeners,

@@ -13,11 +13,10 @@ import dev.cairn.session.internal.agreement.Ballot;
 import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.safeguard.Safeguard;
-import dev.cairn.storage.internal.directory.ProbeFile;
 import dev.cairn.storage.internal.io.Io;
+import dev.cairn.storage.internal.store.Probe;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,8 +81,8 @@ final class DirectoryProbe {
     private final class Trial implements Ballot {
         private final Peers peers;
         private final boolean commits;
-        private @Nullable ProbeFile file;
-        private boolean written;
+        private @Nullable Probe probe;
+        private @Nullable Encoder written;
         private @Nullable CairnException failure;
         /** What is wrong on this rank's host. */
         private String difference = "";
@@ -97,40 +96,29 @@ final class DirectoryProbe {
         public void work() {
             Decoder offer = peers.collectives().broadcast(this::offer);
             if (peers.rank() > 0 && offer.flag()) {
-                // The path itself is each rank's own, and may be relative.
-                Path folder = place.directory().toAbsolutePath();
-                for (int up = offer.integer(); up > 0; up--) {
-                    folder = Objects.requireNonNullElse(folder.getParent(), folder);
-                }
-                ProbeFile offered = new ProbeFile(place.storage(), folder, UUID.fromString(offer.text()));
-                difference = commits ? look(offered) : lookQuietly(offered);
+                difference = look(place.run().store().probe(UUID.fromString(offer.text())), new Decoder(offer.view()));
             }
         }
 
-        private String look(ProbeFile offered) {
-            return offered.isVisible() ? "" : "does not see it";
-        }
-
-        private String lookQuietly(ProbeFile offered) {
+        private String look(Probe offered, Decoder where) {
             try {
-                return look(offered);
+                return offered.isVisible(where) ? "" : "does not see it";
             } catch (StorageException e) {
+                if (commits) {
+                    throw e;
+                }
                 return "cannot open it to write (" + (e.getCause() instanceof IOException cause ? Io.reason(cause) : e)
                         + ")";
             }
         }
 
         private Encoder offer() {
+            UUID id = peers.environment().newId();
             try {
-                ProbeFile probe = ProbeFile.of(
-                        place.storage(), place.directory(), peers.environment().newId(), place.run()::remove);
-                file = probe;
-                probe.write();
-                written = true;
+                probe = place.run().store().probe(id);
+                written = probe.write();
                 probe.publish();
-                int up = place.directory().toAbsolutePath().getNameCount()
-                        - probe.folder().getNameCount();
-                return new Encoder().flag(true).number(up).text(probe.id().toString());
+                return new Encoder().flag(true).text(id.toString()).bytes(written.view());
             } catch (CairnException e) {
                 failure = e;
                 return new Encoder().flag(false);
@@ -162,7 +150,9 @@ final class DirectoryProbe {
             if (hosts.isEmpty()) {
                 return Outcome.PASSED;
             }
-            return !Objects.requireNonNull(file).isVisible()
+            return !Objects.requireNonNull(probe)
+                            .isVisible(
+                                    new Decoder(Objects.requireNonNull(written).view()))
                     ? Outcome.DISTURBED
                     : fail(new StorageException(place.directory()
                             + " is not the same directory on all hosts. Rank 0 wrote a file there on the host "
@@ -171,14 +161,14 @@ final class DirectoryProbe {
         }
 
         private Outcome judgeRefusal(StorageException refusal) {
-            if (file == null || written) {
+            if (probe == null || written != null) {
                 return fail(refusal);
             }
             String excuse;
-            if (file.isReadOnly(refusal) && place.run().hasCheckpoints()) {
+            if (probe.isReadOnly(refusal) && place.run().hasCheckpoints()) {
                 excuse =
                         " is read-only, so this session can load but not commit. If it only loads, say allow(Slip.UNUSABLE_DIRECTORY) on the builder. ";
-            } else if (!place.run().list().hidden().isEmpty()) {
+            } else if (place.run().store().list().hasAttempts()) {
                 excuse =
                         " cannot be written to now, perhaps because of an unfinished file that the first commit will remove. ";
             } else {
@@ -215,12 +205,11 @@ final class DirectoryProbe {
 
         @Override
         public void undo() {
-            ProbeFile probe = file;
-            file = null;
             if (probe != null
-                    && !(failure instanceof StorageException refusal && probe.isReadOnly(refusal) && !written)) {
-                probe.names().forEach(place.run()::remove);
+                    && !(written == null && failure instanceof StorageException refusal && probe.isReadOnly(refusal))) {
+                probe.discard();
             }
+            probe = null;
         }
     }
 }

@@ -9,7 +9,6 @@ import dev.cairn.api.MappingException;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.Slip;
-import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.HostName;
 import dev.cairn.api.internal.Names;
@@ -18,12 +17,11 @@ import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.mpi.internal.RunningTask;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.restart.Readers;
-import dev.cairn.storage.internal.directory.Listing;
-import dev.cairn.storage.internal.directory.Pins;
-import dev.cairn.storage.internal.directory.Pruning;
-import dev.cairn.storage.internal.format.CheckpointFile;
-import dev.cairn.storage.internal.format.Identity;
-import dev.cairn.storage.internal.io.Io;
+import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.store.Listing;
+import dev.cairn.storage.internal.store.Pruning;
+import dev.cairn.storage.internal.store.Store;
+import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,15 +56,14 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
 
     @Override
     public List<Checkpoint> checkpoints() {
-        Storage storage = settings.storage(0);
+        Store store = store();
         List<Checkpoint> checkpoints = new ArrayList<>();
         long highestTried = -1;
         // If a writer prunes even the newest of a listing before it is opened, there is a newer one by then.
         for (int tries = 0; tries < Listing.MAX_TRIES; tries++) {
             boolean pruned = false;
-            for (long sequence :
-                    Listing.confirmed(storage, directory).sequences().tailSet(highestTried, false)) {
-                pruned = !describe(storage, sequence, checkpoints);
+            for (long sequence : store.listConfirmed().sequences().tailSet(highestTried, false)) {
+                pruned = !describe(store, sequence, checkpoints);
                 highestTried = sequence;
             }
             if (!pruned) {
@@ -77,16 +74,14 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
     }
 
     /** Adds a checkpoint to the list if it can be understood, and tells whether its file is still there. */
-    private boolean describe(Storage storage, long sequence, List<Checkpoint> checkpoints) {
-        try (CheckpointFile file = CheckpointFile.open(storage, directory.resolve(Listing.nameOf(sequence)))) {
+    private boolean describe(Store store, long sequence, List<Checkpoint> checkpoints) {
+        try (StoredCheckpoint file = store.openIfPresent(store.pathOf(sequence))) {
+            if (file == null) {
+                return false;
+            }
             checkpoints.add(CheckpointInfo.of(file.path(), file.id(), file.summary()));
         } catch (DamagedCheckpointException | FormatTooNewException e) {
             settings.listeners().warn(0, e.getMessage() + ". It is left out of the list");
-        } catch (StorageException e) {
-            if (Io.isAbsent(e)) {
-                return false;
-            }
-            throw e;
         }
         return true;
     }
@@ -109,12 +104,12 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
 
     @Override
     public void pin(Checkpoint checkpoint) {
-        new Pins(settings.storage(0), directory).pin(identityOf(checkpoint));
+        store().setPinned(identityOf(checkpoint), true);
     }
 
     @Override
     public void unpin(Checkpoint checkpoint) {
-        new Pins(settings.storage(0), directory).unpin(identityOf(checkpoint));
+        store().setPinned(identityOf(checkpoint), false);
     }
 
     @Override
@@ -127,15 +122,20 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
         return pruning().expired();
     }
 
+    private Store store() {
+        return settings.store(directory, settings.storage(0), 0);
+    }
+
     private Pruning pruning() {
         Storage storage = settings.storage(0);
+        Store store = settings.store(directory, storage, 0);
         Listeners listeners = settings.listeners();
         Consumer<Path> verifier = file -> {
-            try (CheckpointReader reader = Readers.open(storage, file)) {
+            try (CheckpointReader reader = Readers.open(store, storage, file)) {
                 reader.verify(listeners::progressed);
             }
         };
-        return new Pruning(storage, directory, settings.retention(), verifier, warning -> listeners.warn(0, warning));
+        return new Pruning(store, settings.retention(), verifier, warning -> listeners.warn(0, warning));
     }
 
     private static Identity identityOf(Checkpoint checkpoint) {

@@ -34,7 +34,7 @@ import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.ManagedObjects;
 import dev.cairn.session.internal.transaction.Replacement;
 import dev.cairn.session.internal.transaction.Transaction;
-import dev.cairn.storage.internal.directory.RunDirectory;
+import dev.cairn.storage.internal.store.RunHistory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -89,7 +89,13 @@ final class RankSession implements Session {
         loader = new Loader(place, mapper, audit);
         importer = new Importer(place, mapper, audit);
         commits = new Commits(
-                place, new Committer(settings.layout(), audit), probe, background, supervision, scheduler, listeners);
+                place,
+                new Committer(settings.compression(), audit),
+                probe,
+                background,
+                supervision,
+                scheduler,
+                listeners);
     }
 
     static Session open(Communicator ranks, Path directory, Settings settings, List<Finding> findings) {
@@ -110,7 +116,11 @@ final class RankSession implements Session {
             behind.channel().close();
             throw e;
         }
-        RunDirectory run = new RunDirectory(channel.environment(), storage, directory, settings.retention(), warnings);
+        RunHistory run = new RunHistory(
+                channel.environment(),
+                settings.store(directory, storage, ranks.rank()),
+                settings.retention(),
+                warnings);
         RankSession session =
                 new RankSession(new Workplace(peers, storage, directory, run, warnings), behind, supervision, settings);
         try {
@@ -120,8 +130,7 @@ final class RankSession implements Session {
             session.scheduler.adopt(settings.earlySignals());
             // Ranks with different alignments would write over each other.
             session.unaudited = session.collective(
-                    "openSession() with an alignment of "
-                            + settings.layout().alignment().bytes(),
+                    "openSession() with an alignment of " + settings.alignment(),
                     false,
                     () -> Agreement.reach(channel, "openSession()", new FirstLook(run, ranks.rank()))
                             .flag());

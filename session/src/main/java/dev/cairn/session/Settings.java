@@ -4,11 +4,13 @@ import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
-import dev.cairn.session.internal.commit.Layout;
+import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.session.internal.timing.EarlySignals;
-import dev.cairn.storage.internal.directory.Retention;
+import dev.cairn.storage.internal.directory.DirectoryStore;
 import dev.cairn.storage.internal.io.NetworkStorage;
+import dev.cairn.storage.internal.store.Retention;
+import dev.cairn.storage.internal.store.Store;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,7 +21,8 @@ record Settings(
         Retention retention,
         SlipRules slips,
         Duration timeout,
-        Layout layout,
+        long alignment,
+        CompressionRules compression,
         long asyncBudget,
         List<StorageLayer> layers,
         Listeners listeners,
@@ -33,7 +36,8 @@ record Settings(
                 retention,
                 slips,
                 timeout,
-                layout,
+                alignment,
+                compression,
                 asyncBudget,
                 layers,
                 listeners,
@@ -41,6 +45,11 @@ record Settings(
                 policy,
                 earlySignals,
                 traceDirectory == null ? null : traceDirectory.resolve(name));
+    }
+
+    /** The store of a run, as one rank reaches it. */
+    Store store(Path directory, Storage storage, int rank) {
+        return new DirectoryStore(storage, directory, alignment, message -> listeners.warn(rank, message));
     }
 
     /** The stack of I/O layers for one rank. */

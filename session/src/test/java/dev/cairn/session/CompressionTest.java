@@ -2,6 +2,7 @@ package dev.cairn.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
@@ -21,6 +22,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -260,5 +263,27 @@ class CompressionTest extends OnThreads {
         assertThatThrownBy(() -> Compression.of("deflate:10")).hasMessageContaining("from 1 to 9");
         assertThatThrownBy(() -> Compression.zstd(0)).hasMessageContaining("from 1 to 19");
         assertThat(Compression.of(" ZSTD:7 ")).isEqualTo(Compression.zstd(7)).hasToString("zstd:7");
+    }
+
+    @Test
+    void aSlowSupplierOnRankZeroHoldsUpNoOtherRanksWrites() {
+        CountDownLatch written = new CountDownLatch(1);
+        cairn = builder()
+                .compression(Compression.zstd(1))
+                .layer(new LoggingLayer(event -> {
+                    if (event.rank() == 1 && event.operation().equals("write")) {
+                        written.countDown();
+                    }
+                }))
+                .build();
+        on(2, (session, rank) -> {
+            session.begin();
+            session.writeLazily("/of/" + rank, Rows.of(1 << 20), long[].class, () -> {
+                assertThat(rank == 1 || assertDoesNotThrow(() -> written.await(30, TimeUnit.SECONDS)))
+                        .isTrue();
+                return new Random(rank).longs(1 << 20).toArray();
+            });
+            session.commit();
+        });
     }
 }

@@ -24,7 +24,7 @@ class ModuleLinesTest {
         "dev.cairn.mapper.., dev.cairn.api.. dev.cairn.annotations.. jakarta.. io.github.classgraph.. org.hibernate.validator..",
         "dev.cairn.mpi.., dev.cairn.api.. com.sun.jna..",
         "dev.cairn.storage.., dev.cairn.api.. com.github.luben.zstd..",
-        "dev.cairn.session.internal.plan.., dev.cairn.api dev.cairn.api.internal"
+        "dev.cairn.session.internal.plan.., dev.cairn.api dev.cairn.api.internal.. dev.cairn.storage.internal.catalog"
     })
     void eachPartUsesOnlyWhatItMay(String part, String allowed) {
         String[] packages = (part + " java.. org.jspecify.. " + allowed).split(" ");
@@ -34,6 +34,41 @@ class ModuleLinesTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(packages)
+                .check(CAIRN);
+    }
+
+    /** The rule above keeps messaging and storage away. These are the ways to them that the shared packages offer. */
+    @Test
+    void thePlannerNeitherCommunicatesNorDoesIo() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "..session.internal.plan..", "..storage.internal.catalog..", "..api.internal.geometry..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "(dev\\.cairn\\.(.*\\.io\\..*|.*\\.(RankGroup|Communicator|Environment).*)|java\\.nio\\.(file|channels)\\..*)")
+                .check(CAIRN);
+    }
+
+    /** Only the builder's settings, and the entry point for readers, choose the store. */
+    @Test
+    void nothingAboveTheStoreKnowsAFilesLayoutOrName() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.cairn.session..")
+                .and()
+                .haveNameNotMatching("dev\\.cairn\\.session\\.(Settings|Cairn)")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("dev\\.cairn\\.storage\\.internal\\.((format|hdf5|directory)\\..*|store\\.FileNames)")
+                .check(CAIRN);
+        noClasses()
+                .that()
+                .resideInAPackage("..storage.internal.store..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("..internal.format..", "..internal.hdf5..", "..internal.directory..")
                 .check(CAIRN);
     }
 

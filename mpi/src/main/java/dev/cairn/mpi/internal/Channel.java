@@ -4,6 +4,7 @@ import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Environment;
+import dev.cairn.api.internal.Message;
 import dev.cairn.api.internal.RankNames;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -47,6 +48,7 @@ public final class Channel {
     private long epoch;
     private String activity = "a message";
     private Runnable guard = () -> {};
+    private Runnable service = () -> {};
     private @Nullable String brokenBy;
 
     Channel(Endpoint endpoint, Group group, Context context, Duration timeout, Consumer<String> warnings) {
@@ -139,6 +141,26 @@ public final class Channel {
     /** Sets a check that runs in every wait and {@link #tick}, and may throw to end it. */
     public void guard(Runnable check) {
         guard = check;
+    }
+
+    /** Sets work on behalf of other ranks, which runs in every wait and {@link #tick}. */
+    public void serve(Runnable work) {
+        service = work;
+    }
+
+    /** Answers the letters of a topic that have come, under the next topic. Unlike all else here, any thread may call it. */
+    public void answer(int topic, Function<Message, @Nullable Encoder> reply) {
+        synchronized (endpoint) {
+            endpoint.pump();
+            for (Message asked = mailbox.take(epoch, topic, ANY);
+                    asked != null;
+                    asked = mailbox.take(epoch, topic, ANY)) {
+                Encoder body = reply.apply(asked);
+                if (body != null) {
+                    endpoint.post(group.worldRank(asked.from()), context, epoch, topic + 1, rank(), body.view());
+                }
+            }
+        }
     }
 
     /** Sends a letter, and waits for nobody. */
@@ -269,6 +291,7 @@ public final class Channel {
     private void sort() {
         try {
             endpoint.pump();
+            service.run();
         } catch (RankFailureException e) {
             throw breakOff(e);
         }

@@ -2,8 +2,12 @@ package dev.cairn.mpi.internal;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Mail;
+import dev.cairn.api.internal.Message;
+import dev.cairn.api.internal.RankGroup;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +20,7 @@ import java.util.function.Supplier;
  * Collective operations over a channel. In each, a rank talks to about log2(ranks) others, so none sends a message
  * between every pair. Every rank calls them in the same order.
  */
-public final class Collectives {
+public final class Collectives implements RankGroup {
     private static final int TOPIC = -1;
 
     private final Channel channel;
@@ -29,6 +33,7 @@ public final class Collectives {
         size = channel.size();
     }
 
+    @Override
     public int rank() {
         return rank;
     }
@@ -37,7 +42,7 @@ public final class Collectives {
         return size;
     }
 
-    /** Gives every rank what {@code source} makes on rank 0, the only rank that calls it. */
+    @Override
     public Decoder broadcast(Supplier<Encoder> source) {
         return broadcast(TOPIC, source);
     }
@@ -73,14 +78,14 @@ public final class Collectives {
         }
     }
 
-    /** Every rank's part, in rank order, on rank 0. What the others get has no meaning. */
+    @Override
     public List<ByteBuffer> gather(Encoder mine) {
         List<ByteBuffer> parts = new ArrayList<>(List.of(mine.view()));
         reduce(in -> parts.addAll(in.list(Decoder::view)), out -> out.list(parts, Encoder::bytes));
         return parts;
     }
 
-    /** Every rank's part, in rank order. */
+    @Override
     public List<Decoder> allGather(Encoder mine) {
         List<ByteBuffer> parts = gather(mine);
         return broadcast(() -> new Encoder().list(parts, Encoder::bytes)).list(in -> new Decoder(in.view()));
@@ -88,14 +93,18 @@ public final class Collectives {
 
     /** Whether any rank says yes. No rank returns before all have called. */
     public boolean any(boolean mine) {
-        boolean[] any = {mine};
-        reduce(in -> any[0] |= in.flag(), out -> out.flag(any[0]));
-        return broadcast(() -> new Encoder().flag(any[0])).flag();
+        return !union(mine ? Channel.only(0) : new BitSet()).isEmpty();
     }
 
-    /** For each key of any rank, the sum over the ranks below this one, and over all. */
-    public record Sums(Map<String, Long> below, Map<String, Long> total) {}
+    /** The bits that any rank has set. */
+    public BitSet union(BitSet mine) {
+        BitSet all = (BitSet) mine.clone();
+        reduce(in -> all.or(BitSet.valueOf(in.view())), out -> out.bytes(all.toByteArray()));
+        return BitSet.valueOf(
+                broadcast(() -> new Encoder().bytes(all.toByteArray())).view());
+    }
 
+    @Override
     public Sums sums(Map<String, Long> mine) {
         Map<String, Long> upToHere = new HashMap<>(mine);
         Map<String, Long> below = new HashMap<>();
@@ -125,12 +134,8 @@ public final class Collectives {
 
     private record Parcel(int from, int to, ByteBuffer body) {}
 
-    /**
-     * Delivers each rank's mail, when no rank knows who writes to it. A parcel hops by the powers of two that make up
-     * the distance to its rank.
-     *
-     * @return what was written to this rank, in the order of the senders
-     */
+    /** A message hops by the powers of two that make up the distance to its rank. */
+    @Override
     public List<Message> route(Mail mail) {
         List<Parcel> held = new ArrayList<>();
         mail.drain((to, body) -> held.add(new Parcel(rank, to, body.view())));
@@ -161,10 +166,6 @@ public final class Collectives {
 
     /** Routes mail that is a run of records, and calls {@code reader} for each record, with its sender. */
     public void route(Mail mail, ObjIntConsumer<Decoder> reader) {
-        for (Message message : route(mail)) {
-            for (Decoder in = message.decoder(); in.hasMore(); ) {
-                reader.accept(in, message.from());
-            }
-        }
+        Message.forEachRecord(route(mail), reader);
     }
 }

@@ -5,6 +5,7 @@ import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.HostName;
+import dev.cairn.api.internal.Message;
 import dev.cairn.mpi.internal.engine.ThreadTransport;
 import java.nio.ByteBuffer;
 import java.util.BitSet;

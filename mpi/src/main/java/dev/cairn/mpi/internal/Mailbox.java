@@ -1,5 +1,6 @@
 package dev.cairn.mpi.internal;
 
+import dev.cairn.api.internal.Message;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

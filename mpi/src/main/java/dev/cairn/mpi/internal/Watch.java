@@ -2,6 +2,7 @@ package dev.cairn.mpi.internal;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Message;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;

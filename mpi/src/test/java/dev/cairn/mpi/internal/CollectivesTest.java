@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Mail;
 import dev.cairn.mpi.Ranks;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.cairn.session.faults;
 
 import dev.cairn.api.internal.Decoder;
-import dev.cairn.storage.internal.format.Catalog;
 import dev.cairn.storage.internal.format.CheckpointFile;
 import dev.cairn.storage.internal.format.ChunkRecord;
 import dev.cairn.storage.internal.format.ChunkTable;
+import dev.cairn.storage.internal.format.FileCatalog;
 import dev.cairn.storage.internal.format.Header;
 import dev.cairn.storage.internal.format.Section;
 import dev.cairn.storage.internal.format.Shard;
@@ -25,8 +25,8 @@ final class Damage {
     static List<ChunkRecord> chunksOf(Path path) {
         List<ChunkRecord> chunks = new ArrayList<>();
         try (CheckpointFile file = CheckpointFile.open(new LocalStorage(), path)) {
-            for (Shard shard :
-                    Catalog.decode(new Decoder(file.catalog()), file.version()).shards()) {
+            for (Shard shard : FileCatalog.decode(new Decoder(file.catalog()), file.version())
+                    .shards()) {
                 ChunkTable table = file.chunks(shard);
                 IntStream.range(0, table.size()).mapToObj(table::get).forEach(chunks::add);
             }

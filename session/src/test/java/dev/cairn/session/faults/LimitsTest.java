@@ -66,8 +66,7 @@ class LimitsTest {
         Queue<Operation> log = new ConcurrentLinkedQueue<>();
         try (Session session =
                 Runs.in(directory).layer(Trap.recordingTo(log)).build().openSession()) {
-            // This makes the probe of the directory.
-            session.load();
+
             log.clear();
             session.begin();
             assertThatThrownBy(() -> {
@@ -77,7 +76,8 @@ class LimitsTest {
                     .isInstanceOf(LimitException.class)
                     .hasMessageContaining(String.valueOf(limit));
         }
-        assertThat(log).isEmpty();
+        // The probe of the directory comes first, and with it a look at the directories above.
+        assertThat(log).allMatch(operation -> operation.isProbe() || operation.kind() == Operation.Kind.LIST);
     }
 
     private void assertHolds(String path, Region region, int[] values) {

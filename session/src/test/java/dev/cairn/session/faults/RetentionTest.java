@@ -169,7 +169,7 @@ class RetentionTest {
             Files.copy(file(1), leftover);
         }
         Trap check = Trap.before(
-                operation -> operation.kind() == Kind.WRITE,
+                operation -> operation.kind() == Kind.WRITE && !operation.isProbe(),
                 () -> assertThat(leftovers).noneMatch(Files::exists));
         Runs.advance(Runs.in(directory).keepLast(1).layer(check).build(), 2);
         assertThat(Runs.files(directory))

@@ -1,7 +1,5 @@
 package dev.cairn.api.internal.geometry;
 
-import dev.cairn.api.internal.Decoder;
-import dev.cairn.api.internal.Encoder;
 import java.util.BitSet;
 
 /**
@@ -55,26 +53,5 @@ public record Selection(int[] offset, int[] size, int listAxis, int[] rows) {
                 mark(place, axis + 1, start + (int) place.step(axis, i), cells);
             }
         }
-    }
-
-    public void encode(Encoder out) {
-        out.number(size.length).signed(listAxis);
-        for (int axis = 0; axis < size.length; axis++) {
-            out.number(offset[axis]).number(size[axis]);
-        }
-        if (listAxis >= 0) {
-            out.ints(rows);
-        }
-    }
-
-    public static Selection decode(Decoder in) {
-        int[] offset = new int[in.count()];
-        int[] size = new int[offset.length];
-        int listAxis = (int) in.signed();
-        for (int axis = 0; axis < size.length; axis++) {
-            offset[axis] = in.integer();
-            size[axis] = in.integer();
-        }
-        return new Selection(offset, size, listAxis, listAxis >= 0 ? in.ints() : Strided.NO_ROWS);
     }
 }

@@ -7,10 +7,10 @@ public final class Topics {
     /** The owner of a chunk asks for fragments. */
     public static final int REQUEST = 0;
 
-    /** A rank asks rank 0 for room in the file, and gets its address. */
-    public static final int SPACE_ASKED = 10;
+    /** A rank asks rank 0, as for room in the file. */
+    public static final int QUESTION = 10;
 
-    public static final int SPACE_GRANTED = 11;
+    public static final int ANSWER = QUESTION + 1;
 
     static final int ARRIVED = 1;
     static final int ADMITTED = 2;

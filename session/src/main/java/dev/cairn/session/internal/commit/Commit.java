@@ -8,25 +8,20 @@ import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.internal.Collectives;
-import dev.cairn.mpi.internal.Mail;
 import dev.cairn.session.internal.agreement.Ballot;
 import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.RootRequests;
 import dev.cairn.session.internal.exchange.Workplace;
-import dev.cairn.session.internal.plan.ChunkKey;
+import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.transaction.Contents;
-import dev.cairn.storage.internal.directory.Attempt;
-import dev.cairn.storage.internal.format.ChunkRecord;
-import dev.cairn.storage.internal.format.Dimensions;
-import dev.cairn.storage.internal.format.FileFinisher;
-import dev.cairn.storage.internal.format.Identity;
-import dev.cairn.storage.internal.format.Indexes;
-import dev.cairn.storage.internal.format.ShardWriter;
-import dev.cairn.storage.internal.format.Summary;
-import dev.cairn.storage.internal.io.OpenFile;
+import dev.cairn.storage.internal.catalog.Dimensions;
+import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.catalog.Summary;
+import dev.cairn.storage.internal.store.CheckpointWriter;
+import dev.cairn.storage.internal.store.Store;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -34,118 +29,94 @@ import org.jspecify.annotations.Nullable;
 
 /** One commit on one rank, from the objects to the vote; on rank 0, on to the publication. */
 final class Commit implements Ballot {
-
     private final Workplace place;
     private final Peers peers;
+    private final Store store;
     private final Committer committer;
     private final Supplier<Contents> source;
     private final String call;
-    private @Nullable Attempt attempt;
-    private @Nullable OpenFile file;
-    private @Nullable Spool spool;
-    private @Nullable Summary summary;
+    private final RootRequests root;
+    private @Nullable Identity attempt;
+    private @Nullable CheckpointWriter writer;
     private @Nullable Dimensions dimensions;
+    private @Nullable Summary summary;
+    private long size;
 
     Commit(Workplace place, Committer committer, Supplier<Contents> source, String call) {
         this.place = place;
-        this.peers = place.peers();
         this.committer = committer;
         this.source = source;
         this.call = call;
+        peers = place.peers();
+        store = place.run().store();
+        root = new RootRequests(peers.channel());
     }
 
     @Override
     public void work() {
+        Collectives ranks = peers.collectives();
         Contents unplaced = source.get();
         peers.meter().enter(Phase.PLAN);
-        CommitPlan plan = committer.planFor(unplaced, peers.collectives());
-        peers.meter().enter(Phase.METADATA);
-        Contents contents = plan.rows().apply(unplaced);
-        Tally tally = new Tally(contents, peers);
-        tally.reduce(peers.collectives());
-        Encoder pieces = committer.pieceTable(contents);
-
-        Identity identity = Identity.decode(peers.collectives().broadcast(() -> begin(plan, tally)));
-        attempt = new Attempt(place.storage(), place.directory(), identity);
-        file = attempt.join();
-        spool = new Spool(attempt, peers, place.run()::remove);
-        ChunkWriter.Written written = new ChunkWriter(
-                        plan,
-                        committer.layout(),
-                        new Sources(plan, contents.arrays(), spool, peers.pool()),
-                        peers,
-                        file)
-                .write();
+        Planner.Result planned = committer.planner().plan(unplaced, ranks);
+        CommitPlan plan = planned.plan();
 
         peers.meter().enter(Phase.METADATA);
-        writeMetadata(file, identity, plan, pieces, tally, written);
+        CommitMetadata metadata = new CommitMetadata(planned.contents(), peers);
+        metadata.reduce(ranks);
+        Encoder pieces = committer.pieceTable(planned.contents());
+        Identity begun = Identity.decode(ranks.broadcast(() -> begin(plan, metadata)));
+        attempt = begun;
+        CheckpointWriter joined =
+                store.join(begun, new CheckpointWriter.Context(ranks, root, peers.pool(), peers.meter()::enter));
+        writer = joined;
+
+        peers.pool().scoped(() -> {
+            new ChunkAssembler(plan, planned.contents().arrays(), joined, committer.threads(), peers).write(root);
+            size = joined.finish(
+                    plan.arrays(),
+                    plan.indexRanks(),
+                    pieces.view(),
+                    peers.rank() == 0 ? manifest(begun, metadata) : null);
+        });
+        // A sync can take long, and no rank must wait that long for the rest of a message.
+        peers.channel().flush();
         peers.meter().enter(Phase.SYNC);
-        if (file.isWritten()) {
-            file.sync();
-        }
-        file.close();
+        joined.sync();
         peers.meter().enter(Phase.METADATA);
     }
 
-    /** On rank 0: the last checks, and then the hidden file. */
-    private Encoder begin(CommitPlan plan, Tally tally) {
-        dimensions = tally.checkPaths(plan.arrays());
-        tally.checkSize();
+    /** On rank 0: the last checks, and then the attempt. */
+    private Encoder begin(CommitPlan plan, CommitMetadata metadata) {
+        dimensions = new Dimensions(plan.arrays(), metadata.groupPaths());
+        metadata.checkSize();
         committer
                 .audit()
-                .checkCommit(tally.findings(), tally.hasObjects(), !tally.tags().isEmpty(), plan.arrays());
+                .checkCommit(
+                        metadata.findings(),
+                        !metadata.groupPaths().isEmpty(),
+                        !metadata.tags().isEmpty(),
+                        plan.arrays());
         attempt = place.run().begin();
         Encoder out = new Encoder();
-        attempt.identity().encode(out);
+        attempt.encode(out);
         return out;
     }
 
-    private void writeMetadata(
-            OpenFile into,
-            Identity identity,
-            CommitPlan plan,
-            Encoder pieces,
-            Tally tally,
-            ChunkWriter.Written written) {
-        Collectives collectives = peers.collectives();
-        Mail mail = new Mail();
-        written.chunks()
-                .forEach(chunk ->
-                        chunk.encode(mail.to(plan.directories().rankOf(new ChunkKey(chunk.array(), chunk.chunk())))));
-
-        List<ChunkRecord> directed = new ArrayList<>();
-        collectives.route(mail, (in, rank) -> directed.add(ChunkRecord.decode(in)));
-
-        Indexes indexes = new Indexes(plan.arrays(), plan.directories()::maxRun);
-        ShardWriter shard = new ShardWriter(indexes, directed, pieces.view());
-        List<ByteBuffer> receipts = collectives.gather(shard.write(
-                into,
-                collectives.allGather(shard.outline()),
-                peers.rank(),
-                written.end(),
-                committer.layout().alignment()));
-        if (peers.rank() == 0) {
-            summary = new Summary(
-                    identity.sequence(),
-                    peers.environment().now(),
-                    peers.size(),
-                    tally.tags(),
-                    place.run().ancestors());
-            new FileFinisher(indexes, Objects.requireNonNull(dimensions), receipts)
-                    .finish(into, identity.id(), summary, tally.groups(), shard.end());
-        } else {
-            // A sync can take long, and rank 0 must not wait that long for the rest of a receipt.
-            peers.channel().flush();
-        }
+    private CheckpointWriter.Manifest manifest(Identity begun, CommitMetadata metadata) {
+        summary = new Summary(
+                begun.sequence(),
+                peers.environment().now(),
+                peers.size(),
+                metadata.tags(),
+                place.run().ancestors());
+        return new CheckpointWriter.Manifest(summary, metadata.groups(), Objects.requireNonNull(dimensions));
     }
 
     @Override
     public void release() {
-        if (file != null) {
-            file.abandon();
-        }
-        if (spool != null) {
-            spool.discard();
+        root.close();
+        if (writer != null) {
+            writer.release();
         }
     }
 
@@ -156,10 +127,9 @@ final class Commit implements Ballot {
 
     @Override
     public Encoder decide(List<ByteBuffer> votes) {
-        Attempt finished = Objects.requireNonNull(attempt);
         Summary full = Objects.requireNonNull(summary);
         peers.meter().enter(Phase.SYNC);
-        place.run().publish(finished);
+        place.run().publish(Objects.requireNonNull(attempt));
         committer.audit().published();
         peers.meter().enter(Phase.METADATA);
         place.run().prune();
@@ -170,9 +140,9 @@ final class Commit implements Ballot {
     }
 
     Report report(Decoder verdict) {
-        Attempt published = Objects.requireNonNull(attempt);
+        Identity published = Objects.requireNonNull(attempt);
         return Report.of(
-                CheckpointInfo.of(published.published(), published.identity().id(), Summary.decode(verdict)),
+                CheckpointInfo.of(store.pathOf(published.sequence()), published.id(), Summary.decode(verdict)),
                 verdict.list(Decoder::view),
                 List.of());
     }
@@ -180,7 +150,7 @@ final class Commit implements Ballot {
     @Override
     public void undo() {
         if (attempt != null) {
-            place.run().remove(attempt.hidden());
+            store.discard(attempt);
         }
     }
 

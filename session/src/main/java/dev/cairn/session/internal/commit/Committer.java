@@ -4,28 +4,29 @@ import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
-import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.safeguard.CommitAudit;
 import dev.cairn.session.internal.transaction.Contents;
-import dev.cairn.storage.internal.format.PieceCodec;
+import dev.cairn.storage.internal.catalog.PieceCodec;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** A session's commits, and the plan that they share while no region changes. */
+/** A session's commits, and what they keep from one to the next. */
 public final class Committer {
 
-    private final Layout layout;
+    private final Planner planner;
+    private final int threads;
     private final CommitAudit audit;
-    private @Nullable CommitPlan plan;
+
     private List<PieceRecord> records = List.of();
     private Encoder pieceTable = new Encoder();
 
-    public Committer(Layout layout, CommitAudit audit) {
-        this.layout = layout;
+    public Committer(CompressionRules compression, CommitAudit audit) {
+        planner = new Planner(compression);
+        threads = compression.threads();
         this.audit = audit;
     }
 
@@ -46,8 +47,12 @@ public final class Committer {
         return audit;
     }
 
-    Layout layout() {
-        return layout;
+    Planner planner() {
+        return planner;
+    }
+
+    int threads() {
+        return threads;
     }
 
     /** This rank's piece table. It is kept while no record changes, as an index map takes long to encode. */
@@ -64,15 +69,5 @@ public final class Committer {
             records = current;
         }
         return pieceTable;
-    }
-
-    /** Collective. A rank that failed to finish a plan has none, so ranks never reuse different ones. */
-    CommitPlan planFor(Contents contents, Collectives collectives) {
-        Geometry geometry = Geometry.of(contents);
-        if (collectives.any(plan == null || !plan.geometry().equals(geometry)) || plan == null) {
-            plan = null;
-            plan = CommitPlan.make(geometry, contents, collectives, layout);
-        }
-        return plan;
     }
 }

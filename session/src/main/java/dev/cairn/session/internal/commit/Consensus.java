@@ -6,7 +6,7 @@ import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.internal.Value;
-import dev.cairn.storage.internal.format.ValueCodec;
+import dev.cairn.storage.internal.catalog.ValueCodec;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;

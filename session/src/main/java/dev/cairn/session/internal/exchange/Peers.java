@@ -7,6 +7,7 @@ import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.report.Meter;
 import dev.cairn.session.internal.report.ProgressGauge;
+import dev.cairn.storage.internal.store.CellSource;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,11 @@ public record Peers(Channel channel, Collectives collectives, SlabPool pool, Met
 
     public int size() {
         return channel.size();
+    }
+
+    /** What a source needs to read for this rank. */
+    public CellSource.Context forReading() {
+        return new CellSource.Context(pool, meter::enter, total -> gauge(Progress.Kind.LOAD, total)::advance);
     }
 
     /** Starts to report progress through this many bytes. */

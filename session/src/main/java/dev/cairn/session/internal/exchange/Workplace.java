@@ -1,7 +1,7 @@
 package dev.cairn.session.internal.exchange;
 
 import dev.cairn.api.io.Storage;
-import dev.cairn.storage.internal.directory.RunDirectory;
+import dev.cairn.storage.internal.store.RunHistory;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  *
  * @param run lists and publishes on rank 0 alone
  */
-public record Workplace(Peers peers, Storage storage, Path directory, RunDirectory run, Consumer<String> warnings) {
+public record Workplace(Peers peers, Storage storage, Path directory, RunHistory run, Consumer<String> warnings) {
     /** The same directory, for work on another channel. */
     public Workplace with(Peers other) {
         return new Workplace(other, storage, directory, run, warnings);

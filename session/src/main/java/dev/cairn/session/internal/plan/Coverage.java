@@ -4,83 +4,91 @@ import dev.cairn.api.LayoutException;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Selection;
+import dev.cairn.storage.internal.catalog.IndexRanks;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Checks that every cell has exactly one owner, or, in a sparse array, at most one. */
+/** Checks that every cell has exactly one owner, or, in a sparse array, at most one. A chunk is given by its first assigned row. */
 public final class Coverage {
     private Coverage() {}
 
-    /** On a directory rank: no chunk of a dense array is without a claim. The seats are sorted. */
-    public static void checkChunks(
-            List<Election.Seat> seats, List<ChunkGrid> grids, Directories directories, int rank) {
-        int next = 0;
+    /** On an index rank: no chunk of a dense array is without a claim. */
+    static void checkChunks(Claims claims, List<ChunkGrid> grids, IndexRanks indexRanks, int rank) {
+        int row = 0;
         for (int array = 0; array < grids.size(); array++) {
             boolean dense = !grids.get(array).array().traits().sparse();
-            long expected = directories.firstChunk(array, rank);
-            for (; next < seats.size() && seats.get(next).key().array() == array; next++, expected++) {
-                if (dense && seats.get(next).key().chunk() != expected) {
+            long expected = indexRanks.firstChunk(array, rank);
+            for (; row < claims.size() && claims.array(row) == array; row = claims.endOfChunk(row), expected++) {
+                if (dense && claims.chunk(row) != expected) {
                     throw gap(grids.get(array), expected, 0);
                 }
             }
-            if (dense && expected < directories.firstChunk(array, rank + 1)) {
+            if (dense && expected < indexRanks.firstChunk(array, rank + 1)) {
                 throw gap(grids.get(array), expected, 0);
             }
         }
     }
 
     /** On the owner of a chunk: its fragments tile it. */
-    public static void checkCells(Holding holding, ChunkGrid grid) {
-        long claimed = 0;
-        for (Holding.Share share : holding.shares()) {
-            claimed += share.selection().cells();
+    static void checkCells(Fragments assigned, int start, ChunkGrid grid) {
+        long claimed = assigned.cellsOfChunk(start);
+        if (!isOneBox(assigned, start) && mask(assigned, start, grid).cardinality() < claimed) {
+            throw overlap(assigned, start, grid);
         }
-        boolean oneBox = holding.shares().size() == 1
-                && holding.shares().get(0).selection().listAxis() < 0;
-        if (!oneBox && mask(holding, grid).cardinality() < claimed) {
-            throw overlap(holding, grid);
-        }
-        Selection inside = grid.inside(holding.key().chunk());
+        Selection inside = grid.inside(assigned.chunk(start));
         if (claimed < inside.cells() && !grid.array().traits().sparse()) {
             BitSet missing = inside.mark(grid, new BitSet());
-            missing.andNot(mask(holding, grid));
-            throw gap(grid, holding.key().chunk(), missing.nextSetBit(0));
+            missing.andNot(mask(assigned, start, grid));
+            throw gap(grid, assigned.chunk(start), missing.nextSetBit(0));
         }
     }
 
-    /** How many of a chunk's cells these fragments have. Cells that several have may be counted more than once. */
-    public static long count(List<Holding.Share> shares, ChunkGrid grid, long chunk) {
-        long cells = 0;
-        for (Holding.Share share : shares) {
-            cells += share.selection().cells();
-        }
-        boolean oneBox = shares.size() == 1 && shares.get(0).selection().listAxis() < 0;
-        return oneBox || cells == 0 ? cells : Math.min(cells, grid.inside(chunk).cells());
+    private static boolean isOneBox(Fragments assigned, int start) {
+        return assigned.isBox(start) && assigned.endOfChunk(start) == start + 1;
+    }
+
+    /** Whether fragments that do not overlap leave no byte of the chunk's cells unwritten. */
+    public static boolean isFull(Fragments assigned, int start, ChunkGrid grid) {
+        return assigned.cellsOfChunk(start) * grid.type().bytes() == grid.cellBytes();
+    }
+
+    /** How many of a chunk's cells its fragments have. Cells that several have may be counted more than once. */
+    public static long count(Fragments assigned, int start, ChunkGrid grid) {
+        long cells = assigned.cellsOfChunk(start);
+        return isOneBox(assigned, start)
+                ? cells
+                : Math.min(cells, grid.inside(assigned.chunk(start)).cells());
     }
 
     /** The cells of a chunk that some fragment has. */
-    public static BitSet mask(Holding holding, ChunkGrid grid) {
+    public static BitSet mask(Fragments assigned, int start, ChunkGrid grid) {
         BitSet cells = new BitSet();
-        holding.shares().forEach(share -> share.selection().mark(grid, cells));
+        for (int row = start, end = assigned.endOfChunk(start); row < end; row++) {
+            assigned.selection(row, grid).mark(grid, cells);
+        }
         return cells;
     }
 
-    private static LayoutException overlap(Holding holding, ChunkGrid grid) {
+    private static LayoutException overlap(Fragments assigned, int start, ChunkGrid grid) {
         BitSet seen = new BitSet();
         BitSet twice = new BitSet();
-        for (Holding.Share share : holding.shares()) {
-            BitSet own = share.selection().mark(grid, new BitSet());
+        int end = assigned.endOfChunk(start);
+        for (int row = start; row < end; row++) {
+            Selection selection = assigned.selection(row, grid);
+            BitSet own = selection.mark(grid, new BitSet());
             BitSet shared = (BitSet) own.clone();
             shared.and(seen);
             twice.or(shared);
             seen.or(own);
-            markRepeatedRows(share.selection(), grid, twice);
+            markRepeatedRows(selection, grid, twice);
         }
         int cell = twice.nextSetBit(0);
-        int[] ranks = holding.shares().stream()
-                .filter(share -> share.selection().mark(grid, new BitSet()).get(cell))
-                .mapToInt(Holding.Share::rank)
+        int[] ranks = IntStream.range(start, end)
+                .filter(row ->
+                        assigned.selection(row, grid).mark(grid, new BitSet()).get(cell))
+                .map(assigned::peer)
                 .sorted()
                 .distinct()
                 .toArray();
@@ -88,7 +96,7 @@ public final class Coverage {
                 ? "twice by " + RankNames.of(ranks[0])
                 : "by both " + RankNames.of(ranks[0]) + " and " + RankNames.of(ranks[1]);
         return new LayoutException("Pieces of " + grid.array().path() + " overlap: the cell "
-                + Arrays.toString(grid.coordinates(holding.key().chunk(), cell)) + " is claimed " + owners
+                + Arrays.toString(grid.coordinates(assigned.chunk(start), cell)) + " is claimed " + owners
                 + ". Give each cell one owner, and declare copies as ghosts");
     }
 

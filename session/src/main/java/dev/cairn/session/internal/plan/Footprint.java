@@ -2,7 +2,10 @@ package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.storage.internal.catalog.IndexRanks;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -99,12 +102,20 @@ public final class Footprint {
                 .allMatch(axis -> grain[axis] == 0 || (grain[axis] == longest[axis] && high[axis] % grain[axis] == 0));
     }
 
-    long[] firstCell() {
-        return low;
-    }
-
-    long[] lastCell() {
-        return Arrays.stream(high).map(end -> end - 1).toArray();
+    /** The chunks that the pieces can touch. */
+    IndexRanks.Range rangeIn(ChunkGrid grid) {
+        if (!grid.array().traits().sparse()) {
+            // There are never more chunks than cells, unless pieces are missing.
+            return new IndexRanks.Range(
+                    0, grid.count(), Math.max(1, Strided.ceilDiv(grid.count(), Math.max(1, cells))));
+        }
+        if (pieces == 0) {
+            return IndexRanks.Range.NONE;
+        }
+        long first = grid.chunkOf(low);
+        long chunks = grid.chunkOf(Arrays.stream(high).map(end -> end - 1).toArray()) - first + 1;
+        return new IndexRanks.Range(
+                first, chunks, Strided.ceilDiv(chunks, cells / Strided.product(grid.chunk()) + pieces));
     }
 
     public void encode(Encoder out) {

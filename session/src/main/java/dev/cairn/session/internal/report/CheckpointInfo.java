@@ -1,9 +1,8 @@
 package dev.cairn.session.internal.report;
 
 import dev.cairn.api.Checkpoint;
-import dev.cairn.storage.internal.directory.Listing;
-import dev.cairn.storage.internal.format.Identity;
-import dev.cairn.storage.internal.format.Summary;
+import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.catalog.Summary;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
@@ -15,11 +14,11 @@ import java.util.UUID;
 public record CheckpointInfo(
         Path path, Identity identity, Instant committedAt, int rankCount, Map<String, String> tags, OptionalLong parent)
         implements Checkpoint {
-    /** The number in the file's name counts; a file that was renamed to something else keeps the one it was given. */
+
     public static CheckpointInfo of(Path path, UUID id, Summary summary) {
         return new CheckpointInfo(
                 path,
-                new Identity(Listing.sequenceOf(path).orElse(summary.sequence()), id),
+                new Identity(summary.sequence(), id),
                 summary.committedAt(),
                 summary.rankCount(),
                 Collections.unmodifiableMap(summary.tags()),

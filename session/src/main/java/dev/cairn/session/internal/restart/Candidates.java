@@ -12,24 +12,26 @@ import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.safeguard.Safeguard;
-import dev.cairn.storage.internal.directory.Attempt;
-import dev.cairn.storage.internal.directory.Fallback;
-import dev.cairn.storage.internal.directory.Listing;
-import dev.cairn.storage.internal.format.Catalog;
-import dev.cairn.storage.internal.format.CheckpointFile;
-import dev.cairn.storage.internal.format.Identity;
-import dev.cairn.storage.internal.format.Summary;
+import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.io.Io;
+import dev.cairn.storage.internal.store.Fallback;
+import dev.cairn.storage.internal.store.Listing;
+import dev.cairn.storage.internal.store.Store;
+import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The checkpoints that a restart may begin from, in the order in which it tries them. Rank 0 chooses and opens each. */
 final class Candidates {
     private final Workplace place;
+    private final Store store;
     private final @Nullable Checkpoint chosen;
     private final Safeguard safeguard;
     private final Fallback fallback;
+    private @Nullable OpenCheckpoint opened;
     private boolean ownLineage;
     private boolean fellBack;
 
@@ -40,7 +42,7 @@ final class Candidates {
     private boolean isHere;
     private long tried;
     private @Nullable Listing listing;
-    private @Nullable CheckpointFile file;
+    private @Nullable StoredCheckpoint file;
     private List<Identity> ancestors = List.of();
 
     /**
@@ -53,7 +55,8 @@ final class Candidates {
         this.safeguard = safeguard;
         this.chosen = chosen;
         this.ownLineage = ownLineage;
-        fallback = new Fallback(place.storage(), place.directory());
+        store = place.run().store();
+        fallback = new Fallback(store);
     }
 
     /** Collective. Opens the next checkpoint on all ranks; null if there is none left. */
@@ -68,21 +71,20 @@ final class Candidates {
             }
             Identity identity = Identity.decode(offer);
             Path path = pathOf(identity.sequence());
-            CheckpointFile opened = file != null ? file : join(path, identity);
+            StoredCheckpoint own = file != null ? file : join(path, identity);
             // A writer in another job may have pruned it since rank 0 opened it.
-            boolean pruned = collectives.any(opened == null)
+            boolean pruned = collectives.any(own == null)
                     && collectives
                             .broadcast(() -> new Encoder().flag(isGone(path)))
                             .flag();
             if (!pruned) {
-                if (opened == null) {
-                    throw Attempt.notShared(path, null);
+                if (own == null) {
+                    throw Store.notShared(path, null);
                 }
-                return new Restart(new OpenCheckpoint(
-                        opened,
-                        Summary.decode(offer),
-                        Catalog.decode(new Decoder(offer.view()), opened.version()),
-                        place.peers()));
+                CheckpointInfo info = CheckpointInfo.of(path, identity.id(), Summary.decode(offer));
+                StoredCheckpoint.Source source = own.source(offer.view(), collectives.rank(), collectives.size());
+                opened = new OpenCheckpoint(info, source.catalog(), new Restart(source));
+                return opened.restart();
             }
             if (tries == Listing.MAX_TRIES) {
                 throw new StorageException("Another job deletes the checkpoints in " + place.directory()
@@ -92,8 +94,13 @@ final class Candidates {
         }
     }
 
+    /** What {@link #next} gave last. */
+    OpenCheckpoint opened() {
+        return Objects.requireNonNull(opened);
+    }
+
     private Encoder offer() {
-        CheckpointFile opened = chosen != null ? CheckpointFile.open(place.storage(), chosen.path()) : openNewest();
+        StoredCheckpoint opened = chosen != null ? store.open(chosen.path()) : openNewest();
         file = opened;
         if (opened == null) {
             return new Encoder()
@@ -104,9 +111,7 @@ final class Candidates {
             throw new StorageException(chosen.path()
                     + " has been replaced by another checkpoint since it was listed. List the checkpoints again");
         }
-        isHere = !(chosen instanceof CheckpointInfo info)
-                ? chosen == null
-                : place.run().has(info.identity());
+        isHere = !(chosen instanceof CheckpointInfo info) ? chosen == null : store.has(info.identity());
         Summary summary = opened.summary();
         ancestors = summary.ancestors();
         Encoder out = new Encoder().flag(true);
@@ -114,12 +119,12 @@ final class Candidates {
         return summary.withParentOnly().encode(out).bytes(opened.catalog());
     }
 
-    private @Nullable CheckpointFile openNewest() {
+    private @Nullable StoredCheckpoint openNewest() {
         if (damage != null) {
             fallback.damaged(tried);
         }
         for (int listings = 1; ; listings++) {
-            Listing found = Listing.confirmed(place.storage(), place.directory());
+            Listing found = store.listConfirmed();
             listing = found;
             if (ownLineage) {
                 restrictToOwnLineage();
@@ -133,11 +138,13 @@ final class Candidates {
             }
             tried = sequence;
             if (damage != null) {
-                place.warnings().accept(damage + ". The load falls back to " + Listing.nameOf(sequence));
+                place.warnings()
+                        .accept(damage + ". The load falls back to "
+                                + store.pathOf(sequence).getFileName());
                 damage = null;
             }
             try {
-                CheckpointFile opened = CheckpointFile.open(place.storage(), pathOf(sequence));
+                StoredCheckpoint opened = store.open(pathOf(sequence));
                 if (!fallback.skips(new Identity(sequence, opened.id()))) {
                     return opened;
                 }
@@ -157,7 +164,7 @@ final class Candidates {
             fallback.restrictTo(lineage);
             Path last = pathOf(lineage.get(0).sequence());
             tried = lineage.get(0).sequence();
-            try (CheckpointFile head = openIfPresent(last)) {
+            try (StoredCheckpoint head = store.openIfPresent(last)) {
                 if (head == null || !head.id().equals(lineage.get(0).id())) {
                     throw new StorageException(
                             last
@@ -181,37 +188,26 @@ final class Candidates {
     }
 
     private Path pathOf(long sequence) {
-        return chosen != null ? chosen.path() : place.directory().resolve(Listing.nameOf(sequence));
+        return chosen != null ? chosen.path() : store.pathOf(sequence);
     }
 
     /** Opens the file that rank 0 has open; null if this rank has none of that name. */
-    private @Nullable CheckpointFile join(Path path, Identity identity) {
+    private @Nullable StoredCheckpoint join(Path path, Identity identity) {
         try {
-            file = openIfPresent(path);
+            file = store.openIfPresent(path);
         } catch (DamagedCheckpointException | FormatTooNewException e) {
             // Rank 0 has read a sound header, so this is another file, and no reason to give up the checkpoint.
-            throw Attempt.notShared(path, e);
+            throw Store.notShared(path, e);
         }
         if (file != null && !file.id().equals(identity.id())) {
-            throw Attempt.notShared(path, null);
+            throw Store.notShared(path, null);
         }
         return file;
     }
 
     private boolean isGone(Path path) {
-        try (CheckpointFile again = openIfPresent(path)) {
+        try (StoredCheckpoint again = store.openIfPresent(path)) {
             return again == null;
-        }
-    }
-
-    private @Nullable CheckpointFile openIfPresent(Path path) {
-        try {
-            return CheckpointFile.open(place.storage(), path);
-        } catch (StorageException e) {
-            if (Io.isAbsent(e)) {
-                return null;
-            }
-            throw e;
         }
     }
 

@@ -5,6 +5,7 @@ import dev.cairn.api.Compression;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.SchemaException;
 import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.storage.internal.imports.ImportSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +16,9 @@ import java.util.TreeMap;
 final class ImportReader extends SourceReader {
     private static final Set<String> SCALE_REFERENCES = Set.of("DIMENSION_LIST", "REFERENCE_LIST");
 
-    private final OpenImport source;
+    private final ImportSource source;
 
-    ImportReader(OpenImport source, Peers peers) {
+    ImportReader(ImportSource source, Peers peers) {
         super(source, peers);
         this.source = source;
     }
@@ -46,13 +47,13 @@ final class ImportReader extends SourceReader {
 
     @Override
     public List<String> groups() {
-        return source.file().groups().stream().filter(OpenImport::isUsers).toList();
+        return source.file().groups().stream().filter(ImportSource::isUsers).toList();
     }
 
     @Override
     public Map<String, String> unreadable() {
         Map<String, String> reasons = new TreeMap<>(source.file().unreadable());
-        reasons.keySet().removeIf(path -> !OpenImport.isUsers(path));
+        reasons.keySet().removeIf(path -> !ImportSource.isUsers(path));
         return Collections.unmodifiableMap(reasons);
     }
 

@@ -7,9 +7,11 @@ import dev.cairn.api.internal.RankNames;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
-import dev.cairn.session.internal.safeguard.Claims;
 import dev.cairn.session.internal.safeguard.CommitAudit;
+import dev.cairn.session.internal.safeguard.LoadedState;
 import dev.cairn.storage.internal.foreign.ForeignFile;
+import dev.cairn.storage.internal.imports.ImportSource;
+import dev.cairn.storage.internal.store.CellSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,10 +43,14 @@ public final class Importer {
     }
 
     private List<Object> run(String call, Path file, Wish wish) {
-        List<OpenImport> opened = new ArrayList<>();
-        Claims claims = new Claims();
+        List<ImportSource> opened = new ArrayList<>();
+        LoadedState claims = new LoadedState();
         Load load = new Load(
-                place,
+                place.peers(),
+                (done, readings) -> {
+                    done.audit().checkImport(claims);
+                    return List.of();
+                },
                 () -> new Restart(open(file, opened)),
                 false,
                 wish,
@@ -66,12 +72,16 @@ public final class Importer {
             }
             throw e;
         } finally {
-            opened.forEach(Source::close);
+            opened.forEach(CellSource::close);
         }
     }
 
-    private Source open(Path file, List<OpenImport> opened) {
-        OpenImport source = OpenImport.of(ForeignFile.open(place.storage(), file), file, place.peers());
+    private CellSource open(Path file, List<ImportSource> opened) {
+        ImportSource source = ImportSource.of(
+                ForeignFile.open(place.storage(), file),
+                file,
+                place.peers().rank(),
+                place.peers().size());
         opened.add(source);
         long first = place.peers()
                 .collectives()

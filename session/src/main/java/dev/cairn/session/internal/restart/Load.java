@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.restart;
 
+import dev.cairn.api.Checkpoint;
 import dev.cairn.api.LayoutException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Phase;
@@ -13,8 +14,9 @@ import dev.cairn.api.internal.geometry.FiniteScan;
 import dev.cairn.api.internal.geometry.Placer;
 import dev.cairn.session.internal.agreement.Ballot;
 import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.exchange.Workplace;
-import dev.cairn.session.internal.safeguard.Claims;
+import dev.cairn.session.internal.safeguard.LoadedState;
+import dev.cairn.storage.internal.catalog.Catalog;
+import dev.cairn.storage.internal.store.CellSource;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,13 +29,18 @@ import org.jspecify.annotations.Nullable;
 
 /** One try at a load on one rank. No member is set until every rank has read and checked all of its share. */
 final class Load implements Ballot {
-    private final Workplace place;
+    /** What rank 0 makes of the ranks' meter readings, once the audit has their votes: the figures of the report. */
+    interface Conclusion {
+        List<ByteBuffer> of(Load load, List<ByteBuffer> readings);
+    }
+
+    private final Conclusion conclusion;
     private final Peers peers;
     private final Supplier<@Nullable Restart> source;
     private final boolean first;
     private final Wish wish;
     private final LoadAudit audit;
-    private final Claims claims;
+    private final LoadedState claims;
     private final List<Object> objects = new ArrayList<>();
     private final List<List<Restart.RowsTaken>> rows = new ArrayList<>();
     private @Nullable Restart restart;
@@ -48,16 +55,17 @@ final class Load implements Ballot {
      * @param claims on rank 0, takes what all ranks have loaded
      */
     Load(
-            Workplace place,
+            Peers peers,
+            Conclusion conclusion,
             Supplier<@Nullable Restart> source,
             boolean first,
             Wish wish,
             LoadAudit audit,
-            Claims claims) {
+            LoadedState claims) {
         this.audit = audit;
         this.claims = claims;
-        this.place = place;
-        this.peers = place.peers();
+        this.conclusion = conclusion;
+        this.peers = peers;
         this.source = source;
         this.first = first;
         this.wish = wish;
@@ -71,7 +79,7 @@ final class Load implements Ballot {
         if (from == null) {
             return;
         }
-        Source checkpoint = from.source();
+        CellSource checkpoint = from.source();
         if (first) {
             checkpoint.verifyMetadata();
         }
@@ -112,14 +120,14 @@ final class Load implements Ballot {
         items.forEach(item -> item.filling().finish());
     }
 
-    private void read(Source checkpoint, List<Target> targets, Scope scope) {
+    private void read(CellSource checkpoint, List<Target> targets, Scope scope) {
         ChunkReader reader = new ChunkReader(checkpoint, targets, scope, peers);
         readers.add(reader);
         reader.read(audit.own());
     }
 
     /** An array that was {@code @Finite} at its commit has been checked already. */
-    private static void checkFinite(Target target, Source checkpoint) {
+    private static void checkFinite(Target target, CellSource checkpoint) {
         ArrayDescription stored = checkpoint.grid(target.array()).array();
         if (target.traits().finite() && !stored.traits().finite()) {
             FiniteScan scan = new FiniteScan(stored.path(), false);
@@ -138,16 +146,9 @@ final class Load implements Ballot {
     public Encoder decide(List<ByteBuffer> votes) {
         List<Decoder> decoders = votes.stream().map(Decoder::new).toList();
         audit.absorb(decoders, claims);
-        List<ByteBuffer> figures = List.of();
-        if (restart != null && restart.source() instanceof OpenCheckpoint checkpoint) {
-            audit.checkLoad(checkpoint, claims, wasServed);
-            figures = place.conclude(
-                    "load",
-                    checkpoint.info().sequence(),
-                    decoders.stream().map(Decoder::view).toList());
-        } else {
-            audit.checkImport(claims);
-        }
+        List<ByteBuffer> figures = restart == null
+                ? List.of()
+                : conclusion.of(this, decoders.stream().map(Decoder::view).toList());
         return new Encoder().list(audit.allNotes(), Encoder::text).list(figures, Encoder::bytes);
     }
 
@@ -156,6 +157,11 @@ final class Load implements Ballot {
         boolean inObject =
                 wish instanceof Wish.Managed && (kind == MappingException.class || kind == LayoutException.class);
         return inObject ? call + " found a mistake in an object that was given to persist()" : call + " failed";
+    }
+
+    /** On rank 0, for a checkpoint. */
+    void checkAgainst(Catalog catalog, Checkpoint checkpoint) {
+        audit.checkLoad(catalog, checkpoint, claims, wasServed);
     }
 
     LoadAudit audit() {

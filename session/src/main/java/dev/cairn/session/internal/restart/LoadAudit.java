@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.restart;
 
+import dev.cairn.api.Checkpoint;
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
@@ -7,9 +8,9 @@ import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.mapper.internal.Filling;
-import dev.cairn.session.internal.safeguard.Claims;
+import dev.cairn.session.internal.safeguard.LoadedState;
 import dev.cairn.session.internal.safeguard.Safeguard;
-import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.storage.internal.catalog.Catalog;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +28,7 @@ final class LoadAudit {
     private final String call;
     private final Safeguard safeguard;
     private final boolean goesBack;
-    private final Claims own = new Claims();
+    private final LoadedState own = new LoadedState();
     private final Set<String> notes = new TreeSet<>();
     private final List<Finding> findings = new ArrayList<>();
     private final Map<Integer, Long> rowCells = new HashMap<>();
@@ -45,7 +46,7 @@ final class LoadAudit {
         this.goesBack = goesBack;
     }
 
-    Claims own() {
+    LoadedState own() {
         return own;
     }
 
@@ -124,7 +125,7 @@ final class LoadAudit {
     }
 
     /** On rank 0: merges what {@link #encode} wrote on every rank, this one included. */
-    void absorb(List<Decoder> votes, Claims into) {
+    void absorb(List<Decoder> votes, LoadedState into) {
         findings.clear();
         rowCells.clear();
         for (Decoder in : votes) {
@@ -137,8 +138,7 @@ final class LoadAudit {
     }
 
     /** On rank 0, for a checkpoint: what only the sum of all ranks shows. */
-    void checkLoad(OpenCheckpoint checkpoint, Claims all, boolean wasServed) {
-        Catalog catalog = checkpoint.catalog();
+    void checkLoad(Catalog catalog, Checkpoint checkpoint, LoadedState all, boolean wasServed) {
         for (String group : groups) {
             all.leftOut(group).forEach((name, sentence) -> {
                 quietNotes.add(sentence + ".");
@@ -154,7 +154,7 @@ final class LoadAudit {
             });
         }
         rowCells.forEach((number, cells) -> {
-            ArrayDescription array = checkpoint.grid(number).array();
+            ArrayDescription array = catalog.arrays().get(number).description();
             if (cells > Arrays.stream(array.shape()).reduce(1, Math::multiplyExact)) {
                 findings.add(new Finding(
                         Slip.DUPLICATED_ROWS,
@@ -177,7 +177,7 @@ final class LoadAudit {
     }
 
     /** On rank 0, for an import. Its file is never deleted, so what it leaves out is not lost. */
-    void checkImport(Claims all) {
+    void checkImport(LoadedState all) {
         groups.forEach(group -> all.leftOut(group).values().forEach(sentence -> notes.add(sentence + ".")));
     }
 

@@ -9,12 +9,13 @@ import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.report.Report;
-import dev.cairn.session.internal.safeguard.Claims;
 import dev.cairn.session.internal.safeguard.CommitAudit;
+import dev.cairn.session.internal.safeguard.LoadedState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ public final class Loader {
     private final Workplace place;
     private final Mapper mapper;
     private final CommitAudit commits;
-    private @Nullable Restart restart;
+    private @Nullable OpenCheckpoint checkpoint;
 
     private @Nullable Checkpoint lastLoaded;
     private long commitsAtLastLoad;
@@ -65,7 +66,7 @@ public final class Loader {
             // The session has computed from a fresh start, so the checkpoints here are not its past.
             return null;
         }
-        if (restart == null) {
+        if (checkpoint == null) {
             return begin(
                     call,
                     commits.commits() == commitsAtLastLoad ? lastLoaded : null,
@@ -79,25 +80,26 @@ public final class Loader {
     /** Collective. A second call in one restart gives the objects of the first. See {@link Wish.Created}. */
     public @Nullable Loaded create(String call, Class<?> type, Function<Predicate<String>, List<Finding>> replace) {
         Loaded loaded = load(call, new Wish.Created(mapper, type, replace));
-        return loaded == null || restart == null
+        return loaded == null || checkpoint == null
                 ? null
                 : new Loaded(
                         loaded.report(),
-                        restart.created().computeIfAbsent(type, key -> loaded.objects()),
+                        checkpoint.restart().created().computeIfAbsent(type, key -> loaded.objects()),
                         loaded.wentBack());
     }
 
     private @Nullable Loaded load(String call, Wish wish) {
-        Restart current = restart;
+        OpenCheckpoint current = checkpoint;
         if (current == null) {
             return begin(call, null, false, wish);
         }
-        boolean anew = current.takeForgotten();
+        boolean anew = current.restart().takeForgotten();
         if (anew) {
             goesBack = true;
             commits.refilling(wish instanceof Wish.Managed);
         }
-        Load load = new Load(place, () -> current, false, wish, audit(call), commits.claims());
+        Load load = new Load(
+                place.peers(), conclusion(() -> current), current::restart, false, wish, audit(call), commits.claims());
         return conclude(load, current, reach(call, load), List.of(), anew);
     }
 
@@ -106,8 +108,9 @@ public final class Loader {
         List<String> damage = new ArrayList<>();
         goesBack = hasPast;
         while (true) {
-            Claims claims = new Claims();
-            Load load = new Load(place, candidates::next, true, wish, audit(call), claims);
+            LoadedState claims = new LoadedState();
+            Load load = new Load(
+                    place.peers(), conclusion(candidates::opened), candidates::next, true, wish, audit(call), claims);
             Decoder verdict;
             try {
                 verdict = reach(call, load);
@@ -122,11 +125,11 @@ public final class Loader {
                 candidates.reject();
                 throw e;
             }
-            Restart from = load.restart();
-            if (from != null) {
-                restart = from;
-                candidates.accept(from.checkpoint().info());
-                commits.restarted(from.checkpoint().catalog(), claims);
+            if (load.restart() != null) {
+                OpenCheckpoint from = candidates.opened();
+                checkpoint = from;
+                candidates.accept(from.info());
+                commits.restarted(from.catalog(), claims);
                 return conclude(load, from, verdict, damage, goesBack);
             }
             if (damage.isEmpty()) {
@@ -144,6 +147,13 @@ public final class Loader {
                         : "Every checkpoint in " + place.directory()
                                 + " is damaged. Restore one from a copy, or move them away to start afresh.")
                 + damage.stream().limit(NAMED_FILES).map(each -> "\n" + each).collect(Collectors.joining()));
+    }
+
+    private Load.Conclusion conclusion(Supplier<OpenCheckpoint> from) {
+        return (load, readings) -> {
+            load.checkAgainst(from.get().catalog(), from.get().info());
+            return place.conclude("load", from.get().info().sequence(), readings);
+        };
     }
 
     private LoadAudit audit(String call) {
@@ -164,9 +174,9 @@ public final class Loader {
         }
     }
 
-    private Loaded conclude(Load load, Restart from, Decoder verdict, List<String> damage, boolean wentBack) {
+    private Loaded conclude(Load load, OpenCheckpoint from, Decoder verdict, List<String> damage, boolean wentBack) {
         hasPast = true;
-        lastLoaded = from.checkpoint().info();
+        lastLoaded = from.info();
         commitsAtLastLoad = commits.commits();
         commits.brokenOff(null);
         if (place.peers().rank() == 0) {
@@ -175,19 +185,19 @@ public final class Loader {
         List<String> notes = Stream.concat(damage.stream(), verdict.list(Decoder::text).stream())
                 .toList();
         return new Loaded(
-                Report.of(from.checkpoint().info(), verdict.list(Decoder::view), notes), load.record(from), wentBack);
+                Report.of(from.info(), verdict.list(Decoder::view), notes), load.record(from.restart()), wentBack);
     }
 
     /** Whether a load of the present restart has filled an object. */
     public boolean hasFilled(Object state) {
-        return restart != null && restart.filled().containsKey(state);
+        return checkpoint != null && checkpoint.restart().filled().containsKey(state);
     }
 
     /** After a transaction that did not commit, the objects have moved on, so the next load fills them again. Local. */
     public void forgetFilled() {
         hasDroppedTransaction = true;
-        if (restart != null) {
-            restart.forget();
+        if (checkpoint != null) {
+            checkpoint.restart().forget();
         }
     }
 
@@ -198,9 +208,9 @@ public final class Loader {
     }
 
     public void endRestart() {
-        if (restart != null) {
-            restart.checkpoint().close();
-            restart = null;
+        if (checkpoint != null) {
+            checkpoint.restart().source().close();
+            checkpoint = null;
         }
     }
 }

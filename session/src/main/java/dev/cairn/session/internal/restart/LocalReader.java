@@ -6,7 +6,9 @@ import dev.cairn.api.OwnedRegion;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.Names;
 import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.session.internal.report.CheckpointInfo;
+import dev.cairn.storage.internal.catalog.Catalog;
+import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -14,12 +16,14 @@ import java.util.stream.Stream;
 
 /** Reads a checkpoint through Cairn's own tables. */
 final class LocalReader extends SourceReader {
-    private final OpenCheckpoint checkpoint;
+    private final StoredCheckpoint.Source checkpoint;
+    private final CheckpointInfo info;
     private boolean attributesChecked;
 
-    LocalReader(OpenCheckpoint checkpoint, Peers peers) {
+    LocalReader(StoredCheckpoint.Source checkpoint, CheckpointInfo info, Peers peers) {
         super(checkpoint, peers);
         this.checkpoint = checkpoint;
+        this.info = info;
     }
 
     @Override
@@ -29,7 +33,7 @@ final class LocalReader extends SourceReader {
 
     @Override
     public Checkpoint checkpoint() {
-        return checkpoint.info();
+        return info;
     }
 
     @Override
@@ -69,7 +73,7 @@ final class LocalReader extends SourceReader {
             attributesChecked = true;
         }
         if (path.equals("/") || path.isEmpty()) {
-            return Collections.unmodifiableMap(checkpoint.info().tags());
+            return Collections.unmodifiableMap(info.tags());
         }
         String checked = Names.path(path);
         Catalog catalog = checkpoint.catalog();
@@ -80,8 +84,8 @@ final class LocalReader extends SourceReader {
         if (!catalog.groupPaths().contains(checked)
                 && Stream.concat(arrays().stream(), groups().stream())
                         .noneMatch(each -> each.startsWith(checked + "/"))) {
-            throw new SchemaException(checkpoint.info() + " has no group or array " + checked
-                    + ". See groups() and arrays() for what it has");
+            throw new SchemaException(
+                    info + " has no group or array " + checked + ". See groups() and arrays() for what it has");
         }
         return toJava(catalog.group(checked).attributes());
     }

@@ -8,8 +8,9 @@ import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.geometry.Placement;
-import dev.cairn.storage.internal.format.Catalog;
-import dev.cairn.storage.internal.format.StoredArray;
+import dev.cairn.storage.internal.catalog.Catalog;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -20,10 +21,10 @@ import java.util.stream.Stream;
 final class Owners {
     private Owners() {}
 
-    static Stream<OwnedRegion> in(OpenCheckpoint checkpoint) {
+    static Stream<OwnedRegion> in(StoredCheckpoint.Source checkpoint) {
         Catalog catalog = checkpoint.catalog();
         // One table at a time, and none kept: together they may be larger than the heap.
-        return IntStream.range(0, catalog.shards().size())
+        return IntStream.range(0, checkpoint.writers())
                 .boxed()
                 .flatMap(rank -> checkpoint.piecesOnce(rank).stream().flatMap(piece -> of(piece, rank, catalog)));
     }

@@ -3,11 +3,12 @@ package dev.cairn.session.internal.restart;
 import dev.cairn.api.Block;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Mail;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.mpi.internal.Collectives;
-import dev.cairn.mpi.internal.Mail;
-import dev.cairn.storage.internal.format.PieceCodec;
+import dev.cairn.storage.internal.catalog.PieceCodec;
+import dev.cairn.storage.internal.store.CellSource;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -56,7 +57,7 @@ final class PieceDealer {
     private PieceDealer() {}
 
     /** Collective. */
-    static List<PieceRecord> deal(Predicate<String> groups, Source source, Collectives collectives) {
+    static List<PieceRecord> deal(Predicate<String> groups, CellSource source, Collectives collectives) {
         List<Card> cards = new ArrayList<>();
         for (int shard : source.ownShards()) {
             int serial = 0;

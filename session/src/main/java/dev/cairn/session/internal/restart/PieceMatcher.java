@@ -3,12 +3,13 @@ package dev.cairn.session.internal.restart;
 import dev.cairn.api.Block;
 import dev.cairn.api.IndexMap;
 import dev.cairn.api.Region;
+import dev.cairn.api.internal.Mail;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.mapper.internal.Match;
 import dev.cairn.mapper.internal.Outline;
 import dev.cairn.mpi.internal.Collectives;
-import dev.cairn.mpi.internal.Mail;
-import dev.cairn.storage.internal.format.PieceCodec;
+import dev.cairn.storage.internal.catalog.PieceCodec;
+import dev.cairn.storage.internal.store.CellSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,19 +35,19 @@ final class PieceMatcher {
 
     private record Stored(int writer, PieceRecord piece) {}
 
-    private final Source source;
+    private final CellSource source;
     private final Collectives collectives;
 
     /** This rank's counts of the pieces without a box, by group. */
     private final Map<String, Long> counts = new HashMap<>();
 
-    private PieceMatcher(Source source, Collectives collectives) {
+    private PieceMatcher(CellSource source, Collectives collectives) {
         this.source = source;
         this.collectives = collectives;
     }
 
     /** Collective. Gives one match for each outline. */
-    static List<Match> match(List<Outline> outlines, Source source, Collectives collectives) {
+    static List<Match> match(List<Outline> outlines, CellSource source, Collectives collectives) {
         if (!collectives.any(outlines.stream().anyMatch(Outline::needsPiece))) {
             return Collections.nCopies(outlines.size(), new Match(null, 0, 1));
         }

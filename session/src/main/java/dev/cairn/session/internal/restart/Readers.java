@@ -2,16 +2,17 @@ package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.DamagedCheckpointException;
-import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.storage.internal.directory.Listing;
+import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.storage.internal.foreign.ForeignFile;
-import dev.cairn.storage.internal.format.Catalog;
-import dev.cairn.storage.internal.format.CheckpointFile;
+import dev.cairn.storage.internal.imports.ImportSource;
+import dev.cairn.storage.internal.store.Listing;
+import dev.cairn.storage.internal.store.Store;
+import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -20,33 +21,32 @@ public final class Readers {
     private Readers() {}
 
     /** A file that is, or ever was, a checkpoint must pass as one; any other is read as plain HDF5. */
-    public static CheckpointReader open(Storage storage, Path path) {
-        CheckpointFile file;
+    public static CheckpointReader open(Store store, Storage storage, Path path) {
+        StoredCheckpoint file;
         try {
-            file = CheckpointFile.open(storage, path);
+            file = store.open(path);
         } catch (DamagedCheckpointException damage) {
-            if (CheckpointFile.hasMagic(storage, path)) {
+            if (store.wasCheckpoint(path)) {
                 throw damage;
             }
             ForeignFile foreign;
             try {
                 foreign = ForeignFile.open(storage, path);
             } catch (DamagedCheckpointException e) {
-                throw Listing.sequenceOf(path).isPresent() ? damage : e;
+                throw Listing.isReserved(String.valueOf(path.getFileName())) ? damage : e;
             }
-            if (foreign.groups().contains(FormerCheckpoint.OWN)
+            if (!foreign.groups().stream().allMatch(ImportSource::isUsers)
                     || foreign.unreadable().keySet().stream()
-                            .anyMatch(name -> name.equals("/") || !OpenImport.isUsers(name))) {
+                            .anyMatch(name -> name.equals("/") || !ImportSource.isUsers(name))) {
                 foreign.close();
                 throw damage;
             }
             return asPlain(foreign, path);
         }
         try {
-            Peers peers = alone();
-            Catalog catalog = Catalog.decode(new Decoder(file.catalog()), file.version());
-            return new LocalReader(new OpenCheckpoint(file, file.summary(), catalog, peers), peers);
-        } catch (RuntimeException e) {
+            return new LocalReader(
+                    file.source(file.catalog(), 0, 1), CheckpointInfo.of(path, file.id(), file.summary()), alone());
+        } catch (RuntimeException | Error e) {
             file.close();
             throw e;
         }
@@ -57,8 +57,7 @@ public final class Readers {
     }
 
     private static CheckpointReader asPlain(ForeignFile file, Path path) {
-        Peers peers = alone();
-        return new ImportReader(OpenImport.of(file, path, peers), peers);
+        return new ImportReader(ImportSource.of(file, path, 0, 1), alone());
     }
 
     private static Peers alone() {

@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.restart;
 
+import dev.cairn.storage.internal.store.CellSource;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -7,7 +8,7 @@ import java.util.Map;
 
 /** The loads from one checkpoint, which stays open so that nothing can take it away between them. */
 final class Restart {
-    private final Source source;
+    private final CellSource source;
 
     /** Each with its arrays on rows, which no other object should have received too. */
     private final IdentityHashMap<Object, List<RowsTaken>> filled = new IdentityHashMap<>();
@@ -19,17 +20,12 @@ final class Restart {
     /** So many cells of the array with this number. */
     record RowsTaken(int array, long cells) {}
 
-    Restart(Source source) {
+    Restart(CellSource source) {
         this.source = source;
     }
 
-    Source source() {
+    CellSource source() {
         return source;
-    }
-
-    /** For any but the one load of an import. */
-    OpenCheckpoint checkpoint() {
-        return (OpenCheckpoint) source;
     }
 
     Map<Object, List<RowsTaken>> filled() {

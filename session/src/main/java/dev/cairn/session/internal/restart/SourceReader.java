@@ -15,6 +15,8 @@ import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Placer;
 import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.safeguard.LoadedState;
+import dev.cairn.storage.internal.store.CellSource;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,10 +26,10 @@ import java.util.OptionalInt;
 /** What the two readers share: a load on one rank, into arrays that the caller gives. */
 abstract class SourceReader implements CheckpointReader {
     private final Peers peers;
-    private final Source source;
+    private final CellSource source;
     private boolean closed;
 
-    SourceReader(Source source, Peers peers) {
+    SourceReader(CellSource source, Peers peers) {
         this.source = source;
         this.peers = peers;
     }
@@ -97,7 +99,7 @@ abstract class SourceReader implements CheckpointReader {
         if (scope == Scope.EVERY_CHUNK) {
             source.verifyMetadata();
         }
-        new ChunkReader(source, targets, scope, with).read();
+        new ChunkReader(source, targets, scope, with).read(new LoadedState());
     }
 
     @Override

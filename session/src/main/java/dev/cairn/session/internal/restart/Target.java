@@ -8,12 +8,13 @@ import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Placer;
+import dev.cairn.storage.internal.store.CellSource;
 import java.util.Arrays;
 
 /** An array in memory that a load fills from a stored one. */
 record Target(int array, ArrayTraits traits, Cells cells, Placement placement) {
     /** Checks that the piece fits what is stored. */
-    static Target of(ArrayPiece piece, Source source, Placer placer) {
+    static Target of(ArrayPiece piece, CellSource source, Placer placer) {
         int array = source.numberOf(piece.path());
         ArrayDescription stored = source.grid(array).array();
         Placement placement = placer.place(

@@ -6,6 +6,7 @@ import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mapper.internal.Match;
 import dev.cairn.mapper.internal.Outline;
 import dev.cairn.mpi.internal.Collectives;
+import dev.cairn.storage.internal.store.CellSource;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,7 +32,7 @@ interface Wish {
                     .toList();
             List<Outline> outlines = objects.stream().map(mapper::outline).toList();
             List<Match> matches = PieceMatcher.match(outlines, restart.source(), collectives);
-            Source source = restart.source();
+            CellSource source = restart.source();
             return IntStream.range(0, objects.size())
                     .mapToObj(number -> {
                         String group = outlines.get(number).group();
@@ -59,7 +60,7 @@ interface Wish {
                 return List.of();
             }
             restart.created().remove(type);
-            Source source = restart.source();
+            CellSource source = restart.source();
             Predicate<String> dealt = mapper.groupsOf(type).and(source.groupPaths()::contains);
             findings.addAll(replace.apply(dealt));
             return PieceDealer.deal(dealt, restart.source(), collectives).stream()

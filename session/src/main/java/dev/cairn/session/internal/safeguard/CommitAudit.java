@@ -2,9 +2,9 @@ package dev.cairn.session.internal.safeguard;
 
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Finding;
-import dev.cairn.storage.internal.directory.RunDirectory;
-import dev.cairn.storage.internal.format.Catalog;
-import dev.cairn.storage.internal.format.StoredArray;
+import dev.cairn.storage.internal.catalog.Catalog;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import dev.cairn.storage.internal.store.RunHistory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Knows, on rank 0, what the next commit would lose. The loads tell it what they took; it forgets once a commit is published. */
 public final class CommitAudit {
     private final Safeguard safeguard;
-    private final RunDirectory run;
+    private final RunHistory run;
 
     private @Nullable Catalog restored;
-    private Claims claims = new Claims();
+    private LoadedState claims = new LoadedState();
 
     /** A load that failed after it had begun to change arrays. */
     private @Nullable String brokenOffCall;
@@ -29,7 +29,7 @@ public final class CommitAudit {
 
     private volatile long commits;
 
-    public CommitAudit(Safeguard safeguard, RunDirectory run) {
+    public CommitAudit(Safeguard safeguard, RunHistory run) {
         this.safeguard = safeguard;
         this.run = run;
     }
@@ -39,12 +39,12 @@ public final class CommitAudit {
     }
 
     /** The claims of the restart that is going on. */
-    public Claims claims() {
+    public LoadedState claims() {
         return claims;
     }
 
     /** A restart has begun, and its first load has made these claims. */
-    public void restarted(Catalog catalog, Claims first) {
+    public void restarted(Catalog catalog, LoadedState first) {
         restored = catalog;
         claims = first;
         openBeforeRefill = null;
@@ -114,7 +114,8 @@ public final class CommitAudit {
             findings.add(new Finding(
                     Slip.FRESH_START,
                     "",
-                    "This session has loaded none of the checkpoints in " + run.directory()
+                    "This session has loaded none of the checkpoints in "
+                            + run.store().location()
                             + ", so a commit starts the run afresh and hides them from the next restart",
                     "Call load() first, or give a new run a directory of its own"));
         }
@@ -145,7 +146,7 @@ public final class CommitAudit {
     /** The new checkpoint is the run's state from now on. */
     public void published() {
         restored = null;
-        claims = new Claims();
+        claims = new LoadedState();
         brokenOffCall = null;
     }
 }

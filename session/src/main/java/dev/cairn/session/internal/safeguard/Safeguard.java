@@ -9,9 +9,8 @@ import dev.cairn.api.StorageException;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
-import dev.cairn.storage.internal.directory.Listing;
-import dev.cairn.storage.internal.directory.RunDirectory;
-import dev.cairn.storage.internal.format.Identity;
+import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.store.RunHistory;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -36,12 +35,12 @@ public final class Safeguard {
             Slip.CHANGED_UNITS);
 
     private final SlipRules rules;
-    private final RunDirectory run;
+    private final RunHistory run;
     private final Consumer<String> warnings;
     private final Set<String> reported = new HashSet<>();
     private final Set<Identity> toPin = new HashSet<>();
 
-    public Safeguard(SlipRules rules, RunDirectory run, Consumer<String> warnings) {
+    public Safeguard(SlipRules rules, RunHistory run, Consumer<String> warnings) {
         this.rules = rules;
         this.run = run;
         this.warnings = warnings;
@@ -89,7 +88,8 @@ public final class Safeguard {
             return "";
         }
         toPin.add(parent);
-        return ". Cairn pins " + Listing.nameOf(parent.sequence()) + " when it commits, so retention keeps that";
+        return ". Cairn pins " + run.store().pathOf(parent.sequence()).getFileName()
+                + " when it commits, so retention keeps that";
     }
 
     /** On rank 0, before a commit creates its file. A load cannot do this, since its directory may be read-only. */

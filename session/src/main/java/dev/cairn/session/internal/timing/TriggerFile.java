@@ -2,7 +2,7 @@ package dev.cairn.session.internal.timing;
 
 import dev.cairn.api.Due;
 import dev.cairn.api.io.Storage;
-import dev.cairn.storage.internal.directory.Listing;
+import dev.cairn.storage.internal.store.Listing;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

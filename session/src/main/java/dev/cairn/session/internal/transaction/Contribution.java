@@ -4,6 +4,7 @@ import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
+import dev.cairn.session.internal.plan.PieceShape;
 import java.util.function.Supplier;
 
 /**
@@ -23,6 +24,10 @@ public record Contribution(
         long[] dimensions,
         boolean lazy,
         Supplier<Cells> cells) {
+    public PieceShape shape() {
+        return new PieceShape(path, traits, decomposition, region, dimensions);
+    }
+
     /** The same piece, with its cells taken from a copy. */
     public Contribution from(Cells copy) {
         return new Contribution(path, traits, decomposition, rowsKey, region, dimensions, false, () -> copy);

@@ -6,14 +6,16 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.storage.internal.format.Header;
 import dev.cairn.storage.internal.io.Io;
 import dev.cairn.storage.internal.io.OpenFile;
+import dev.cairn.storage.internal.store.Store;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a finished file, whose header has this id, its final name. That never replaces another file. */
 record Publication(Storage storage, Path hidden, Path published, UUID id) {
-    private enum Holder {
+    private enum NameTaker {
         THIS_ATTEMPT,
         ANOTHER,
         NOBODY
@@ -31,24 +33,43 @@ record Publication(Storage storage, Path hidden, Path published, UUID id) {
         } catch (IOException | RuntimeException | Error e) {
             failure = asIoFailure(e);
         }
-        Holder holder = holder(failure);
-        if (holder == Holder.NOBODY) {
+        NameTaker taker = taker(failure);
+        if (taker == NameTaker.NOBODY) {
             try {
                 storage.rename(hidden, published);
                 return;
             } catch (IOException | RuntimeException | Error e) {
                 failure = asIoFailure(e);
             }
-            holder = holder(failure);
+            taker = taker(failure);
         }
-        if (holder == Holder.ANOTHER) {
-            throw Attempt.conflict("Another job published " + published + " first");
+        if (taker == NameTaker.ANOTHER) {
+            throw Store.conflict("Another job published " + published + " first");
         }
-        if (holder == Holder.NOBODY) {
+        if (taker == NameTaker.NOBODY) {
             throw failure instanceof NoSuchFileException
-                    ? Attempt.conflict("Another job removed the unfinished " + hidden)
+                    ? Store.conflict("Another job removed the unfinished " + hidden)
                     : Io.failure("publish", published, failure);
         }
+    }
+
+    /** Opens a hidden file to write, once it has shown that it is the one that rank 0 made. Null if this host has no such file. */
+    static @Nullable OpenFile openWithId(Storage storage, Path hidden, UUID id) {
+        OpenFile file = null;
+        boolean same = false;
+        try {
+            file = OpenFile.toWrite(storage, hidden);
+            same = Header.hasId(file, id);
+        } catch (StorageException e) {
+            if (!Io.isAbsent(e)) {
+                throw e;
+            }
+        } finally {
+            if (file != null && !same) {
+                file.abandon();
+            }
+        }
+        return same ? file : null;
     }
 
     /** A layer may throw anything, also after the name is in place. */
@@ -56,14 +77,14 @@ record Publication(Storage storage, Path hidden, Path published, UUID id) {
         return thrown instanceof IOException e ? e : new IOException(thrown);
     }
 
-    private Holder holder(IOException failure) {
+    private NameTaker taker(IOException failure) {
         OpenFile file = null;
         try {
             file = OpenFile.toRead(storage, published);
-            return Header.hasId(file, id) ? Holder.THIS_ATTEMPT : Holder.ANOTHER;
+            return Header.hasId(file, id) ? NameTaker.THIS_ATTEMPT : NameTaker.ANOTHER;
         } catch (RuntimeException | Error e) {
             if (e instanceof StorageException absent && Io.isAbsent(absent)) {
-                return Holder.NOBODY;
+                return NameTaker.NOBODY;
             }
             throw new OutcomeUnknownException(
                     "Publishing " + published + " reported a failure (" + Io.reason(failure)

@@ -1,4 +1,4 @@
-/** The directory of a run: names, attempts, publication and retention. Not for applications. */
+/** The store that keeps each checkpoint as one file in a directory. */
 @NullMarked
 package dev.cairn.storage.internal.directory;
 

@@ -3,17 +3,22 @@ package dev.cairn.storage.internal.format;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.io.Storage;
+import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.catalog.PieceCodec;
+import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.io.OpenFile;
+import dev.cairn.storage.internal.store.FileNames;
+import dev.cairn.storage.internal.store.Store;
+import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a checkpoint's own tables. No byte is interpreted before its checksum has passed. */
-public final class CheckpointFile implements AutoCloseable {
+public final class CheckpointFile implements StoredCheckpoint {
     private final OpenFile file;
     private final Header header;
 
@@ -31,32 +36,32 @@ public final class CheckpointFile implements AutoCloseable {
                 throw damage(path, "it is cut short, at " + size + " of " + header.fileLength() + " bytes");
             }
             return new CheckpointFile(file, header);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             file.abandon();
             throw e;
         }
     }
 
-    /** The ancestors of a checkpoint, if its summary is sound, whatever else is damaged. */
-    public static Optional<List<Identity>> ancestorsOfDamaged(Storage storage, Path path) {
+    /** The summary, and the header, each count if they are sound, whatever else is damaged. */
+    public static Store.Remains remainsOf(Storage storage, Path path) {
         try (OpenFile file = OpenFile.toRead(storage, path)) {
             Header header = Header.readUnchecked(file);
-            Section summary = header.summary();
-            return summary.length() > 0 && summary.length() <= file.size()
-                    ? Optional.of(new CheckpointFile(file, header).summary().ancestors())
-                    : Optional.empty();
-        } catch (DamagedCheckpointException e) {
-            return Optional.empty();
+            int length = header.summary().length();
+            List<Identity> ancestors = length > 0 && length <= file.size()
+                    ? unlessDamaged(
+                            () -> new CheckpointFile(file, header).summary().ancestors())
+                    : null;
+            Long parent =
+                    ancestors == null ? unlessDamaged(() -> Header.read(file).parent()) : null;
+            return new Store.Remains(header.id(), ancestors, parent == null ? 0 : parent);
         }
     }
 
-    /** The parent's sequence, if the header is sound and has it, whatever else is damaged. */
-    public static OptionalLong parentOfDamaged(Storage storage, Path path) {
-        try (OpenFile file = OpenFile.toRead(storage, path)) {
-            long parent = Header.read(file).parent();
-            return parent == 0 ? OptionalLong.empty() : OptionalLong.of(parent);
+    private static <T> @Nullable T unlessDamaged(Supplier<T> read) {
+        try {
+            return read.get();
         } catch (DamagedCheckpointException e) {
-            return OptionalLong.empty();
+            return null;
         }
     }
 
@@ -67,10 +72,17 @@ public final class CheckpointFile implements AutoCloseable {
         }
     }
 
+    @Override
     public Path path() {
         return file.path();
     }
 
+    @Override
+    public long size() {
+        return header.fileLength();
+    }
+
+    @Override
     public UUID id() {
         return header.id();
     }
@@ -79,11 +91,19 @@ public final class CheckpointFile implements AutoCloseable {
         return header.version();
     }
 
+    @Override
     public Summary summary() {
-        return Summary.decode(new Decoder(read(header.summary(), "its summary")));
+        Summary stored = Summary.decode(new Decoder(read(header.summary(), "its summary")));
+        return stored.numbered(
+                FileNames.sequenceOf(String.valueOf(path().getFileName())).orElse(stored.sequence()));
     }
 
-    /** The bytes for {@link Catalog#decode}. */
+    @Override
+    public Source source(ByteBuffer catalog, int rank, int ranks) {
+        return new FileSource(this, FileCatalog.decode(new Decoder(catalog), version()), rank, ranks);
+    }
+
+    @Override
     public ByteBuffer catalog() {
         return read(header.catalog(), "its catalog");
     }
@@ -98,23 +118,19 @@ public final class CheckpointFile implements AutoCloseable {
     }
 
     /** Checks the structures that only other HDF5 readers use. */
-    public void verifyStructures() {
+    void verifyStructures() {
         read(header.structures(), "its HDF5 metadata");
     }
 
-    public void verifyIndex(Shard shard) {
+    void verifyIndex(Shard shard) {
         read(shard.index(), "an HDF5 chunk index");
     }
 
-    /** Reads stored chunks, which the caller must {@link #check}. */
-    public void readChunks(ByteBuffer into, long address) {
+    /** The caller must {@link #check} what this reads. */
+    void readChunks(ByteBuffer into, long address) {
         if (!file.read(into, address)) {
             throw damage(path(), "it is cut short, before byte " + (address + into.remaining()));
         }
-    }
-
-    public void check(ChunkRecord chunk, ByteBuffer bytes, Supplier<String> what) {
-        check(path(), what, chunk.checksum(), bytes);
     }
 
     private ByteBuffer read(Section section, String what) {

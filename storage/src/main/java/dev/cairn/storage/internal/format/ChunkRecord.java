@@ -5,9 +5,6 @@ import dev.cairn.api.internal.Encoder;
 
 /** Where a chunk is stored. The length and the checksum include the mask of a sparse array's chunk. */
 public record ChunkRecord(int array, long chunk, long address, int length, int checksum) {
-    public ChunkRecord movedBy(long bytes) {
-        return new ChunkRecord(array, chunk, Math.addExact(address, bytes), length, checksum);
-    }
 
     public void encode(Encoder out) {
         out.number(array).number(chunk).number(address).number(length).number(Integer.toUnsignedLong(checksum));

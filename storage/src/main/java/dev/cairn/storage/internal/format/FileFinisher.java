@@ -6,6 +6,10 @@ import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
+import dev.cairn.storage.internal.catalog.Dimensions;
+import dev.cairn.storage.internal.catalog.GroupEntry;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
 import dev.cairn.storage.internal.hdf5.ObjectTree;
 import dev.cairn.storage.internal.io.OpenFile;
@@ -40,15 +44,11 @@ public final class FileFinisher {
         }
     }
 
-    /** Refuses an attribute that HDF5 cannot hold. */
-    public static void checkAttribute(String name, Value value) {
-        ObjectTree.check(name, value);
-    }
-
-    public void finish(OpenFile file, UUID id, Summary summary, Map<String, GroupEntry> groups, long address) {
+    /** Returns the length of the file. */
+    public long finish(OpenFile file, UUID id, Summary summary, Map<String, GroupEntry> groups, long address) {
         ByteBuffer summaryBytes = summary.encode(new Encoder()).view();
         ByteBuffer catalogBytes =
-                Catalog.encode(indexes.arrays(), groups, shards).view();
+                FileCatalog.encode(indexes.arrays(), groups, shards).view();
         Section summarySection = Section.of(address, summaryBytes);
         Section catalogSection = Section.of(summarySection.end(), catalogBytes);
 
@@ -75,7 +75,7 @@ public final class FileFinisher {
         file.write(all.flip(), start);
         file.write(
                 new Header(
-                                Catalog.versionFor(indexes.arrays()),
+                                FileCatalog.versionFor(indexes.arrays()),
                                 id,
                                 structures.end(),
                                 summarySection,
@@ -86,6 +86,7 @@ public final class FileFinisher {
                                         : summary.ancestors().get(0).sequence())
                         .encode(encoded.rootAddress()),
                 0);
+        return structures.end();
     }
 
     /** Adds the datasets, and appends the tops of their indexes. Returns the address after those. */
@@ -137,7 +138,7 @@ public final class FileFinisher {
 
     private void addOwnTables(Summary summary, Section summarySection, Section catalogSection) {
         objects.attribute(
-                OWN, "format_version", new Value.Scalar(ElementType.INT, Catalog.versionFor(indexes.arrays())));
+                OWN, "format_version", new Value.Scalar(ElementType.INT, FileCatalog.versionFor(indexes.arrays())));
         objects.attribute(OWN, "sequence", new Value.Scalar(ElementType.LONG, summary.sequence()));
         objects.attribute(
                 OWN, "committed_at", new Value.Text(summary.committedAt().toString()));

@@ -88,7 +88,7 @@ public record Header(
     }
 
     /** The fields of a header that may be damaged. Only a section that passes its own checksum can be trusted. */
-    public static Header readUnchecked(OpenFile file) {
+    static Header readUnchecked(OpenFile file) {
         ByteBuffer bytes = ByteBuffer.allocate(END).order(ByteOrder.LITTLE_ENDIAN);
         file.read(bytes, 0);
         return decode(bytes);

@@ -1,6 +1,7 @@
 package dev.cairn.storage.internal.format;
 
 import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
 import java.util.List;
 import java.util.function.IntToLongFunction;

@@ -30,7 +30,7 @@ public final class ShardWriter {
     private final int indexEnd;
     private long end;
 
-    /** Takes the chunks that this rank is the directory of, and the records of its own pieces. */
+    /** Takes the chunks that this rank is the index rank of, and the records of its own pieces. */
     public ShardWriter(Indexes indexes, List<ChunkRecord> chunks, ByteBuffer pieces) {
         this.indexes = indexes;
         this.chunks = new ArrayList<>(chunks);

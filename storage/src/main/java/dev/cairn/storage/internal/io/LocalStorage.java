@@ -25,6 +25,7 @@ public final class LocalStorage implements Storage {
         refresh(path, MAX_LINKS);
     }
 
+    @SuppressWarnings("StreamResourceLeak") // It is closed at once.
     private static void refresh(Path path, int linksLeft) {
         for (Path step : stepsTo(path)) {
             try {

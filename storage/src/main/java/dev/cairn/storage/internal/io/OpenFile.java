@@ -104,7 +104,7 @@ public final class OpenFile implements AutoCloseable {
         try {
             close();
             return true;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             return false;
         }
     }

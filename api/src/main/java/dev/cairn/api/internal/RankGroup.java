@@ -1,0 +1,28 @@
+package dev.cairn.api.internal;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The collective operations that a store may use. Every rank calls them in the same order. */
+public interface RankGroup {
+    /** For each key of any rank, the sum over the ranks below this one, and over all. */
+    record Sums(Map<String, Long> below, Map<String, Long> total) {}
+
+    int rank();
+
+    /** Gives every rank what {@code source} makes on rank 0, the only rank that calls it. */
+    Decoder broadcast(Supplier<Encoder> source);
+
+    /** Every rank's part, in rank order, on rank 0. What the others get has no meaning. */
+    List<ByteBuffer> gather(Encoder mine);
+
+    /** Every rank's part, in rank order. */
+    List<Decoder> allGather(Encoder mine);
+
+    Sums sums(Map<String, Long> mine);
+
+    /** Delivers each rank's mail, when no rank knows who writes to it. Returns this rank's, in the order of the senders. */
+    List<Message> route(Mail mail);
+}

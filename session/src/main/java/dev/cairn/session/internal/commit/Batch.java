@@ -1,0 +1,155 @@
+package dev.cairn.session.internal.commit;
+
+import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.api.internal.geometry.Selection;
+import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.session.internal.plan.CommitPlan;
+import dev.cairn.session.internal.plan.Coverage;
+import dev.cairn.storage.internal.codec.ChunkCodec;
+import dev.cairn.storage.internal.store.CheckpointWriter.Chunk;
+import dev.cairn.storage.internal.store.CheckpointWriter.Extent;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Chunks that are put together in one buffer and become one extent. Either all of them are to be compressed, or none. */
+final class Batch {
+    private static final ByteBuffer ZEROS = ByteBuffer.allocate(64 << 10);
+
+    /** A chunk, by its first assigned row, and the byte of the buffer where it starts. */
+    record Slot(Batch batch, int row, ChunkGrid grid, int offset) {
+        Strided placeOf(Selection selection) {
+            return selection.inChunk(grid, offset / grid.type().bytes());
+        }
+    }
+
+    private final List<Slot> slots = new ArrayList<>();
+    private final CommitPlan plan;
+    private final SlabPool pool;
+    private @Nullable Slab slab;
+    private int bytes;
+    private int cleared;
+    private int missing;
+
+    Batch(CommitPlan plan, SlabPool pool) {
+        this.plan = plan;
+        this.pool = pool;
+    }
+
+    List<Slot> slots() {
+        return slots;
+    }
+
+    boolean hasRoomFor(int row) {
+        ChunkGrid grid = plan.grid(plan.assigned().array(row));
+        return bytes == 0
+                || (grid.isCompressed() == isCompressed()
+                        && bytes + SlabPool.padded(grid.storedBytes()) <= SlabPool.BATCH_BYTES);
+    }
+
+    boolean isCompressed() {
+        return !slots.isEmpty() && slots.get(0).grid().isCompressed();
+    }
+
+    int length() {
+        return bytes;
+    }
+
+    Slot add(int row) {
+        Slot slot = new Slot(this, row, plan.grid(plan.assigned().array(row)), bytes);
+        slots.add(slot);
+        bytes += SlabPool.padded(slot.grid().storedBytes());
+        return slot;
+    }
+
+    /** Counts the fragments that other ranks have yet to send. */
+    void expect(int fragments) {
+        missing += fragments;
+    }
+
+    boolean isComplete() {
+        return missing == 0;
+    }
+
+    /** Takes a buffer with room for chunks that are yet to be added. */
+    void reserve() {
+        if (slab == null) {
+            slab = pool.take(Math.max(bytes, SlabPool.BATCH_BYTES));
+        }
+    }
+
+    /** The buffer. It is taken as late as can be, and every byte in it that no fragment will fill is zero. */
+    Slab slab() {
+        if (slab == null) {
+            slab = pool.take(bytes);
+        }
+        for (; cleared < slots.size(); cleared++) {
+            Slot slot = slots.get(cleared);
+            ChunkGrid grid = slot.grid();
+            int filled = Coverage.isFull(plan.assigned(), slot.row(), grid) ? grid.cellBytes() : 0;
+            zero(slab, slot.offset() + filled, slot.offset() + SlabPool.padded(grid.storedBytes()));
+            if (grid.maskBytes() > 0) {
+                slab.slice(slot.offset() + grid.cellBytes(), grid.maskBytes())
+                        .put(Coverage.mask(plan.assigned(), slot.row(), grid).toByteArray());
+            }
+        }
+        return slab;
+    }
+
+    /** A reused buffer must not leak old bytes into the file. */
+    private static void zero(Slab slab, int from, int to) {
+        for (int at = from; at < to; at += ZEROS.capacity()) {
+            int length = Math.min(ZEROS.capacity(), to - at);
+            slab.slice(at, length).put(0, ZEROS, 0, length);
+        }
+    }
+
+    Extent asExtent() {
+        Slab cells = slab();
+        List<Chunk> chunks = new ArrayList<>(slots.size());
+        slots.forEach(
+                slot -> chunks.add(chunk(slot, cells, slot.offset(), slot.grid().storedBytes())));
+        return new Extent(cells.slice(0, bytes), chunks);
+    }
+
+    /** Once the buffer has been taken, any thread may call this. {@code scratch} has room for the largest chunk. */
+    Extent compress(Slab scratch, Slab into) {
+        Slab cells = slab();
+        List<Chunk> chunks = new ArrayList<>();
+        int at = 0;
+        for (Slot slot : slots) {
+            ChunkGrid grid = slot.grid();
+            int length = ChunkCodec.compress(
+                    grid.compression(),
+                    grid.type().bytes(),
+                    cells.slice(slot.offset(), grid.cellBytes()),
+                    scratch.slice(0, grid.cellBytes()),
+                    into.slice(at, ChunkCodec.bound(grid.cellBytes())));
+            into.slice(at + length, grid.maskBytes())
+                    .put(cells.slice(slot.offset() + grid.cellBytes(), grid.maskBytes()));
+            length += grid.maskBytes();
+            chunks.add(chunk(slot, into, at, length));
+            zero(into, at + length, at + SlabPool.padded(length));
+            at += SlabPool.padded(length);
+        }
+        return new Extent(into.slice(0, at), chunks);
+    }
+
+    /** Room for a chunk that does not compress. */
+    static int compressedBound(ChunkGrid grid) {
+        return SlabPool.padded(ChunkCodec.bound(grid.storedBytes()));
+    }
+
+    private Chunk chunk(Slot slot, Slab extent, int offset, int length) {
+        return Chunk.in(
+                extent, plan.assigned().array(slot.row()), plan.assigned().chunk(slot.row()), offset, length);
+    }
+
+    void release() {
+        pool.give(slab());
+        slab = null;
+    }
+}

@@ -1,0 +1,256 @@
+package dev.cairn.session.internal.commit;
+
+import dev.cairn.api.Phase;
+import dev.cairn.api.Progress;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Message;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.internal.geometry.CellCopy;
+import dev.cairn.api.internal.geometry.Selection;
+import dev.cairn.mpi.internal.Channel;
+import dev.cairn.session.internal.agreement.Topics;
+import dev.cairn.session.internal.exchange.FragmentExchange;
+import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.PendingFragments;
+import dev.cairn.session.internal.exchange.RootRequests;
+import dev.cairn.session.internal.plan.CommitPlan;
+import dev.cairn.session.internal.plan.Fragments;
+import dev.cairn.session.internal.report.ProgressGauge;
+import dev.cairn.session.internal.transaction.Contribution;
+import dev.cairn.storage.internal.store.CheckpointWriter;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the chunks that this rank owns together, batch by batch, and gives them to the store. Fragments travel only when
+ * their chunk's owner asks, a few batches ahead, so a fast rank cannot flood a slow one.
+ */
+final class ChunkAssembler implements FragmentExchange.Receiver {
+    private static final int BATCHES_AHEAD = 4;
+
+    private final CommitPlan plan;
+    private final Fragments assigned;
+    private final Peers peers;
+    private final CheckpointWriter writer;
+    private final Packer packer;
+    private final PendingFragments toSend;
+    private final PendingFragments toReceive;
+    private final FragmentExchange exchange;
+    private final Compressor compressor;
+    private final ProgressGauge progress;
+    /** Where the fragments go that have been asked for, by assigned row. */
+    private final Map<Integer, Batch.Slot> asked = new HashMap<>();
+    /** The first assigned rows of the chunks that came whole from a lazy piece. */
+    private final BitSet finishedEarly = new BitSet();
+
+    private @Nullable Message request;
+    private int nextRow;
+    /** Until then, a fragment that is asked for may not exist yet. */
+    private boolean suppliersCalled;
+
+    ChunkAssembler(CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, int threads, Peers peers) {
+        this.plan = plan;
+        this.peers = peers;
+        this.writer = writer;
+        assigned = plan.assigned();
+        packer = new Packer(plan, pieces, writer, peers.pool());
+        toSend = new PendingFragments(plan.local(), plan::grid, peers);
+        toReceive = new PendingFragments(assigned, plan::grid, peers);
+        exchange = new FragmentExchange(peers, toReceive.sizes(), this);
+        progress = peers.gauge(Progress.Kind.COMMIT, plan.sumOverChunks(grid -> SlabPool.padded(grid.storedBytes())));
+        compressor = new Compressor(peers, threads, this::keepExchanging, (batch, extent) -> {
+            writer.append(extent);
+            finished(batch);
+        });
+    }
+
+    /** Collective. */
+    void write(RootRequests root) {
+        boolean compresses =
+                plan.arrays().stream().anyMatch(array -> array.description().isCompressed());
+        writer.reserve(
+                plan.sumOverChunks(grid -> grid.isCompressed() ? 0 : SlabPool.padded(grid.storedBytes())),
+                compresses ? plan.sumOverChunks(grid -> grid.isCompressed() ? Batch.compressedBound(grid) : 0) : -1);
+        peers.meter().enter(Phase.PACK);
+        try (compressor) {
+            Map<Integer, IntStream.Builder> lazy = packer.lazyPieces();
+            if (!lazy.isEmpty()) {
+                root.serveDuring(() -> writeLazyPieces(lazy));
+            }
+            writeOtherChunks();
+            compressor.finishAll();
+            awaitWhileServing(() -> toSend.isEmpty() && !exchange.isSending());
+            exchange.expectNoMore();
+        }
+    }
+
+    /** Writes the chunks that lie within one lazy piece, and spools the other lazy fragments. */
+    private void writeLazyPieces(Map<Integer, IntStream.Builder> lazy) {
+        Batch batch = new Batch(plan, peers.pool());
+        for (Map.Entry<Integer, IntStream.Builder> piece : lazy.entrySet()) {
+            peers.meter().enter(Phase.PREPARE);
+            packer.borrow(piece.getKey());
+            peers.meter().enter(Phase.PACK);
+            for (int local : piece.getValue().build().toArray()) {
+                int row = assigned.find(plan.local().array(local), plan.local().chunk(local));
+                if (row < 0 || assigned.endOfChunk(row) > row + 1) {
+                    packer.spool(local);
+                    continue;
+                }
+                if (!batch.hasRoomFor(row)) {
+                    handOn(batch);
+                    batch = new Batch(plan, peers.pool());
+                }
+                Batch.Slot slot = batch.add(row);
+                batch.reserve();
+                copyOwnFragments(slot);
+                finishedEarly.set(row);
+            }
+            packer.giveBack();
+            peers.channel().tick();
+        }
+        handOn(batch);
+    }
+
+    private void writeOtherChunks() {
+        suppliersCalled = true;
+        List<Batch> open = new ArrayList<>();
+        while (hasChunksLeft() || !open.isEmpty()) {
+            while (hasChunksLeft() && open.size() < BATCHES_AHEAD) {
+                open.add(openBatch());
+            }
+            awaitWhileServing(() -> open.stream().anyMatch(Batch::isComplete));
+            Batch complete = open.stream().filter(Batch::isComplete).findFirst().orElseThrow();
+            open.remove(complete);
+            complete.slots().forEach(this::copyOwnFragments);
+            handOn(complete);
+        }
+    }
+
+    private boolean hasChunksLeft() {
+        // Those that were finished early have one row each.
+        nextRow = finishedEarly.nextClearBit(nextRow);
+        return nextRow < assigned.size();
+    }
+
+    /** Takes the next chunks, and asks the other ranks for their fragments of them. */
+    private Batch openBatch() {
+        Batch batch = new Batch(plan, peers.pool());
+        Map<Integer, Encoder> wanted = new HashMap<>();
+        while (hasChunksLeft() && batch.hasRoomFor(nextRow)) {
+            Batch.Slot slot = batch.add(nextRow);
+            for (int end = assigned.endOfChunk(nextRow); nextRow < end; nextRow++) {
+                if (assigned.peer(nextRow) != peers.rank()) {
+                    wanted.computeIfAbsent(assigned.peer(nextRow), rank -> new Encoder().number(exchange.tag()))
+                            .number(assigned.array(nextRow))
+                            .number(assigned.number(nextRow))
+                            .number(nextRow);
+                    asked.put(nextRow, slot);
+                    batch.expect(1);
+                }
+            }
+        }
+        wanted.forEach((rank, fragments) -> peers.channel().send(rank, Topics.REQUEST, fragments));
+        return batch;
+    }
+
+    private void copyOwnFragments(Batch.Slot slot) {
+        for (int row = slot.row(), end = assigned.endOfChunk(row); row < end; row++) {
+            if (assigned.peer(row) == peers.rank()) {
+                Selection selection = assigned.selection(row, slot.grid());
+                packer.copy(assigned, row, selection, slot.batch().slab(), slot.placeOf(selection));
+            }
+        }
+    }
+
+    private void handOn(Batch batch) {
+        if (batch.isCompressed()) {
+            compressor.submit(batch);
+        } else {
+            writer.write(batch.asExtent());
+            finished(batch);
+        }
+        peers.channel().tick();
+    }
+
+    private void finished(Batch batch) {
+        progress.advance(batch.length());
+        batch.release();
+    }
+
+    private void awaitWhileServing(BooleanSupplier done) {
+        for (keepExchanging(); !done.getAsBoolean(); keepExchanging()) {
+            exchange.await(this::hasRequest, () -> {
+                BitSet ranks = (BitSet) toSend.ranks().clone();
+                asked.keySet().forEach(row -> ranks.set(assigned.peer(row)));
+                return ranks;
+            });
+        }
+    }
+
+    /** Unpacks the fragments that have come, and sends those that have been asked for. */
+    private void keepExchanging() {
+        exchange.poll();
+        while (hasRequest()) {
+            Message from = Objects.requireNonNull(request);
+            request = null;
+            serve(from.from(), from.decoder());
+        }
+    }
+
+    private boolean hasRequest() {
+        if (request == null && suppliersCalled && !toSend.isEmpty()) {
+            request = peers.channel().take(Channel.ANY, Topics.REQUEST);
+        }
+        return request != null;
+    }
+
+    private void serve(int owner, Decoder in) {
+        int tag = in.integer();
+        List<FragmentExchange.Item> items = new ArrayList<>();
+        while (in.hasMore()) {
+            int row = plan.local().rowOf(in.integer(), in.integer());
+            if (!toSend.has(row, owner)) {
+                throw peers.channel()
+                        .refuse("a request from " + peers.channel().name(owner) + " for a fragment that is not due");
+            }
+            items.add(new FragmentExchange.Item(
+                    in.integer(), toSend.bytesOf(row), (slab, offset) -> packer.pack(row, slab, offset)));
+            toSend.settle(row);
+        }
+        exchange.send(owner, tag, items);
+    }
+
+    @Override
+    public int awaitedBytes(int from, int row) {
+        return asked.containsKey(row) && toReceive.has(row, from)
+                ? toReceive.bytesOf(row)
+                : FragmentExchange.NOT_AWAITED;
+    }
+
+    @Override
+    public void unpack(int from, int row, Slab message, int offset) {
+        Batch.Slot slot = Objects.requireNonNull(asked.remove(row));
+        ElementType type = slot.grid().type();
+        Selection selection = assigned.selection(row, slot.grid());
+        CellCopy.pack(
+                message.as(type),
+                selection.packed(offset / type.bytes()),
+                slot.batch().slab(),
+                slot.placeOf(selection),
+                selection.size(),
+                false);
+        slot.batch().expect(-1);
+        toReceive.settle(row);
+    }
+}

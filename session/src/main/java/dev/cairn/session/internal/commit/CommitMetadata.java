@@ -1,0 +1,166 @@
+package dev.cairn.session.internal.commit;
+
+import dev.cairn.api.LimitException;
+import dev.cairn.api.Limits;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.Piece;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.internal.Value;
+import dev.cairn.mpi.internal.Collectives;
+import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.transaction.Contents;
+import dev.cairn.session.internal.transaction.Contribution;
+import dev.cairn.storage.internal.catalog.Catalog;
+import dev.cairn.storage.internal.catalog.GroupEntry;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.zip.CRC32C;
+
+/** What a commit holds beside its cells, merged on rank 0 at every commit: groups, attributes and tags. */
+final class CommitMetadata {
+    private static final int DIGEST_BYTES = 64 << 10;
+
+    private static final class Group {
+        final Consensus attributes;
+        final Set<String> nullArrays = new LinkedHashSet<>();
+        final Set<String> perPiece = new LinkedHashSet<>();
+        final Map<String, Long> rowTotals = new LinkedHashMap<>();
+        long pieces;
+
+        Group(String path) {
+            attributes = new Consensus(
+                    name -> "the attribute " + name + " of " + path,
+                    "Make it the same on all pieces, or declare it @PerPiece");
+        }
+    }
+
+    private final Map<String, Group> groups = new LinkedHashMap<>();
+    private final Consensus tags =
+            new Consensus(key -> "the tag " + key, "Give it one value, or set it on one rank only");
+    private final Consensus replicas = new Consensus(
+            path -> "the contents of " + path, "An array with no @Decomposition must be the same on all holders");
+    private final Map<String, Finding> findings = new LinkedHashMap<>();
+
+    /** Takes contents whose rows have their places. */
+    CommitMetadata(Contents contents, Peers peers) {
+        contents.findings().forEach(this::addFinding);
+        contents.pieces().forEach(piece -> add(piece, peers.rank()));
+        contents.tags().forEach((key, value) -> tags.add(key, new Value.Text(value), peers.rank()));
+        for (Contribution array : contents.arrays()) {
+            if (array.traits().replicated()) {
+                replicas.add(array.path(), digest(array.cells().get(), peers.pool()), peers.rank());
+            }
+        }
+    }
+
+    private void addFinding(Finding finding) {
+        findings.putIfAbsent(finding.problem(), finding);
+    }
+
+    private void add(Piece piece, int rank) {
+        Group group = groups.computeIfAbsent(piece.record().group(), Group::new);
+        group.pieces++;
+        piece.attributes().forEach((name, value) -> {
+            if (group.attributes.add(name, value, rank)) {
+                Catalog.checkAttribute(name, value);
+            }
+        });
+        group.nullArrays.addAll(piece.record().nullArrays());
+        group.perPiece.addAll(piece.record().values().keySet());
+        piece.record().regions().forEach((name, region) -> {
+            if (region instanceof Rows rows) {
+                group.rowTotals.put(name, rows.total());
+            }
+        });
+    }
+
+    private static Value digest(Cells cells, SlabPool pool) {
+        Slab slab = pool.take(DIGEST_BYTES);
+        CRC32C crc = new CRC32C();
+        int step = DIGEST_BYTES / cells.type().bytes();
+        for (long done = 0; done < cells.length(); done += step) {
+            int count = (int) Math.min(step, cells.length() - done);
+            cells.copyTo(done, slab, 0, count);
+            crc.update(slab.slice(0, count * cells.type().bytes()));
+        }
+        pool.give(slab);
+        return new Value.Numbers(
+                ElementType.BYTE, new Encoder().number(crc.getValue()).toBytes());
+    }
+
+    /** Collective. Afterwards that of rank 0 is that of all ranks. */
+    void reduce(Collectives collectives) {
+        collectives.reduce(this::absorb, this::encode);
+    }
+
+    private void encode(Encoder out) {
+        out.map(
+                groups,
+                (to, group) -> group.attributes.encode(to.number(group.pieces)
+                        .list(group.nullArrays, Encoder::text)
+                        .list(group.perPiece, Encoder::text)
+                        .map(group.rowTotals, Encoder::number)));
+        tags.encode(out);
+        replicas.encode(out);
+        out.list(findings.values(), (to, finding) -> finding.encode(to));
+    }
+
+    private void absorb(Decoder in) {
+        for (int left = in.count(); left > 0; left--) {
+            Group group = groups.computeIfAbsent(in.text(), Group::new);
+            group.pieces += in.number();
+            group.nullArrays.addAll(in.list(Decoder::text));
+            group.perPiece.addAll(in.list(Decoder::text));
+            group.rowTotals.putAll(in.map(Decoder::number));
+            group.attributes.absorb(in);
+        }
+        tags.absorb(in);
+        replicas.absorb(in);
+        in.list(Finding::decode).forEach(this::addFinding);
+    }
+
+    Map<String, GroupEntry> groups() {
+        Map<String, GroupEntry> entries = new LinkedHashMap<>();
+        groups.forEach((path, group) -> entries.put(
+                path,
+                new GroupEntry(
+                        group.pieces, group.attributes.values(), group.nullArrays, group.perPiece, group.rowTotals)));
+        return entries;
+    }
+
+    Map<String, String> tags() {
+        Map<String, String> texts = new TreeMap<>();
+        tags.values().forEach((key, value) -> texts.put(key, ((Value.Text) value).text()));
+        return texts;
+    }
+
+    /** Rank 0 holds all attributes and tags several times over, and writes them as one run of bytes. */
+    void checkSize() {
+        long bytes = tags.bytes();
+        for (Group group : groups.values()) {
+            bytes += group.attributes.bytes();
+        }
+        if (bytes > Limits.ATTRIBUTE_BYTES) {
+            throw new LimitException("The attributes and tags take " + bytes + " bytes in all, past the limit of "
+                    + Limits.ATTRIBUTE_BYTES + ". Store the large ones as a @FieldArray");
+        }
+    }
+
+    List<Finding> findings() {
+        return List.copyOf(findings.values());
+    }
+
+    Set<String> groupPaths() {
+        return groups.keySet();
+    }
+}

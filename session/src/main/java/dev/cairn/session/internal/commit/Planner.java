@@ -1,0 +1,66 @@
+package dev.cairn.session.internal.commit;
+
+import dev.cairn.mpi.internal.Collectives;
+import dev.cairn.session.internal.exchange.ChunkAssignment;
+import dev.cairn.session.internal.plan.CommitPlan;
+import dev.cairn.session.internal.plan.CompressionRules;
+import dev.cairn.session.internal.plan.Fragments;
+import dev.cairn.session.internal.plan.PlanUpdate;
+import dev.cairn.session.internal.plan.Schema;
+import dev.cairn.session.internal.transaction.Contents;
+import dev.cairn.session.internal.transaction.Contribution;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the collectives between the stages of planning, and keeps a session's plan from commit to commit. */
+final class Planner {
+    private static final int CHANGED = 0;
+    private static final int NO_PLAN = 1;
+
+    /** A plan, and the contents that it is for, with their rows in place. */
+    record Result(CommitPlan plan, Contents contents) {}
+
+    private final CompressionRules compression;
+    private @Nullable CommitPlan plan;
+    private RowPlaces rows = RowPlaces.NONE;
+
+    Planner(CompressionRules compression) {
+        this.compression = compression;
+    }
+
+    /** Collective. It looks at no cell. */
+    Result plan(Contents unplaced, Collectives ranks) {
+        CommitPlan old = plan;
+        Contents same = rows.apply(unplaced);
+        BitSet vote = new BitSet();
+        vote.set(NO_PLAN, old == null);
+        vote.set(
+                CHANGED,
+                old == null
+                        || same == null
+                        || !old.fits(
+                                same.arrays().size(),
+                                piece -> same.arrays().get(piece).shape()));
+        BitSet votes = ranks.union(vote);
+        if (votes.isEmpty()) {
+            return new Result(Objects.requireNonNull(old), Objects.requireNonNull(same));
+        }
+        // A rank that fails from here on has no plan, so ranks never keep parts of different ones.
+        plan = null;
+        rows = RowPlaces.agree(unplaced, ranks);
+        Contents placed = Objects.requireNonNull(rows.apply(unplaced));
+        plan = update(old == null || votes.get(NO_PLAN) ? CommitPlan.EMPTY : old, placed, ranks);
+        return new Result(plan, placed);
+    }
+
+    private CommitPlan update(CommitPlan old, Contents contents, Collectives ranks) {
+        PlanUpdate update = new PlanUpdate(
+                old, contents.arrays().stream().map(Contribution::shape).toList(), ranks.rank(), ranks.size());
+        Schema schema = update.keepAllBut(old.arrays().isEmpty() ? new BitSet() : ranks.union(update.changedArrays()));
+        ranks.reduce(schema::absorb, schema::encode);
+        Fragments local = update.split(ranks.broadcast(() -> schema.decide(compression)));
+        ChunkAssignment assignment = ChunkAssignment.make(local, update.indexRanks()::rankOf, ranks);
+        return update.finish(local, assignment.claims(), assignment.assigned());
+    }
+}

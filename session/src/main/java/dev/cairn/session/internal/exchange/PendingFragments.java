@@ -1,0 +1,56 @@
+package dev.cairn.session.internal.exchange;
+
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.session.internal.plan.Fragments;
+import java.util.BitSet;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** The fragments of a table that have yet to pass between this rank and another. */
+public final class PendingFragments {
+    private final Fragments table;
+    private final IntFunction<ChunkGrid> grids;
+    private final BitSet rows = new BitSet();
+    private final int[] counts;
+    private final BitSet ranks = new BitSet();
+
+    /** At first, all whose peer is another rank. */
+    public PendingFragments(Fragments table, IntFunction<ChunkGrid> grids, Peers peers) {
+        this.table = table;
+        this.grids = grids;
+        counts = new int[peers.size()];
+        for (int row = 0; row < table.size(); row++) {
+            if (table.peer(row) != peers.rank()) {
+                rows.set(row);
+                counts[table.peer(row)]++;
+                ranks.set(table.peer(row));
+            }
+        }
+    }
+
+    /** Whether a row, which another rank may have named, is pending with that rank. */
+    public boolean has(int row, int rank) {
+        return row >= 0 && rows.get(row) && table.peer(row) == rank;
+    }
+
+    public int bytesOf(int row) {
+        return table.cells(row) * grids.apply(table.array(row)).type().bytes();
+    }
+
+    public IntStream sizes() {
+        return rows.stream().map(this::bytesOf);
+    }
+
+    public void settle(int row) {
+        rows.clear(row);
+        ranks.set(table.peer(row), --counts[table.peer(row)] > 0);
+    }
+
+    public boolean isEmpty() {
+        return ranks.isEmpty();
+    }
+
+    public BitSet ranks() {
+        return ranks;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.cairn.session.internal.plan;
+
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.storage.internal.catalog.IndexRanks;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** One rank's part in the plan of a commit. It holds for as long as the shapes of the pieces stay the same on every rank. */
+public final class CommitPlan {
+    public static final CommitPlan EMPTY =
+            new CommitPlan(List.of(), List.of(), new Placement[0], new Fragments(), new Fragments(), 1);
+
+    final List<Schema.Planned> planned;
+    final List<PieceShape> pieces;
+    private final List<StoredArray> arrays;
+    private final Placement[] placements;
+    private final Fragments local;
+    private final Fragments assigned;
+    private final IndexRanks indexRanks;
+
+    CommitPlan(
+            List<Schema.Planned> planned,
+            List<PieceShape> pieces,
+            Placement[] placements,
+            Fragments local,
+            Fragments assigned,
+            int ranks) {
+        this.planned = planned;
+        this.pieces = pieces;
+        this.placements = placements;
+        this.local = local;
+        this.assigned = assigned;
+        arrays = planned.stream().map(Schema.Planned::stored).toList();
+        indexRanks = new IndexRanks(planned.stream().map(Schema.Planned::range).toList(), ranks);
+    }
+
+    /** Whether this rank has the pieces that it had, in the same order. */
+    public boolean fits(int count, IntFunction<PieceShape> now) {
+        return count == pieces.size()
+                && IntStream.range(0, count).allMatch(piece -> pieces.get(piece).isSameAs(now.apply(piece)));
+    }
+
+    /** Those of all ranks. An array's number is its place here. */
+    public List<StoredArray> arrays() {
+        return arrays;
+    }
+
+    public ChunkGrid grid(int array) {
+        return planned.get(array).grid();
+    }
+
+    public Placement placement(int piece) {
+        return placements[piece];
+    }
+
+    public Fragments local() {
+        return local;
+    }
+
+    public Fragments assigned() {
+        return assigned;
+    }
+
+    public IndexRanks indexRanks() {
+        return indexRanks;
+    }
+
+    /** The sum of a measure over the chunks that this rank owns. */
+    public long sumOverChunks(ToLongFunction<ChunkGrid> measure) {
+        long sum = 0;
+        for (int row = 0; row < assigned.size(); row = assigned.endOfChunk(row)) {
+            sum = Math.addExact(sum, measure.applyAsLong(grid(assigned.array(row))));
+        }
+        return sum;
+    }
+}

@@ -1,4 +1,0 @@
-package dev.cairn.session.internal.series;
-
-/** One checkpoint of a series. */
-public record Frame(String file, long sequence, double time) {}

@@ -1,0 +1,161 @@
+package dev.cairn.session.internal.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cairn.api.Block;
+import dev.cairn.api.IndexMap;
+import dev.cairn.api.LayoutException;
+import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Message;
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.api.internal.geometry.Strided;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class PlanUpdateTest {
+    private static final int RANKS = 3;
+    private static final ArrayTraits DOUBLES = ArrayTraits.plain(ElementType.DOUBLE);
+
+    private static PieceShape shape(String path, Region region) {
+        return new PieceShape(path, DOUBLES, "", region, new long[] {Placement.arrayLength(region)});
+    }
+
+    /** Particles first, so that the mesh has to change its number. Its rows are dealt in turn, so that fragments travel. */
+    private static List<List<PieceShape>> pieces(int particles) {
+        return AllRanks.each(
+                RANKS,
+                rank -> List.of(
+                        shape("/particles", Rows.of(particles, (long) rank * particles, (long) RANKS * particles)),
+                        shape(
+                                "/mesh",
+                                IndexMap.of(
+                                        600_000,
+                                        LongStream.range(0, 200_000)
+                                                .map(row -> RANKS * row + rank)
+                                                .toArray()))));
+    }
+
+    private static List<CommitPlan> first(List<List<PieceShape>> pieces) {
+        return AllRanks.plan(Collections.nCopies(pieces.size(), CommitPlan.EMPTY), pieces, new ArrayList<>());
+    }
+
+    @Test
+    void aChangedParticleCountDoesNotPlanTheMeshAgain() {
+        List<CommitPlan> before = first(pieces(70_000));
+        List<Fragments> split = new ArrayList<>();
+
+        List<CommitPlan> after = AllRanks.plan(before, pieces(5), split);
+
+        assertThat(after.get(0).arrays())
+                .extracting(array -> array.description().path())
+                .containsExactly("/mesh", "/particles");
+        assertThat(after.get(0).grid(0)).isSameAs(before.get(0).grid(1));
+        assertThat(split)
+                .allSatisfy(fragments -> assertThat(
+                                IntStream.range(0, fragments.size()).map(fragments::array))
+                        .containsOnly(1));
+        assertBothEndsAgree(before, 600_000 + RANKS * 70_000);
+        assertBothEndsAgree(after, 600_000 + RANKS * 5);
+    }
+
+    /** Each assigned fragment is one that its rank has, and knows this owner for. */
+    private static void assertBothEndsAgree(List<CommitPlan> plans, long allCells) {
+        long cells = 0;
+        for (int owner = 0; owner < plans.size(); owner++) {
+            Fragments assigned = plans.get(owner).assigned();
+            for (int row = 0; row < assigned.size(); row++) {
+                Fragments local = plans.get(assigned.peer(row)).local();
+                int there = local.rowOf(assigned.array(row), assigned.number(row));
+                ChunkGrid grid = plans.get(owner).grid(assigned.array(row));
+                assertThat(local.peer(there)).isEqualTo(owner);
+                assertThat(local.chunk(there)).isEqualTo(assigned.chunk(row));
+                assertThat(local.selection(there, grid).mark(grid, new BitSet()))
+                        .isEqualTo(assigned.selection(row, grid).mark(grid, new BitSet()));
+                cells += assigned.cells(row);
+            }
+        }
+        assertThat(cells).isEqualTo(allCells);
+    }
+
+    @Test
+    void anArrayThatOneRankDropsIsCheckedAgain() {
+        List<List<PieceShape>> pieces = new ArrayList<>(pieces(10));
+        List<CommitPlan> before = first(pieces);
+        pieces.set(2, pieces.get(2).subList(0, 1));
+
+        assertThatThrownBy(() -> AllRanks.plan(before, pieces, new ArrayList<>()))
+                .isInstanceOf(LayoutException.class)
+                .hasMessageContaining("/mesh leave a gap");
+    }
+
+    @Test
+    void theFragmentsOfABoxAreExactlyItsCells() {
+        Random random = new Random(1);
+        for (int trial = 0; trial < 300; trial++) {
+            long[] shape = random.longs(1 + random.nextInt(3), 1, 12).toArray();
+            long[] offset = LongStream.of(shape).map(random::nextLong).toArray();
+            long[] size = IntStream.range(0, shape.length)
+                    .mapToLong(axis -> 1 + random.nextLong(shape[axis] - offset[axis]))
+                    .toArray();
+            Block block = Block.of(shape, offset, size).withGhosts(1);
+            ChunkGrid grid = new ChunkGrid(
+                    new ArrayDescription("/a", DOUBLES, shape),
+                    LongStream.of(shape)
+                            .map(length -> 1 + random.nextLong(length))
+                            .toArray());
+            Splitter splitter = new Splitter(true);
+            splitter.add(0, Placement.of("/a", DOUBLES, block, block.arrayShape()), 0, grid);
+
+            Fragments fragments = splitter.fragments();
+            List<long[]> cells = new ArrayList<>();
+            IntStream.range(0, fragments.size())
+                    .forEach(row -> fragments.selection(row, grid).mark(grid, new BitSet()).stream()
+                            .forEach(cell -> cells.add(grid.coordinates(fragments.chunk(row), cell))));
+            assertThat(cells.stream().map(Arrays::toString))
+                    .doesNotHaveDuplicates()
+                    .hasSize((int) Strided.product(size));
+            assertThat(cells)
+                    .allMatch(cell -> IntStream.range(0, cell.length)
+                            .allMatch(axis -> cell[axis] >= offset[axis] && cell[axis] < offset[axis] + size[axis]));
+        }
+    }
+
+    @Test
+    void theOwnerHasMuchOfItsChunkAndEqualClaimsShareTheWork() {
+        List<Message> claimed = AllRanks.deliver(RANKS, rank -> {
+                    Fragments fragments = new Fragments();
+                    new Random(rank)
+                            .ints(0, 100)
+                            .distinct()
+                            .limit(100)
+                            .forEach(chunk -> fragments.add(0, (1L << 40) + chunk, 0, 0, rank == 1 ? 10 : 50));
+                    fragments.sort();
+                    return fragments.claims((array, chunk) -> 0);
+                })
+                .get(0);
+
+        Claims claims = new Claims(claimed, RANKS);
+
+        assertThat(IntStream.range(0, 100).mapToLong(chunk -> claims.chunk(RANKS * chunk) - (1L << 40)))
+                .isEqualTo(LongStream.range(0, 100).boxed().toList());
+        assertThat(IntStream.range(0, 100)
+                        .mapToObj(chunk -> claims.owner(RANKS * chunk))
+                        .collect(Collectors.groupingBy(owner -> owner, Collectors.counting())))
+                .isEqualTo(Map.of(0, 50L, 2, 50L));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.cairn.storage.internal.catalog;
+
+import dev.cairn.api.Compression;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Encoder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An array and the shape of its chunks.
+ *
+ * @param decomposition the name of its region in the pieces; null where an older checkpoint does not say
+ */
+public record StoredArray(
+        ArrayDescription description,
+        long[] chunk,
+        @Nullable String decomposition) {
+    /** Whether it came from a write, and was no member of an object. An older checkpoint does not say. */
+    public boolean isFromWrite() {
+        return "".equals(decomposition) && !description.traits().replicated();
+    }
+
+    /** Whether HDF5 sees one plain run of cells, with no index. */
+    public boolean isContiguous() {
+        return isEmpty()
+                || (!description.traits().sparse()
+                        && !description.isCompressed()
+                        && Arrays.equals(chunk, description.shape()));
+    }
+
+    boolean isEmpty() {
+        for (long length : description.shape()) {
+            if (length == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The bytes after the cells of each chunk, which HDF5 does not see. */
+    public int maskBytes() {
+        return description.traits().sparse()
+                ? Math.toIntExact((Arrays.stream(chunk).reduce(1, Math::multiplyExact) + 7) / 8)
+                : 0;
+    }
+
+    public StoredArray with(Compression compression) {
+        return new StoredArray(description.with(compression), chunk, decomposition);
+    }
+
+    /** What only tells about the array, and no load needs. */
+    public void encodeLabels(Encoder out) {
+        out.list(description.traits().axes(), Encoder::text).text(Objects.requireNonNullElse(decomposition, ""));
+    }
+
+    public StoredArray withLabels(Decoder in) {
+        return new StoredArray(description.withAxes(in.list(Decoder::text)), chunk, in.text());
+    }
+
+    /** All of it, for a message. The catalog keeps the three parts apart. */
+    public void encodeWhole(Encoder out) {
+        encode(out);
+        encodeLabels(out);
+        out.list(Stream.ofNullable(description.traits().compression()).toList(), CompressionCodec::encode);
+    }
+
+    public static StoredArray decodeWhole(Decoder in) {
+        StoredArray array = decode(in).withLabels(in);
+        return in.flag() ? array.with(CompressionCodec.decode(in)) : array;
+    }
+
+    /** All but the compression and the labels. */
+    public void encode(Encoder out) {
+        ArrayTraits traits = description.traits();
+        out.text(description.path())
+                .number(traits.type().code())
+                .number(traits.components())
+                .flag(traits.componentsFirst())
+                .flag(traits.sparse())
+                .flag(traits.finite())
+                .flag(traits.replicated())
+                .text(traits.units())
+                .numbers(description.shape())
+                .numbers(chunk);
+    }
+
+    public static StoredArray decode(Decoder in) {
+        String path = in.text();
+        ArrayTraits traits = new ArrayTraits(
+                ElementType.ofCode(in.integer()),
+                in.integer(),
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.flag(),
+                in.text(),
+                null,
+                List.of());
+        return new StoredArray(new ArrayDescription(path, traits, in.numbers()), in.numbers(), null);
+    }
+}

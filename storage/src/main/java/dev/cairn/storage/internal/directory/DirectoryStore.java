@@ -1,0 +1,248 @@
+package dev.cairn.storage.internal.directory;
+
+import dev.cairn.api.OutcomeUnknownException;
+import dev.cairn.api.StorageException;
+import dev.cairn.api.io.Storage;
+import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.format.Alignment;
+import dev.cairn.storage.internal.format.CheckpointFile;
+import dev.cairn.storage.internal.format.Header;
+import dev.cairn.storage.internal.io.Io;
+import dev.cairn.storage.internal.io.OpenFile;
+import dev.cairn.storage.internal.store.CheckpointWriter;
+import dev.cairn.storage.internal.store.FileNames;
+import dev.cairn.storage.internal.store.Listing;
+import dev.cairn.storage.internal.store.Probe;
+import dev.cairn.storage.internal.store.Store;
+import dev.cairn.storage.internal.store.StoredCheckpoint;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+
+/**
+ * Keeps each checkpoint as one file, which all ranks write under a hidden name. It takes no lock. Two jobs exclude each
+ * other because each creates its hidden file <em>before</em> it lists and removes those of others: of two attempts that
+ * overlap, at least one sees the other's file, hidden or published.
+ */
+public final class DirectoryStore implements Store {
+    private final Storage storage;
+    private final Path directory;
+    private final Alignment alignment;
+    private final Consumer<String> warnings;
+    /** The directories in which this store made a subdirectory. */
+    private final Set<Path> extended = new HashSet<>();
+    /** The number of the last attempt since which the directories above are known to be synced, or 0. */
+    private long parentsSyncedAt;
+
+    private boolean probesCleared;
+
+    /** Each block of {@code alignment} bytes of a file has one writer. */
+    public DirectoryStore(Storage storage, Path directory, long alignment, Consumer<String> warnings) {
+        this.storage = storage;
+        this.directory = directory;
+        this.alignment = new Alignment(alignment);
+        this.warnings = warnings;
+    }
+
+    @Override
+    public Path location() {
+        return directory;
+    }
+
+    @Override
+    public Path pathOf(long sequence) {
+        return directory.resolve(FileNames.checkpoint(sequence));
+    }
+
+    private Path hidden(UUID id, String suffix) {
+        return directory.resolve(FileNames.attempt(id, suffix));
+    }
+
+    @Override
+    public Listing list() {
+        return Listing.of(names());
+    }
+
+    private List<String> names() {
+        try {
+            return storage.list(directory);
+        } catch (NoSuchFileException e) {
+            return List.of();
+        } catch (IOException e) {
+            throw Io.failure("list", directory, e);
+        }
+    }
+
+    @Override
+    public void checkCreatable(UUID trial) {
+        MissingDirectory.nearestExisting(storage, directory, trial, this::remove);
+    }
+
+    @Override
+    public Probe probe(UUID id) {
+        return new ProbeFile(storage, directory, id, this::remove);
+    }
+
+    @Override
+    public Identity begin(UUID id, ToLongFunction<Listing> number) {
+        Path hidden = hidden(id, "");
+        // Closing hands the id to the file server, where other hosts will look for it.
+        try (OpenFile file = create(hidden)) {
+            List<String> names = names();
+            Listing listing = Listing.of(names);
+            Identity attempt = new Identity(number.applyAsLong(listing), id);
+            if (listing.highest() < parentsSyncedAt) {
+                // Whoever made the directory anew has hardly synced it.
+                parentsSyncedAt = 0;
+            }
+            // A probe may be a live reader's, which then has to try again, so they are removed only once.
+            names.stream()
+                    .filter(name -> FileNames.isAttempt(name) || (!probesCleared && FileNames.isProbe(name)))
+                    .map(directory::resolve)
+                    .filter(leftover -> !leftover.equals(hidden))
+                    .forEach(this::remove);
+            probesCleared = true;
+            file.write(Header.draft(id), 0);
+            return attempt;
+        } catch (RuntimeException | Error e) {
+            remove(hidden);
+            throw e;
+        }
+    }
+
+    private OpenFile create(Path hidden) {
+        try {
+            return OpenFile.create(storage, hidden);
+        } catch (StorageException e) {
+            if (Io.isAbsent(e)) {
+                parentsSyncedAt = 0;
+                Io.createDirectories(storage, directory.toAbsolutePath(), extended::add);
+            } else {
+                // The quota may be too full of leftovers even for an empty file.
+                List<String> leftovers =
+                        names().stream().filter(FileNames::isAttempt).toList();
+                if (leftovers.isEmpty()) {
+                    throw e;
+                }
+                leftovers.forEach(name -> remove(directory.resolve(name)));
+            }
+            return OpenFile.create(storage, hidden);
+        }
+    }
+
+    @Override
+    public CheckpointWriter join(Identity attempt, CheckpointWriter.Context context) {
+        Path hidden = hidden(attempt.id(), "");
+        OpenFile file = Publication.openWithId(storage, hidden, attempt.id());
+        if (file == null) {
+            throw Store.notShared(hidden, null);
+        }
+        Spool spool =
+                new Spool(storage, hidden(attempt.id(), "-" + context.ranks().rank()), context.phases(), this::remove);
+        return new FileWriter(file, attempt.id(), alignment, spool, context);
+    }
+
+    @Override
+    public void publish(Identity attempt) {
+        if (parentsSyncedAt == 0) {
+            syncParents();
+        }
+        Path published = pathOf(attempt.sequence());
+        new Publication(storage, hidden(attempt.id(), ""), published, attempt.id()).run();
+        parentsSyncedAt = attempt.sequence();
+        discard(attempt);
+        try {
+            storage.syncDirectory(directory);
+        } catch (IOException | RuntimeException | Error e) {
+            throw new OutcomeUnknownException(
+                    published + " is whole, but its directory could not be synced (" + e
+                            + "), so a power loss could take it back. Nothing was deleted; begin and commit again, or restart",
+                    e);
+        }
+    }
+
+    /**
+     * Makes the path to the directory durable, whoever made it: a script, or a job that died before it got this far.
+     * A parent that this session did not change may well be unreadable, or on a mount that cannot sync.
+     */
+    private void syncParents() {
+        for (Path parent = directory.toAbsolutePath().getParent(); parent != null; parent = parent.getParent()) {
+            try {
+                storage.syncDirectory(parent);
+            } catch (IOException e) {
+                if (extended.contains(parent)) {
+                    throw Io.failure("sync the directory", parent, e);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void discard(Identity attempt) {
+        remove(hidden(attempt.id(), ""));
+    }
+
+    @Override
+    public StoredCheckpoint open(Path checkpoint) {
+        return CheckpointFile.open(storage, checkpoint);
+    }
+
+    @Override
+    public boolean wasCheckpoint(Path checkpoint) {
+        return CheckpointFile.hasMagic(storage, checkpoint);
+    }
+
+    @Override
+    public Remains remainsOf(Path checkpoint) {
+        return CheckpointFile.remainsOf(storage, checkpoint);
+    }
+
+    @Override
+    public void sync() {
+        Io.run("sync the directory", directory, () -> storage.syncDirectory(directory));
+    }
+
+    @Override
+    public void delete(long sequence) {
+        Io.run("remove", pathOf(sequence), () -> storage.delete(pathOf(sequence)));
+    }
+
+    @Override
+    public void setPinned(Identity checkpoint, boolean pinned) {
+        try (StoredCheckpoint found = open(pathOf(checkpoint.sequence()))) {
+            if (!found.id().equals(checkpoint.id())) {
+                throw new StorageException(found.path()
+                        + " is not the checkpoint that was given. Use the factory of the directory that it is in");
+            }
+        }
+        Path pin = directory.resolve(FileNames.pin(checkpoint.sequence()));
+        if (!pinned) {
+            Io.run("remove", pin, () -> storage.delete(pin));
+            return;
+        }
+        try {
+            OpenFile.create(storage, pin).close();
+        } catch (StorageException e) {
+            if (!(e.getCause() instanceof FileAlreadyExistsException)) {
+                throw e;
+            }
+        }
+        sync();
+    }
+
+    /** Removes a file that Cairn made. A failure only warns. */
+    private void remove(Path file) {
+        try {
+            storage.delete(file);
+        } catch (IOException | RuntimeException | Error e) {
+            warnings.accept("Cannot remove " + file + " (" + e + "); the next commit will try again");
+        }
+    }
+}

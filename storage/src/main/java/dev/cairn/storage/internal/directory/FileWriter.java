@@ -1,0 +1,187 @@
+package dev.cairn.storage.internal.directory;
+
+import dev.cairn.api.Phase;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Mail;
+import dev.cairn.api.internal.Message;
+import dev.cairn.api.internal.RankGroup;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.storage.internal.catalog.IndexRanks;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import dev.cairn.storage.internal.format.Alignment;
+import dev.cairn.storage.internal.format.ChunkRecord;
+import dev.cairn.storage.internal.format.FileFinisher;
+import dev.cairn.storage.internal.format.Header;
+import dev.cairn.storage.internal.format.Indexes;
+import dev.cairn.storage.internal.format.ShardWriter;
+import dev.cairn.storage.internal.io.OpenFile;
+import dev.cairn.storage.internal.store.CheckpointWriter;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's writes to the shared file. Its planned extents lie back to back, after those of the ranks below. Appended ones
+ * are gathered to a few MiB, and lie where rank 0 says, so that no rank waits for a slower one to get as far.
+ */
+final class FileWriter implements CheckpointWriter {
+    /** The disk starts on the first chunks while the rest are being packed. */
+    private static final long WRITE_BEHIND_BYTES = 32 << 20;
+
+    private static final long MIN_GATHERED_BYTES = 4 << 20;
+    private static final long MAX_GATHERED_BYTES = 16 << 20;
+    /** What is gathered loses half a block to the alignment on average, so it should hold several. */
+    private static final long GATHERED_BLOCKS = 8;
+
+    private final OpenFile file;
+    private final UUID id;
+    private final Alignment alignment;
+    private final Spool spool;
+    private final Context context;
+    private final RankGroup ranks;
+    private final List<ChunkRecord> written = new ArrayList<>();
+    private final List<Chunk> gathered = new ArrayList<>();
+    private @Nullable Slab buffer;
+    private int gatheredBytes;
+    private long bufferBytes;
+    private long plannedAddress;
+    private long unsyncedBytes;
+    /** The end of the planned extents of all ranks; on rank 0, of the appended ones too. */
+    private long end;
+
+    private long lastAppender = -1;
+
+    FileWriter(OpenFile file, UUID id, Alignment alignment, Spool spool, Context context) {
+        this.file = file;
+        this.id = id;
+        this.alignment = alignment;
+        this.spool = spool;
+        this.context = context;
+        ranks = context.ranks();
+    }
+
+    @Override
+    public void reserve(long plannedBytes, long appendedBytes) {
+        long start = ranks.rank() == 0 ? Header.END : 0;
+        RankGroup.Sums sums = ranks.sums(Map.of("", alignment.up(Math.addExact(start, plannedBytes))));
+        plannedAddress = start + sums.below().getOrDefault("", 0L);
+        end = sums.total().getOrDefault("", 0L);
+        bufferBytes = Math.min(
+                appendedBytes,
+                Math.max(MIN_GATHERED_BYTES, Math.min(MAX_GATHERED_BYTES, GATHERED_BLOCKS * alignment.bytes())));
+        if (appendedBytes >= 0 && ranks.rank() == 0) {
+            context.root().serve(this::allocate);
+        }
+    }
+
+    private synchronized long allocate(long rank, long bytes) {
+        long address = rank == lastAppender ? end : alignment.up(end);
+        end = Math.addExact(address, bytes);
+        lastAppender = rank;
+        return address;
+    }
+
+    @Override
+    public void write(Extent extent) {
+        writeAt(plannedAddress, extent);
+        plannedAddress = Math.addExact(plannedAddress, extent.bytes().remaining());
+    }
+
+    private void writeAt(long address, Extent extent) {
+        for (Chunk chunk : extent.chunks()) {
+            written.add(new ChunkRecord(
+                    chunk.array(),
+                    chunk.number(),
+                    Math.addExact(address, chunk.offset()),
+                    chunk.length(),
+                    chunk.checksum()));
+        }
+        Phase outer = context.phases().apply(Phase.WRITE);
+        file.write(extent.bytes(), address);
+        unsyncedBytes += extent.bytes().remaining();
+        if (unsyncedBytes >= WRITE_BEHIND_BYTES) {
+            unsyncedBytes = 0;
+            file.startSync();
+        }
+        context.phases().apply(outer);
+    }
+
+    @Override
+    public void append(Extent extent) {
+        int bytes = extent.bytes().remaining();
+        if (buffer != null && gatheredBytes + bytes > buffer.capacity()) {
+            writeGathered();
+        }
+        if (buffer == null) {
+            buffer = context.pool().take((int) Math.max(bufferBytes, bytes));
+        }
+        buffer.slice(gatheredBytes, bytes).put(extent.bytes().duplicate());
+        for (Chunk chunk : extent.chunks()) {
+            gathered.add(new Chunk(
+                    chunk.array(), chunk.number(), gatheredBytes + chunk.offset(), chunk.length(), chunk.checksum()));
+        }
+        gatheredBytes += bytes;
+    }
+
+    private void writeGathered() {
+        Slab full = buffer;
+        if (full != null) {
+            writeAt(context.root().ask(gatheredBytes), new Extent(full.slice(0, gatheredBytes), gathered));
+            context.pool().give(full);
+            gathered.clear();
+            buffer = null;
+            gatheredBytes = 0;
+        }
+    }
+
+    @Override
+    public void spool(int key, ByteBuffer cells) {
+        spool.put(key, cells);
+    }
+
+    @Override
+    public void unspool(int key, ByteBuffer into) {
+        spool.take(key, into);
+    }
+
+    @Override
+    public long finish(
+            List<StoredArray> arrays, IndexRanks indexRanks, ByteBuffer pieces, @Nullable Manifest manifest) {
+        if (bufferBytes >= 0) {
+            writeGathered();
+            context.root().finish();
+            end = ranks.broadcast(() -> new Encoder().number(alignment.up(end))).number();
+        }
+        context.phases().apply(Phase.METADATA);
+        Mail mail = new Mail();
+        written.forEach(chunk -> chunk.encode(mail.to(indexRanks.rankOf(chunk.array(), chunk.chunk()))));
+        List<ChunkRecord> indexed = new ArrayList<>();
+        Message.forEachRecord(ranks.route(mail), (in, rank) -> indexed.add(ChunkRecord.decode(in)));
+
+        Indexes indexes = new Indexes(arrays, indexRanks::maxRun);
+        ShardWriter shard = new ShardWriter(indexes, indexed, pieces);
+        List<ByteBuffer> receipts =
+                ranks.gather(shard.write(file, ranks.allGather(shard.outline()), ranks.rank(), end, alignment));
+        return manifest == null
+                ? 0
+                : new FileFinisher(indexes, manifest.dimensions(), receipts)
+                        .finish(file, id, manifest.summary(), manifest.groups(), shard.end());
+    }
+
+    @Override
+    public void sync() {
+        if (file.isWritten()) {
+            file.sync();
+        }
+        file.close();
+    }
+
+    @Override
+    public void release() {
+        file.abandon();
+        spool.discard();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.cairn.storage.internal.format;
+
+import dev.cairn.api.Compression;
+import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.storage.internal.catalog.Catalog;
+import dev.cairn.storage.internal.catalog.CompressionCodec;
+import dev.cairn.storage.internal.catalog.GroupEntry;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** A catalog as a file stores it, with the shard of each rank that wrote. */
+public record FileCatalog(Catalog catalog, List<Shard> shards) {
+    static Encoder encode(List<StoredArray> arrays, Map<String, GroupEntry> groups, List<Shard> shards) {
+        Encoder catalog = new Encoder()
+                .list(arrays, (out, array) -> array.encode(out))
+                .map(groups, (out, group) -> group.encode(out))
+                .list(shards, (out, shard) -> shard.encode(out));
+        if (versionFor(arrays) > Header.PLAIN_VERSION) {
+            catalog.list(
+                    arrays,
+                    (out, array) ->
+                            CompressionCodec.encode(out, array.description().compression()));
+        }
+        arrays.forEach(array -> array.encodeLabels(catalog));
+        return catalog;
+    }
+
+    /** A file has the lowest version that can hold it, so that earlier releases read all that they can. */
+    static int versionFor(List<StoredArray> arrays) {
+        return arrays.stream().anyMatch(array -> array.description().isCompressed())
+                ? Header.VERSION
+                : Header.PLAIN_VERSION;
+    }
+
+    public static FileCatalog decode(Decoder in, int version) {
+        List<StoredArray> arrays = new ArrayList<>(in.list(StoredArray::decode));
+        Map<String, GroupEntry> groups = in.map(GroupEntry::decode);
+        List<Shard> shards = in.list(Shard::decode);
+        if (version > Header.PLAIN_VERSION) {
+            Iterator<Compression> compressions =
+                    in.list(CompressionCodec::decode).iterator();
+            arrays.replaceAll(array -> array.with(compressions.next()));
+        }
+        if (in.hasMore()) {
+            arrays.replaceAll(array -> array.withLabels(in));
+        }
+        return new FileCatalog(new Catalog(arrays, groups), shards);
+    }
+}

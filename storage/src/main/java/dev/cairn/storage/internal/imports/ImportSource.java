@@ -1,0 +1,269 @@
+package dev.cairn.storage.internal.imports;
+
+import dev.cairn.api.LimitException;
+import dev.cairn.api.Phase;
+import dev.cairn.api.SchemaException;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.api.internal.Value;
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.storage.internal.catalog.IndexRanks;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import dev.cairn.storage.internal.catalog.ValueCodec;
+import dev.cairn.storage.internal.foreign.ForeignArray;
+import dev.cairn.storage.internal.foreign.ForeignFile;
+import dev.cairn.storage.internal.format.Section;
+import dev.cairn.storage.internal.store.CellSource;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+
+/** The cells of any HDF5 file. Its arrays are cut into tiles, so that one rank reads each and sends on what others want. */
+public final class ImportSource implements CellSource {
+    /** Every rank can find any tile. */
+    private static final long[] NO_LOCATOR = {};
+
+    private static final String NO_COORDINATES = "This is a netCDF dimension but not a netCDF variable";
+
+    private final ForeignFile file;
+    private final Path path;
+    private final int rank;
+    private final int ranks;
+    private final List<String> arrays;
+    private final List<ChunkGrid> grids = new ArrayList<>();
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final Map<String, Map<String, ArrayDescription>> members = new HashMap<>();
+    private final Map<String, StoredGroup> groups = new HashMap<>();
+    private final Set<String> folders;
+
+    private final IndexRanks indexRanks;
+    private final FormerCheckpoint former;
+
+    private ImportSource(ForeignFile file, Path path, int rank, int ranks) {
+        this.file = file;
+        this.path = path;
+        this.rank = rank;
+        this.ranks = ranks;
+        folders = new HashSet<>(file.groups());
+        arrays = file.arrays().stream()
+                .filter(name -> isUsers(name) && !isBareAxis(name))
+                .toList();
+        long bytes = 0;
+        for (String name : arrays) {
+            ForeignArray array = file.array(name);
+            ChunkGrid grid = new ChunkGrid(
+                    new ArrayDescription(name, ArrayTraits.plain(array.type()), array.shape()), array.tile());
+            int slash = name.lastIndexOf('/');
+            members.computeIfAbsent(name.substring(0, slash), parent -> new LinkedHashMap<>())
+                    .put(name.substring(slash + 1), grid.array());
+            bytes = Math.addExact(bytes, Math.multiplyExact(grid.count(), grid.cellBytes()));
+            numbers.put(name, grids.size());
+            grids.add(grid);
+        }
+        indexRanks = new IndexRanks(
+                grids.stream()
+                        .map(grid -> new IndexRanks.Range(0, grid.count(), 1))
+                        .toList(),
+                ranks);
+        former = new FormerCheckpoint(file, path);
+    }
+
+    /** Takes over the file. */
+    public static ImportSource of(ForeignFile file, Path path, int rank, int ranks) {
+        try {
+            return new ImportSource(file, path, rank, ranks);
+        } catch (ArithmeticException e) {
+            file.close();
+            throw new LimitException(
+                    "The arrays of " + path
+                            + " pass the limit of 2^63 bytes in all; copy those that you need to another file",
+                    e);
+        } catch (RuntimeException | Error e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    /** Whether a path lies outside Cairn's own tables. */
+    public static boolean isUsers(String path) {
+        return !(path + "/").startsWith(FormerCheckpoint.OWN + "/");
+    }
+
+    /** netCDF and Cairn give an axis without coordinates a dataset that holds nothing, and that would read as zeros. */
+    private boolean isBareAxis(String name) {
+        return file.array(name).shape().length == 1
+                && file.attributes(name).get("NAME") instanceof Value.Text text
+                && text.text().startsWith(NO_COORDINATES);
+    }
+
+    public boolean wasCheckpoint() {
+        return former.writers() > 0;
+    }
+
+    public ForeignFile file() {
+        return file;
+    }
+
+    public List<String> arrays() {
+        return arrays;
+    }
+
+    @Override
+    public int numberOf(String name) {
+        return numbers.getOrDefault(name, -1);
+    }
+
+    @Override
+    public ChunkGrid grid(int array) {
+        return grids.get(array);
+    }
+
+    @Override
+    public Set<String> groupPaths() {
+        if (former.writers() == 0) {
+            throw new SchemaException(path + " was never a checkpoint, so it has no pieces to create objects from."
+                    + " Persist objects with regions of your own choice, and import into those");
+        }
+        return former.groupPaths();
+    }
+
+    @Override
+    public StoredGroup group(String name) {
+        return groups.computeIfAbsent(name, this::describe);
+    }
+
+    private StoredGroup describe(String name) {
+        boolean present = folders.contains(name);
+        Map<String, String> unreadable = new HashMap<>(present ? file.unreadableAttributes(name) : Map.of());
+        file.unreadable().forEach((other, reason) -> {
+            if (other.startsWith(name + "/")) {
+                unreadable.put(other.substring(name.length() + 1), reason);
+            } else if ((name + "/").startsWith(other + "/")) {
+                throw new SchemaException(name + " of " + path + " cannot be read: " + reason);
+            }
+        });
+        Map<String, ArrayDescription> described = new LinkedHashMap<>(members.getOrDefault(name, Map.of()));
+        described.replaceAll((member, array) -> withTraits(array));
+        return former.complete(name, present ? file.attributes(name) : Map.of(), described, unreadable);
+    }
+
+    /** What a load compares with the member: the units, and the components if the file knows of them. */
+    private ArrayDescription withTraits(ArrayDescription array) {
+        String units = file.attributes(array.path()).get("units") instanceof Value.Text text ? text.text() : "";
+        ArrayTraits was = former.traitsOf(array);
+        return new ArrayDescription(
+                array.path(),
+                new ArrayTraits(
+                        array.traits().type(),
+                        was.components(),
+                        was.componentsFirst(),
+                        false,
+                        false,
+                        false,
+                        units,
+                        null,
+                        List.of()),
+                array.shape());
+    }
+
+    /** A checksum of the arrays' forms and the groups' attributes, which differs if ranks see different files. */
+    public int fingerprint() {
+        Encoder all = new Encoder();
+        grids.forEach(grid -> new StoredArray(grid.array(), grid.chunk(), null).encode(all));
+        file.groups().forEach(group -> all.map(new TreeMap<>(file.attributes(group)), ValueCodec::encode));
+        return Section.checksum(all.view());
+    }
+
+    @Override
+    public boolean hasSameRanks() {
+        return former.writers() == ranks;
+    }
+
+    @Override
+    public int[] ownShards() {
+        return IntStream.range(0, former.writers())
+                .filter(shard -> (long) shard * ranks / former.writers() == rank)
+                .toArray();
+    }
+
+    @Override
+    public List<PieceRecord> pieces(int shard) {
+        return former.pieces(shard).stream()
+                .map(piece -> FormerCheckpoint.within(group(piece.group()), piece))
+                .toList();
+    }
+
+    @Override
+    public int indexRankOf(int array, long chunk) {
+        return indexRanks.rankOf(array, chunk);
+    }
+
+    @Override
+    public long[] locate(int array, long chunk) {
+        return NO_LOCATOR;
+    }
+
+    @Override
+    public void forEachOwnChunk(ObjIntConsumer<Read> visitor) {
+        for (int array = 0; array < grids.size(); array++) {
+            for (long tile = indexRanks.firstChunk(array, rank);
+                    tile < indexRanks.firstChunk(array, rank + 1);
+                    tile++) {
+                visitor.accept(new Read(array, tile, NO_LOCATOR, -1), rank);
+            }
+        }
+    }
+
+    @Override
+    public void read(List<Read> reads, Context context, Consumer<List<Decoded>> sink) {
+        reads.sort(Comparator.comparingInt(Read::array)
+                .thenComparingLong(tile -> arrayOf(tile).position(tile.chunk())));
+        LongConsumer progress = context.progress()
+                .apply(reads.stream()
+                        .mapToLong(tile -> grid(tile.array()).cellBytes())
+                        .sum());
+        for (Read tile : reads) {
+            int bytes = grid(tile.array()).cellBytes();
+            Slab cells = context.pool().take(bytes);
+            Phase outer = context.phases().apply(Phase.WRITE);
+            arrayOf(tile).read(tile.chunk(), cells.slice(0, bytes));
+            context.phases().apply(outer);
+            sink.accept(List.of(new Decoded(tile, cells, 0, null)));
+            context.pool().give(cells);
+            progress.accept(bytes);
+        }
+    }
+
+    private ForeignArray arrayOf(Read tile) {
+        return file.array(arrays.get(tile.array()));
+    }
+
+    /** HDF5's own checksums, where there are any, are checked as the metadata is read. */
+    @Override
+    public void verifyMetadata() {}
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+
+    @Override
+    public void close() {
+        file.close();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.cairn.storage.internal.store;
+
+import dev.cairn.api.Phase;
+import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's view of the arrays and pieces of a checkpoint, or of any other file. It gives decoded cells, chunk by chunk. */
+public interface CellSource extends AutoCloseable {
+    /**
+     * A chunk to read.
+     *
+     * @param locator from {@link #locate}; it means something only to the source
+     * @param ticket the caller's own number for it; negative if it is only to be checked, and its cells are not needed
+     */
+    record Read(int array, long chunk, long[] locator, int ticket) {}
+
+    /** A chunk that has passed its checks, at a byte of a slab. The mask of a sparse array has a bit for each stored cell. */
+    record Decoded(
+            Read read, Slab slab, int offset, @Nullable ByteBuffer mask) {}
+
+    /** {@code progress} takes the bytes to read in all, and gives what counts those that have been. */
+    record Context(SlabPool pool, UnaryOperator<Phase> phases, LongFunction<LongConsumer> progress) {}
+
+    /** The number of the array at a path, or -1. */
+    int numberOf(String path);
+
+    ChunkGrid grid(int array);
+
+    /** The paths of the groups that objects were stored in. */
+    Set<String> groupPaths();
+
+    StoredGroup group(String path);
+
+    /** Whether as many ranks wrote it as read it. */
+    boolean hasSameRanks();
+
+    /** The writers whose pieces this rank reads. On the ranks that wrote the file, that is itself. */
+    int[] ownShards();
+
+    /** The pieces that one rank wrote, in its order. */
+    List<PieceRecord> pieces(int shard);
+
+    /** The rank that can locate a chunk. It never falls from one chunk to the next. */
+    int indexRankOf(int array, long chunk);
+
+    /** On its index rank; null for a chunk of a sparse array that was never written. */
+    long @Nullable [] locate(int array, long chunk);
+
+    /** Gives each chunk of which this is the index rank, in order, with a rank that could check it cheaply. */
+    void forEachOwnChunk(ObjIntConsumer<Read> visitor);
+
+    /** Reads in the cheapest order, and hands the chunks on a few at a time. Their slabs last until {@code sink} returns. */
+    void read(List<Read> reads, Context context, Consumer<List<Decoded>> sink);
+
+    /** Checks this rank's share of all but the chunks. */
+    void verifyMetadata();
+
+    /** Names the file in an error. */
+    @Override
+    String toString();
+
+    @Override
+    void close();
+}

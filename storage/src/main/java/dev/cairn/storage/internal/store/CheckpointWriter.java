@@ -1,0 +1,85 @@
+package dev.cairn.storage.internal.store;
+
+import dev.cairn.api.Phase;
+import dev.cairn.api.internal.RankGroup;
+import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
+import dev.cairn.storage.internal.catalog.Dimensions;
+import dev.cairn.storage.internal.catalog.GroupEntry;
+import dev.cairn.storage.internal.catalog.IndexRanks;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import dev.cairn.storage.internal.catalog.Summary;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongBinaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's part in an attempt at a checkpoint. It takes extents, and decides where they lie. */
+public interface CheckpointWriter {
+    /** {@code phases} switches the rank's meter, and returns the phase that ends. */
+    record Context(RankGroup ranks, RootService root, SlabPool pool, UnaryOperator<Phase> phases) {}
+
+    /** Lets each rank ask rank 0 a question, at a time of its own. */
+    interface RootService {
+        /** On rank 0, from now on: answers from the asker's rank and a positive number, on any thread. */
+        void serve(LongBinaryOperator answer);
+
+        long ask(long question);
+
+        /** Collective: no rank has another question. */
+        void finish();
+    }
+
+    /** Chunks back to back, each padded to 8 bytes. The buffer is the caller's again when the call returns. */
+    record Extent(ByteBuffer bytes, List<Chunk> chunks) {}
+
+    /** A chunk at an offset of its extent: its cells, perhaps compressed, and the mask of a sparse array. */
+    record Chunk(int array, long number, int offset, int length, int checksum) {
+        public static Chunk in(Slab extent, int array, long number, int offset, int length) {
+            CRC32C crc = new CRC32C();
+            crc.update(extent.slice(offset, length));
+            return new Chunk(array, number, offset, length, (int) crc.getValue());
+        }
+    }
+
+    /** What only rank 0 knows of a checkpoint. */
+    record Manifest(Summary summary, Map<String, GroupEntry> groups, Dimensions dimensions) {}
+
+    /**
+     * Collective, before the first extent.
+     *
+     * @param plannedBytes the sum of what this rank will {@link #write}
+     * @param appendedBytes a bound on what it will {@link #append}; negative if no rank appends
+     */
+    void reserve(long plannedBytes, long appendedBytes);
+
+    /** Takes an extent whose length was planned. */
+    void write(Extent extent);
+
+    /** Takes an extent whose length no plan knew, as it is compressed. */
+    void append(Extent extent);
+
+    /** Keeps cells for a while, in bounded memory. */
+    void spool(int key, ByteBuffer cells);
+
+    /** Moves spooled cells into a buffer of their size. */
+    void unspool(int key, ByteBuffer into);
+
+    /**
+     * Collective, after the last extent: writes the indexes and tables.
+     *
+     * @param pieces this rank's piece table
+     * @param manifest on rank 0 alone
+     * @return on rank 0, the bytes of the whole checkpoint
+     */
+    long finish(List<StoredArray> arrays, IndexRanks indexRanks, ByteBuffer pieces, @Nullable Manifest manifest);
+
+    /** Makes this rank's part durable. */
+    void sync();
+
+    /** Frees what the writer holds, however the attempt has ended. It does not throw. */
+    void release();
+}

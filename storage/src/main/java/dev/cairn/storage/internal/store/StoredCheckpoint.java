@@ -1,0 +1,60 @@
+package dev.cairn.storage.internal.store;
+
+import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.storage.internal.catalog.Catalog;
+import dev.cairn.storage.internal.catalog.Summary;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+
+/** An open checkpoint whose header has passed its checks. It stays readable if it is deleted. */
+public interface StoredCheckpoint extends AutoCloseable {
+    /** Its cells, for one of several ranks that read it. */
+    interface Source extends CellSource {
+        Catalog catalog();
+
+        int writers();
+
+        @Override
+        default int numberOf(String path) {
+            return catalog().numberOf(path);
+        }
+
+        @Override
+        default Set<String> groupPaths() {
+            return catalog().groupPaths();
+        }
+
+        @Override
+        default StoredGroup group(String path) {
+            return catalog().group(path);
+        }
+
+        /** As {@link #pieces}, but keeps nothing, for a caller that goes through all writers. */
+        List<PieceRecord> piecesOnce(int writer);
+
+        /** Checks the structures that only other HDF5 readers use. */
+        void verifyStructures();
+    }
+
+    Path path();
+
+    UUID id();
+
+    long size();
+
+    /** With the number that it now has, if it was renamed to that of another. */
+    Summary summary();
+
+    /** What every rank needs for {@link #source}, and only one should read. */
+    ByteBuffer catalog();
+
+    /** Closing the source closes this too. */
+    Source source(ByteBuffer catalog, int rank, int ranks);
+
+    @Override
+    void close();
+}
