@@ -1,5 +1,8 @@
 package dev.cairn.session.internal.agreement;
 
+import java.util.concurrent.CompletableFuture;
+import dev.cairn.api.internal.Environment;
+
 import dev.cairn.api.CairnException;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.RankFailureException;
@@ -35,7 +38,9 @@ public final class Agreement {
         }
     }
 
-    private final Channel channel;
+    private static final long CLEAN_UP_NANOS = 2_000_000_000L;
+
+private final Channel channel;
     private final String call;
     private final Ballot ballot;
     /** Those that this rank has heard of, by rank. */
@@ -133,8 +138,7 @@ public final class Agreement {
         List<ByteBuffer> votes;
         try {
             votes = collectVotes(workAndVote());
-        } catch (RuntimeException | Error e) {
-            ballot.undo();
+        } catch (RuntimeException | Error e) { cleanUp(ballot::undo);
             if (e instanceof Alarm) {
                 giveVerdict();
             }
@@ -164,6 +168,16 @@ public final class Agreement {
         }
     }
 
+    /** A lost host may hold a lock on the file, and the error must not wait for the file system to give it up. */
+    private void cleanUp(Runnable step) {
+        Environment environment = channel.environment();
+        if (channel.isBroken()) {
+            environment.await(CompletableFuture.runAsync(step, task -> environment.start("cairn-clean-up", true, task)), CLEAN_UP_NANOS);
+        } else {
+            step.run();
+        }
+    }
+
     /** Once the outcome is known it stands. A rank that is lost now fails the next call, as the channel is broken. */
     private static void tolerateLoss(Runnable step) {
         try {
@@ -190,9 +204,7 @@ public final class Agreement {
                 throw e;
             }
             fail(e);
-        } finally {
-            ballot.release();
-        }
+        } finally { cleanUp(ballot::release); }
         channel.guard(this::watchForTheEnd);
         channel.freight().finish();
         List<Failure> failure = ownFailure == null ? List.of() : List.of(Failure.of(channel.rank(), ownFailure));
