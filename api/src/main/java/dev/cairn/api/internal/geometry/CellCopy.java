@@ -36,17 +36,8 @@ public final class CellCopy {
         this.slabType = slabType;
         this.size = size;
         this.toSlab = toSlab;
-        int axis = size.length;
-        int length = 1;
-        while (axis > 0 && continues(inCells, axis - 1, length) && continues(inSlab, axis - 1, length)) {
-            length *= size[--axis];
-        }
-        runAxis = axis;
-        run = length;
-    }
-
-    private boolean continues(Strided side, int axis, int length) {
-        return axis != side.listAxis() && (size[axis] == 1 || side.strides()[axis] == length);
+        runAxis = inCells.runAxis(inSlab, size);
+        run = Strided.product(size, runAxis);
     }
 
     /** Copies into a slab. Returns false if asked to check, and a cell is NaN or infinite. */

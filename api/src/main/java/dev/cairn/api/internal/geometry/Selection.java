@@ -9,11 +9,7 @@ import java.util.BitSet;
  */
 public record Selection(int[] offset, int[] size, int listAxis, int[] rows) {
     public int cells() {
-        int cells = 1;
-        for (int length : size) {
-            cells *= length;
-        }
-        return cells;
+        return Strided.product(size, 0);
     }
 
     /** These cells within their chunk, which starts at the element {@code start}. */
@@ -39,19 +35,7 @@ public record Selection(int[] offset, int[] size, int listAxis, int[] rows) {
     /** Sets the bit of each of these cells. */
     public BitSet mark(ChunkGrid grid, BitSet cells) {
         Strided place = inChunk(grid, 0);
-        mark(place, 0, (int) place.base(), cells);
+        place.forEachRun(place, size, (first, same, length) -> cells.set((int) first, (int) first + length));
         return cells;
-    }
-
-    private void mark(Strided place, int axis, int start, BitSet cells) {
-        if (axis == size.length) {
-            cells.set(start);
-        } else if (axis == size.length - 1 && axis != listAxis) {
-            cells.set(start, start + size[axis]);
-        } else {
-            for (int i = 0; i < size[axis]; i++) {
-                mark(place, axis + 1, start + (int) place.step(axis, i), cells);
-            }
-        }
     }
 }

@@ -23,7 +23,7 @@ final class AxisNames {
         }
         StoredAttribute scales = attributes.get("DIMENSION_LIST");
         if (scales != null
-                && Arrays.equals(scales.extent(source).shape(), new long[] {axes})
+                && Arrays.equals(scales.space(source).shape(), new long[] {axes})
                 && scales.type(source) instanceof StoredType.VariableList list
                 && list.element() instanceof StoredType.Reference reference) {
             Cursor in = scales.data().copy();

@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.foreign;
 
+import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 
 /**
@@ -20,7 +21,7 @@ record Dataset(NumberType number, long[] shape, Layout layout, Filters filters, 
             throw Refusal.unsupported("it is a named datatype, which holds no values; read a dataset that uses it");
         }
         NumberType number = TypeParser.number(header.one(Messages.DATATYPE));
-        Extent extent = extent(header);
+        Dataspace space = space(header);
         if (header.has(Messages.EXTERNAL_FILES)) {
             throw Refusal.unsupported("its values are in other files (external storage), which are not followed;"
                     + " bring them in with h5repack -l CONTI IN OUT");
@@ -29,8 +30,8 @@ record Dataset(NumberType number, long[] shape, Layout layout, Filters filters, 
                 ? Filters.parse(header.one(Messages.FILTERS), number.width())
                 : Filters.NONE;
         boolean isFiltered = !filters.steps().isEmpty();
-        Layout layout = Layout.parse(source, header.one(Messages.LAYOUT), extent, number.width(), isFiltered);
-        Dataset dataset = new Dataset(number, extent.shape(), layout, filters, fill(header, number.width()));
+        Layout layout = Layout.parse(source, header.one(Messages.LAYOUT), space, number.width(), isFiltered);
+        Dataset dataset = new Dataset(number, space.shape(), layout, filters, fill(header, number.width()));
         if (isFiltered && dataset.chunkBytes() > MAX_FILTERED_CHUNK_BYTES) {
             throw Refusal.limit("its filtered chunks have " + dataset.chunkBytes()
                     + " bytes, and the limit is 256 MiB; choose smaller ones with h5repack -l PATH:CHUNK=AxB IN OUT");
@@ -39,22 +40,22 @@ record Dataset(NumberType number, long[] shape, Layout layout, Filters filters, 
     }
 
     long chunkBytes() {
-        return Extent.product(layout.chunk()) * number.width();
+        return Strided.product(layout.chunk()) * number.width();
     }
 
-    private static Extent extent(Messages header) {
-        Extent extent = Extent.parse(header.one(Messages.DATASPACE));
-        if (extent.isNull()) {
+    private static Dataspace space(Messages header) {
+        Dataspace space = Dataspace.parse(header.one(Messages.DATASPACE));
+        if (space.isNull()) {
             throw Refusal.unsupported("it has no shape and no values (a null dataspace); store it with a shape");
         }
-        double elements = Arrays.stream(extent.shape())
+        double elements = Arrays.stream(space.shape())
                 .mapToDouble(length -> (double) Math.max(1, length))
                 .reduce(1, (left, right) -> left * right);
         if (elements > MAX_ELEMENTS) {
-            throw Refusal.limit("its shape " + Arrays.toString(extent.shape())
+            throw Refusal.limit("its shape " + Arrays.toString(space.shape())
                     + " has over 2^59 elements; unless the file is damaged, store a smaller part");
         }
-        return extent.shape().length == 0 ? new Extent(new long[] {1}, new long[] {1}, false) : extent;
+        return space.shape().length == 0 ? new Dataspace(new long[] {1}, new long[] {1}, false) : space;
     }
 
     /** Where a file asks never to fill, HDF5 leaves the reader's memory as it is, and h5py shows zeros. */

@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.foreign;
 
+import dev.cairn.api.internal.geometry.Strided;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +72,7 @@ final class ExtensibleArray {
             return null;
         }
         long pages = perBlock > perPage ? perBlock / perPage : 0;
-        long bitmapBytes = blocksOf(level) * Extent.ceilDiv(pages, Byte.SIZE);
+        long bitmapBytes = blocksOf(level) * Strided.ceilDiv(pages, Byte.SIZE);
         Cursor pointers = body("EASB", secondary, offsetBytes(), bitmapBytes + blocksOf(level) * addressBytes);
         Cursor written = pointers.take(bitmapBytes);
         return pages == 0 || FixedArray.isSet(written, block * pages + inBlock / perPage)

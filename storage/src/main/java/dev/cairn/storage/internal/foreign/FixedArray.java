@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.foreign;
 
+import dev.cairn.api.internal.geometry.Strided;
 import org.jspecify.annotations.Nullable;
 
 /** The list of chunks of a dataset with no unlimited axis. A long one has pages, which exist once written to. */
@@ -25,7 +26,7 @@ final class FixedArray {
             return entries.skip(prefix - entries.position() + index * entryBytes)
                     .take(entryBytes);
         }
-        long length = prefix + Extent.ceilDiv(Extent.ceilDiv(count, perPage), Byte.SIZE);
+        long length = prefix + Strided.ceilDiv(Strided.ceilDiv(count, perPage), Byte.SIZE);
         Cursor written = source.sealed("FADB", block, length);
         return isSet(written.skip(prefix - written.position()), index / perPage)
                 ? inPages(source, block + length + Source.CHECKSUM_BYTES, count, perPage, entryBytes, index)

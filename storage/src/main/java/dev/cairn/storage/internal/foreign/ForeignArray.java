@@ -1,7 +1,10 @@
 package dev.cairn.storage.internal.foreign;
 
 import dev.cairn.api.Compression;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.geometry.Strided;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -30,9 +33,8 @@ public final class ForeignArray {
         this.dataset = dataset;
         this.axes = axes;
         this.tiling = new Tiling(
-                dataset.shape(),
-                dataset.layout().chunk(),
-                dataset.number().type().bytes());
+                new ArrayDescription(path, ArrayTraits.plain(type()), shape()),
+                dataset.layout().chunk());
     }
 
     /** The Java type that holds every stored value, except that {@link #read} refuses a uint64 of 2^63 or more. */
@@ -47,7 +49,7 @@ public final class ForeignArray {
 
     /** The shape of a tile: at most 4 MiB as {@link #type}, about 1 MiB if the chunks allow, and with no length of 0. */
     public long[] tile() {
-        return tiling.tile().clone();
+        return tiling.grid().chunk().clone();
     }
 
     /** The place of a tile, given by its row-major number, in the order that is cheapest to read. */
@@ -65,7 +67,7 @@ public final class ForeignArray {
 
     /** The bytes of all its cells, stored or not. */
     double bytes() {
-        return (double) Extent.product(dataset.shape()) * dataset.number().width();
+        return (double) Strided.product(dataset.shape()) * dataset.number().width();
     }
 
     /** The codec of the stored chunks with the nearest level that Cairn has, or none if Cairn does not write it. */
@@ -89,29 +91,25 @@ public final class ForeignArray {
         long[] origin = tiling.origin(tile);
         ByteBuffer cells = into.slice(0, into.limit()).order(ByteOrder.LITTLE_ENDIAN);
         source.call(path, () -> {
-            gather(origin, cells);
+            gather(origin, tiling.grid().inside(tile).size(), cells);
             dataset.number().convert(cells, cells.limit() / type().bytes());
             return cells;
         });
     }
 
-    private void gather(long[] origin, ByteBuffer cells) {
-        long[] tile = tiling.tile();
+    private void gather(long[] origin, int[] size, ByteBuffer cells) {
         long[] chunk = dataset.layout().chunk();
-        long[] end = new long[tile.length];
-        Arrays.setAll(end, axis -> Math.min(dataset.shape()[axis], origin[axis] + tile[axis]));
-        if (IntStream.range(0, tile.length).anyMatch(axis -> end[axis] - origin[axis] < tile[axis])) {
+        if ((long) Strided.product(size, 0) * type().bytes() < cells.limit()) {
             repeat(new byte[1], cells, 0, cells.limit());
         }
-        long[] cell = new long[tile.length];
+        long[] cell = new long[size.length];
         Arrays.setAll(cell, axis -> origin[axis] / chunk[axis]);
         int axis;
         do {
-            copy(
-                    cell,
-                    new Overlap(cell, chunk, origin, end, tile, dataset.number().width()),
-                    cells);
-            for (axis = tile.length - 1; axis >= 0 && cell[axis] == (end[axis] - 1) / chunk[axis]; axis--) {
+            copy(cell, origin, size, cells);
+            for (axis = size.length - 1;
+                    axis >= 0 && cell[axis] == (origin[axis] + size[axis] - 1) / chunk[axis];
+                    axis--) {
                 cell[axis] = origin[axis] / chunk[axis];
             }
             if (axis >= 0) {
@@ -120,27 +118,46 @@ public final class ForeignArray {
         } while (axis >= 0);
     }
 
-    private void copy(long[] cell, Overlap overlap, ByteBuffer cells) {
+    /** Copies the cells that the chunk at {@code cell} shares with a tile. */
+    private void copy(long[] cell, long[] origin, int[] tileSize, ByteBuffer cells) {
+        long[] chunkShape = dataset.layout().chunk();
+        long[] chunkOffset = new long[cell.length];
+        long[] tileOffset = new long[cell.length];
+        int[] size = new int[cell.length];
+        for (int axis = 0; axis < cell.length; axis++) {
+            long corner = cell[axis] * chunkShape[axis] - origin[axis];
+            chunkOffset[axis] = Math.max(0, -corner);
+            tileOffset[axis] = Math.max(0, corner);
+            size[axis] = (int) Math.min(chunkShape[axis] - chunkOffset[axis], tileSize[axis] - tileOffset[axis]);
+        }
+        Strided inChunk = Strided.boxAt(chunkOffset, chunkShape);
+        Strided inTile = Strided.boxAt(tileOffset, tiling.grid().chunk());
+        inChunk.forEachRun(inTile, size, copier(cell, isBetterHeld(size, inChunk.runAxis(inTile, size)), cells));
+    }
+
+    private Strided.Run copier(long[] cell, boolean isBetterHeld, ByteBuffer cells) {
         // One search is bounded by the depth of the index, and a tile may need many.
         source.renewAllowance();
+        int width = dataset.number().width();
         byte[] compact = dataset.layout().compact();
         ChunkIndex.Chunk chunk = dataset.layout().index().find(cell);
         if (compact != null) {
-            overlap.forEachRun((from, to, bytes) -> cells.put(to, compact, (int) from, bytes));
+            return (from, to, count) -> cells.put((int) to * width, compact, (int) from * width, count * width);
         } else if (chunk == null) {
-            overlap.forEachRun((from, to, bytes) -> repeat(dataset.fill(), cells, to, bytes));
-        } else if (dataset.filters().applyTo(chunk.mask()) || isBetterHeld(overlap)) {
+            return (from, to, count) -> repeat(dataset.fill(), cells, (int) to * width, count * width);
+        } else if (dataset.filters().applyTo(chunk.mask()) || isBetterHeld) {
             ByteBuffer decoded = decoder.decode(dataset, chunk, cell);
-            overlap.forEachRun((from, to, bytes) -> cells.put(to, decoded, (int) from, bytes));
-        } else {
-            ChunkDecoder.check(chunk.bytes() == dataset.chunkBytes(), cell, "has the wrong size");
-            source.checkRange(chunk.address(), chunk.bytes());
-            overlap.forEachRun((from, to, bytes) -> source.read(chunk.address() + from, cells.slice(to, bytes)));
+            return (from, to, count) -> cells.put((int) to * width, decoded, (int) from * width, count * width);
         }
+        ChunkDecoder.check(chunk.bytes() == dataset.chunkBytes(), cell, "has the wrong size");
+        source.checkRange(chunk.address(), chunk.bytes());
+        return (from, to, count) ->
+                source.read(chunk.address() + from * width, cells.slice((int) to * width, count * width));
     }
 
-    private boolean isBetterHeld(Overlap overlap) {
-        return !overlap.isOneRun() && overlap.runBytes() < SHORT_RUN_BYTES && dataset.chunkBytes() <= SMALL_CHUNK_BYTES;
+    private boolean isBetterHeld(int[] size, int runAxis) {
+        int runBytes = Strided.product(size, runAxis) * dataset.number().width();
+        return runAxis > 0 && runBytes < SHORT_RUN_BYTES && dataset.chunkBytes() <= SMALL_CHUNK_BYTES;
     }
 
     private static void repeat(byte[] element, ByteBuffer cells, int at, int bytes) {

@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.foreign;
 
+import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
     private static final int PLAIN_RECORDS = 10;
     private static final int FILTERED_RECORDS = 11;
 
-    static Layout parse(Source source, Cursor in, Extent extent, int width, boolean isFiltered) {
+    static Layout parse(Source source, Cursor in, Dataspace space, int width, boolean isFiltered) {
         int version = in.version(1, 5, "layout");
         int oldAxes = version < 3 ? in.u8() : 0;
         int kind = in.u8();
@@ -38,17 +39,17 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
         }
         if (kind == CHUNKED) {
             if (version > 3) {
-                return indexed(source, in, extent, width, isFiltered);
+                return indexed(source, in, space, width, isFiltered);
             }
             int axes = version < 3 ? oldAxes : in.u8();
             long root = in.address();
-            long[] chunk = chunkShape(in, axes, 4, extent, width);
+            long[] chunk = chunkShape(in, axes, 4, space, width);
             return new Layout(chunk, root == Cursor.UNDEFINED ? EMPTY : new OldChunkTree(source, root, chunk), null);
         }
         Refusal.damagedUnless((kind == COMPACT || kind == CONTIGUOUS) && !isFiltered, "its layout is impossible");
-        long bytes = Extent.product(extent.shape()) * width;
+        long bytes = Strided.product(space.shape()) * width;
         long[] whole =
-                Arrays.stream(extent.shape()).map(length -> Math.max(1, length)).toArray();
+                Arrays.stream(space.shape()).map(length -> Math.max(1, length)).toArray();
         if (kind == COMPACT) {
             long stated = version < 3 ? in.skip(4L * oldAxes).u32() : in.u16();
             Refusal.damagedUnless(stated == bytes, "its size does not match its shape");
@@ -64,20 +65,20 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
     }
 
     /** The message counts the bytes of an element as a last axis. */
-    private static long[] chunkShape(Cursor in, int axes, int fieldBytes, Extent extent, int width) {
-        Refusal.damagedUnless(axes > 1 && axes == extent.shape().length + 1, "its chunks have other axes than it has");
+    private static long[] chunkShape(Cursor in, int axes, int fieldBytes, Dataspace space, int width) {
+        Refusal.damagedUnless(axes > 1 && axes == space.shape().length + 1, "its chunks have other axes than it has");
         long[] chunk = new long[axes - 1];
         Arrays.setAll(chunk, axis -> in.count(fieldBytes));
         Refusal.damagedUnless(
-                Math.multiplyExact(Extent.product(chunk), width) > 0 && in.count(fieldBytes) == width,
+                Math.multiplyExact(Strided.product(chunk), width) > 0 && in.count(fieldBytes) == width,
                 "its chunks are empty, or have other elements than it has");
         return chunk;
     }
 
-    private static Layout indexed(Source source, Cursor in, Extent extent, int width, boolean isFiltered) {
+    private static Layout indexed(Source source, Cursor in, Dataspace space, int width, boolean isFiltered) {
         int flags = in.u8();
-        long[] chunk = chunkShape(in, in.u8(), in.u8(), extent, width);
-        long bytes = Extent.product(chunk) * width;
+        long[] chunk = chunkShape(in, in.u8(), in.u8(), space, width);
+        long bytes = Strided.product(chunk) * width;
         int kind = in.u8();
         Cursor settings = in.take(
                 switch (kind) {
@@ -101,39 +102,38 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
                         ? new ChunkIndex.Chunk(address, bytes, ChunkIndex.UNFILTERED)
                         : new ChunkIndex.Chunk(address, settings.length(), (int) settings.u32());
                 yield cell -> {
-                    Refusal.damagedUnless(number(cell, chunk, extent) == 0, "it is larger than its only chunk");
+                    Refusal.damagedUnless(number(cell, chunk, space) == 0, "it is larger than its only chunk");
                     return only;
                 };
             }
             case IMPLICIT ->
                 cell -> new ChunkIndex.Chunk(
-                        Math.addExact(address, Math.multiplyExact(number(cell, chunk, extent), bytes)),
+                        Math.addExact(address, Math.multiplyExact(number(cell, chunk, space), bytes)),
                         bytes,
                         ChunkIndex.UNFILTERED);
             case FIXED_ARRAY ->
-                cell -> ChunkIndex.entry(FixedArray.entry(source, address, number(cell, chunk, extent)), bytes);
+                cell -> ChunkIndex.entry(FixedArray.entry(source, address, number(cell, chunk, space)), bytes);
             case EXTENSIBLE_ARRAY ->
-                cell -> ChunkIndex.entry(
-                        new ExtensibleArray(source, address).entry(number(cell, chunk, extent)), bytes);
+                cell -> ChunkIndex.entry(new ExtensibleArray(source, address).entry(number(cell, chunk, space)), bytes);
             default ->
                 cell -> ChunkIndex.entry(
                         inTree(new RecordTree(source, address, isFiltered ? FILTERED_RECORDS : PLAIN_RECORDS), cell),
                         bytes);
         };
-        return new Layout(chunk, (flags & EDGES_UNFILTERED) == 0 ? index : withPlainEdges(index, chunk, extent), null);
+        return new Layout(chunk, (flags & EDGES_UNFILTERED) == 0 ? index : withPlainEdges(index, chunk, space), null);
     }
 
     /** Chunks are numbered row-major in the largest shape, except that an unlimited axis is the slowest. */
-    private static long number(long[] cell, long[] chunk, Extent extent) {
+    private static long number(long[] cell, long[] chunk, Dataspace space) {
         long number = 0;
         long stride = 1;
         long slowest = 0;
         for (int axis = cell.length - 1; axis >= 0; axis--) {
-            if (extent.largest()[axis] == Cursor.UNDEFINED) {
+            if (space.largest()[axis] == Cursor.UNDEFINED) {
                 slowest = cell[axis];
             } else {
                 number = Math.addExact(number, Math.multiplyExact(cell[axis], stride));
-                stride = Math.multiplyExact(stride, Extent.ceilDiv(extent.largest()[axis], chunk[axis]));
+                stride = Math.multiplyExact(stride, Strided.ceilDiv(space.largest()[axis], chunk[axis]));
             }
         }
         return Math.addExact(number, Math.multiplyExact(slowest, stride));
@@ -153,11 +153,11 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
         return found == null ? null : found.take(found.remaining() - keyBytes);
     }
 
-    private static ChunkIndex withPlainEdges(ChunkIndex index, long[] chunk, Extent extent) {
+    private static ChunkIndex withPlainEdges(ChunkIndex index, long[] chunk, Dataspace space) {
         return cell -> {
             ChunkIndex.Chunk found = index.find(cell);
             for (int axis = 0; found != null && axis < cell.length; axis++) {
-                if (cell[axis] >= extent.shape()[axis] / chunk[axis]) {
+                if (cell[axis] >= space.shape()[axis] / chunk[axis]) {
                     return new ChunkIndex.Chunk(found.address(), found.bytes(), ChunkIndex.UNFILTERED);
                 }
             }

@@ -50,8 +50,8 @@ record StoredAttribute(String name, int flags, Cursor typeMessage, Cursor spaceM
         return TypeParser.parse((flags & SHARED_TYPE) == 0 ? in : Messages.shared(source, in, Messages.DATATYPE));
     }
 
-    Extent extent(Source source) {
+    Dataspace space(Source source) {
         Cursor in = spaceMessage.copy();
-        return Extent.parse((flags & SHARED_SPACE) == 0 ? in : Messages.shared(source, in, Messages.DATASPACE));
+        return Dataspace.parse((flags & SHARED_SPACE) == 0 ? in : Messages.shared(source, in, Messages.DATASPACE));
     }
 }

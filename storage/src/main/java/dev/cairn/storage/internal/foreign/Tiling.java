@@ -1,5 +1,8 @@
 package dev.cairn.storage.internal.foreign;
 
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -13,13 +16,13 @@ final class Tiling {
     private final long[] chunk;
     private final int elementBytes;
     private final long[] tile;
-    private final long[] counts;
+    private final ChunkGrid grid;
     private final boolean splitsChunks;
 
-    Tiling(long[] shape, long[] chunk, int elementBytes) {
-        this.shape = shape;
+    Tiling(ArrayDescription array, long[] chunk) {
+        shape = array.shape();
         this.chunk = chunk;
-        this.elementBytes = elementBytes;
+        elementBytes = array.traits().type().bytes();
         tile = new long[shape.length];
         Arrays.setAll(tile, axis -> Math.max(1, Math.min(shape[axis], chunk[axis])));
         splitsChunks = bytes() > MOST_BYTES;
@@ -32,16 +35,16 @@ final class Tiling {
         for (int axis = shape.length - 1; !splitsChunks && axis >= 0; axis--) {
             tile[axis] = Math.max(1, Math.min(shape[axis], tile[axis] * Math.max(1, BEST_BYTES / bytes())));
         }
-        counts = new long[shape.length];
-        Arrays.setAll(counts, axis -> Extent.ceilDiv(shape[axis], tile[axis]));
+        grid = new ChunkGrid(array, tile);
     }
 
-    long[] tile() {
-        return tile;
+    /** Its chunks are the tiles. */
+    ChunkGrid grid() {
+        return grid;
     }
 
     long bytes() {
-        return Extent.product(tile) * elementBytes;
+        return Strided.product(tile) * elementBytes;
     }
 
     /** A length that divides the chunk's, unless all of those make tiles that are too large or very small. */
@@ -63,20 +66,13 @@ final class Tiling {
             }
         }
         // Cutting the later axes is better than tiles that lie in two chunks.
-        boolean canStayWhole = Extent.product(Arrays.copyOf(tile, axis + 1)) * elementBytes <= BEST_BYTES;
+        boolean canStayWhole = Strided.product(Arrays.copyOf(tile, axis + 1)) * elementBytes <= BEST_BYTES;
         return canStayWhole ? length : best;
     }
 
     /** The first element of a tile. */
     long[] origin(long number) {
-        Objects.checkIndex(number, Extent.product(counts));
-        long[] origin = new long[tile.length];
-        long rest = number;
-        for (int axis = tile.length - 1; axis >= 0; axis--) {
-            origin[axis] = rest % counts[axis] * tile[axis];
-            rest /= counts[axis];
-        }
-        return origin;
+        return grid.coordinates(Objects.checkIndex(number, grid.count()), 0);
     }
 
     /** A tile's place when tiles are sorted by the chunk in which they start, and row-major within it. */
@@ -87,13 +83,13 @@ final class Tiling {
         }
         long inEarlierChunks = 0;
         long inChunk = 0;
-        long slab = Extent.product(counts);
+        long slab = grid.count();
         for (int axis = 0; axis < tile.length; axis++) {
             long chunkStart = origin[axis] - origin[axis] % chunk[axis];
-            long first = Extent.ceilDiv(chunkStart, tile[axis]);
+            long first = Strided.ceilDiv(chunkStart, tile[axis]);
             long chunkEnd = chunkStart + Math.min(chunk[axis], shape[axis] - chunkStart);
-            long count = Extent.ceilDiv(chunkEnd, tile[axis]) - first;
-            slab /= counts[axis];
+            long count = Strided.ceilDiv(chunkEnd, tile[axis]) - first;
+            slab /= Strided.ceilDiv(shape[axis], tile[axis]);
             inEarlierChunks += first * slab;
             slab *= count;
             inChunk = inChunk * count + origin[axis] / tile[axis] - first;

@@ -2,6 +2,7 @@ package dev.cairn.storage.internal.foreign;
 
 import dev.cairn.api.Limits;
 import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.geometry.Strided;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -145,8 +146,8 @@ final class TypeParser {
     }
 
     private static StoredType grid(long[] shape, StoredType element) {
-        long bytes = Math.multiplyExact(Extent.product(shape), element.bytes());
-        Refusal.damagedUnless(bytes > 0 && shape.length <= Extent.MAX_AXES, "an array type has no shape");
+        long bytes = Math.multiplyExact(Strided.product(shape), element.bytes());
+        Refusal.damagedUnless(bytes > 0 && shape.length <= Dataspace.MAX_AXES, "an array type has no shape");
         return shape.length == 0 ? element : new StoredType.Grid(bytes, shape, element);
     }
 

@@ -2,6 +2,7 @@ package dev.cairn.storage.internal.foreign;
 
 import dev.cairn.api.Limits;
 import dev.cairn.api.internal.Value;
+import dev.cairn.api.internal.geometry.Strided;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
@@ -28,13 +29,13 @@ final class ValueReader {
     }
 
     static Value read(Source source, StoredAttribute attribute) {
-        Extent extent = attribute.extent(source);
-        if (extent.isNull()) {
+        Dataspace space = attribute.space(source);
+        if (space.isNull()) {
             return new Value.Null();
         }
         StoredType type = attribute.type(source);
-        Cursor data = attribute.data().copy().take(Math.multiplyExact(Extent.product(extent.shape()), type.bytes()));
-        Value value = new ValueReader(source).array(type, extent.shape(), 0, data, 0);
+        Cursor data = attribute.data().copy().take(Math.multiplyExact(Strided.product(space.shape()), type.bytes()));
+        Value value = new ValueReader(source).array(type, space.shape(), 0, data, 0);
         return CairnForms.attribute(type, value);
     }
 

@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.hdf5;
 
+import dev.cairn.api.internal.geometry.Strided;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -39,9 +40,7 @@ public final class ChunkTree {
         checkChunk(shape, chunk, elementBytes);
         this.chunk = chunk.clone();
         this.grid = new long[shape.length];
-        for (int axis = 0; axis < grid.length; axis++) {
-            grid[axis] = -Math.floorDiv(-shape[axis], chunk[axis]);
-        }
+        Arrays.setAll(grid, axis -> Strided.ceilDiv(shape[axis], chunk[axis]));
         this.elementBytes = elementBytes;
         this.maxChunksPerPart = maxChunksPerPart;
         this.height = heightOver(maxChunksPerPart);

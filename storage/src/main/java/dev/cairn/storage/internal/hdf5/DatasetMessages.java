@@ -1,6 +1,7 @@
 package dev.cairn.storage.internal.hdf5;
 
 import dev.cairn.api.Compression;
+import dev.cairn.api.internal.geometry.Strided;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,10 +47,7 @@ record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, Com
         }
         Output layout = header.message(LAYOUT).u8(LAYOUT_VERSION);
         if (chunk == null) {
-            long bytes = type.size();
-            for (long length : shape) {
-                bytes = Math.multiplyExact(bytes, length);
-            }
+            long bytes = Math.multiplyExact(Strided.product(shape), type.size());
             layout.u8(CONTIGUOUS).u64(bytes == 0 ? Output.UNDEFINED : address).u64(bytes);
         } else {
             // The bytes of an element count as a last axis.

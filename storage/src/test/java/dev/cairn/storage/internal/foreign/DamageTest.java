@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cairn.api.CairnException;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.StorageException;
+import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.api.io.ForwardingFile;
 import dev.cairn.api.io.ForwardingStorage;
 import dev.cairn.api.io.StorageFile;
@@ -102,10 +103,10 @@ class DamageTest {
                 ForeignArray array = file.array(path);
                 file.attributes(path);
                 array.axes();
-                if (Extent.product(array.shape()) > 0) {
+                if (Strided.product(array.shape()) > 0) {
                     array.read(
                             0,
-                            ByteBuffer.allocate((int) Extent.product(array.tile())
+                            ByteBuffer.allocate((int) Strided.product(array.tile())
                                     * array.type().bytes()));
                 }
             }

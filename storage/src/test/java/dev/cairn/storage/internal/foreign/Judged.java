@@ -2,6 +2,7 @@ package dev.cairn.storage.internal.foreign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.storage.internal.io.LocalStorage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,18 +81,18 @@ record Judged(Path file, String path, String type, String shape, ByteBuffer valu
         long[] counts = IntStream.range(0, shape.length)
                 .mapToLong(a -> (shape[a] + tile[a] - 1) / tile[a])
                 .toArray();
-        int[] order = new int[(int) Extent.product(counts)];
+        int[] order = new int[(int) Strided.product(counts)];
         Arrays.fill(order, -1);
         IntStream.range(0, order.length).forEach(number -> order[(int) array.position(number)] = number);
         assertThat(order).doesNotContain(-1);
-        assertThat(Extent.product(tile) * width).isBetween(1L, 4L << 20);
+        assertThat(Strided.product(tile) * width).isBetween(1L, 4L << 20);
         ByteBuffer cells =
-                ByteBuffer.allocateDirect((int) Extent.product(tile) * width).order(ByteOrder.LITTLE_ENDIAN);
-        ByteBuffer whole = ByteBuffer.allocate((int) Extent.product(shape) * width);
+                ByteBuffer.allocateDirect((int) Strided.product(tile) * width).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer whole = ByteBuffer.allocate((int) Strided.product(shape) * width);
         for (int number : order) {
             array.read(number, cells);
             long[] corner = coordinates(number, counts);
-            for (long first = 0; first < Extent.product(tile); first += tile[last]) {
+            for (long first = 0; first < Strided.product(tile); first += tile[last]) {
                 long[] within = coordinates(first, tile);
                 long index = 0;
                 boolean inside = true;

@@ -8,6 +8,7 @@ import dev.cairn.api.LimitException;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Value;
+import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.testkit.Judges;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -70,7 +71,7 @@ class RefusalsTest {
             assertThat(Judged.readWhole(file.array("/soft")).array()).containsExactly(0, 1, 2, 3);
             assertThat(file.attributes("/text")).isEqualTo(Map.of("note", new Value.Text("kept")));
             ForeignArray sparse = file.array("/sparse");
-            ByteBuffer tile = ByteBuffer.allocateDirect((int) Extent.product(sparse.tile()));
+            ByteBuffer tile = ByteBuffer.allocateDirect((int) Strided.product(sparse.tile()));
             sparse.read((1L << 50) / tile.limit() - 1, tile);
             assertThat(tile.get(tile.limit() - 1)).isEqualTo((byte) 5);
 

@@ -2,6 +2,10 @@ package dev.cairn.storage.internal.foreign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.regex.Pattern;
@@ -21,7 +25,7 @@ class TilingTest {
         "0 3, 1 3, 1 3"
     })
     void aTileSuitsTheChunks(String shape, String chunk, String tile) {
-        assertThat(new Tiling(lengths(shape), lengths(chunk), 8).tile()).isEqualTo(lengths(tile));
+        assertThat(tiling(lengths(shape), lengths(chunk)).grid().chunk()).isEqualTo(lengths(tile));
     }
 
     @Test
@@ -32,11 +36,12 @@ class TilingTest {
             long[] shape = Arrays.stream(chunk)
                     .map(length -> 1 + random.nextLong(3 * length))
                     .toArray();
-            Tiling tiling = new Tiling(shape, chunk, 8);
+            Tiling tiling = tiling(shape, chunk);
             assertThat(tiling.bytes()).isBetween(8L, 4L << 20);
             long[] counts = new long[3];
-            Arrays.setAll(counts, axis -> Extent.ceilDiv(shape[axis], tiling.tile()[axis]));
-            long[][] chunkAt = new long[(int) Extent.product(counts)][];
+            Arrays.setAll(
+                    counts, axis -> Strided.ceilDiv(shape[axis], tiling.grid().chunk()[axis]));
+            long[][] chunkAt = new long[(int) Strided.product(counts)][];
             for (int tile = 0; tile < chunkAt.length; tile++) {
                 long[] cell = tiling.origin(tile);
                 Arrays.setAll(cell, axis -> cell[axis] / chunk[axis]);
@@ -44,6 +49,10 @@ class TilingTest {
             }
             assertThat(Arrays.asList(chunkAt)).doesNotContainNull().isSortedAccordingTo(Arrays::compare);
         }
+    }
+
+    private static Tiling tiling(long[] shape, long[] chunk) {
+        return new Tiling(new ArrayDescription("/a", ArrayTraits.plain(ElementType.DOUBLE), shape), chunk);
     }
 
     private static long[] lengths(String text) {

@@ -3,18 +3,18 @@ package dev.cairn.storage.internal.foreign;
 import java.util.Arrays;
 
 /**
- * A dataspace.
+ * The shape of a dataset or an attribute.
  *
  * @param shape of no axes for a scalar
  * @param largest what each axis may grow to, or undefined where it is unlimited
  * @param isNull whether there is no element, not even a scalar
  */
-record Extent(long[] shape, long[] largest, boolean isNull) {
+record Dataspace(long[] shape, long[] largest, boolean isNull) {
     static final int MAX_AXES = 32;
 
     private static final int NULL = 2;
 
-    static Extent parse(Cursor in) {
+    static Dataspace parse(Cursor in) {
         int version = in.version(1, 2, "dataspace");
         int axes = in.u8();
         Refusal.damagedUnless(axes <= MAX_AXES, "it has over 32 axes");
@@ -30,18 +30,6 @@ record Extent(long[] shape, long[] largest, boolean isNull) {
                     largest[axis] == Cursor.UNDEFINED || largest[axis] >= shape[axis],
                     "an axis is longer than its maximum");
         }
-        return new Extent(shape, largest, isNull);
-    }
-
-    static long product(long[] lengths) {
-        long product = 1;
-        for (long length : lengths) {
-            product = Math.multiplyExact(product, length);
-        }
-        return product;
-    }
-
-    static long ceilDiv(long dividend, long divisor) {
-        return -Math.floorDiv(-dividend, divisor);
+        return new Dataspace(shape, largest, isNull);
     }
 }
