@@ -1,7 +1,9 @@
 package dev.cairn.api.internal;
 
+import dev.cairn.api.Block;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -16,6 +18,14 @@ import java.util.SortedMap;
  */
 public record PieceRecord(
         String group, SortedMap<String, Region> regions, Map<String, Value> values, Set<String> nullArrays) {
+    /** The boxes by which a restart knows this piece, and orders it among others. */
+    public List<Block> blocks() {
+        return regions.values().stream()
+                .filter(Block.class::isInstance)
+                .map(Block.class::cast)
+                .toList();
+    }
+
     public boolean hasRows() {
         for (Region region : regions.values()) {
             if (region instanceof Rows) {

@@ -3,6 +3,7 @@ package dev.cairn.mapper.internal;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.geometry.Strided;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -25,11 +26,11 @@ final class Allocator {
 
     /** The elements of a shape, or {@link Long#MAX_VALUE} if they are more. */
     static long length(long[] shape) {
-        long length = 1;
-        for (long axis : shape) {
-            length = axis != 0 && length > Long.MAX_VALUE / axis ? Long.MAX_VALUE : length * axis;
+        try {
+            return Strided.product(shape);
+        } catch (ArithmeticException e) {
+            return Long.MAX_VALUE;
         }
-        return length;
     }
 
     /**

@@ -5,7 +5,6 @@ import dev.cairn.api.LayoutException;
 import dev.cairn.api.Limits;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Region;
-import dev.cairn.api.Rows;
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
@@ -13,6 +12,8 @@ import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.geometry.RegionKind;
+import dev.cairn.api.internal.geometry.RegionShape;
 import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -108,17 +109,20 @@ final class ArrayLoad {
         Member member = array.member();
         String label = member.label(load.group.path());
         Object present = load.present(member);
-        long[] shape = array.traits().withComponents(ArrayMember.arrayShape(region));
+        long[] shape = array.traits().withComponents(RegionShape.of(region).memory());
         if (present != null) {
-            Cells cells = region instanceof Rows || array.traits().replicated() || load.state == null
-                    ? reusable(array, present, region, shape)
-                    : inPlace(present, label);
+            Cells cells =
+                    RegionKind.of(region).allowsSpareRows() || array.traits().replicated() || load.state == null
+                            ? reusable(array, present, region, shape)
+                            : inPlace(present, label);
             if (cells != null) {
                 return cells;
             }
         }
         if (!load.canAssign()) {
-            if (present == null && !array.traits().replicated() && ArrayMember.isEmpty(region)) {
+            if (present == null
+                    && !array.traits().replicated()
+                    && RegionShape.of(region).isEmpty()) {
                 return array.noCells();
             }
             throw load.cannotAssign(member);
@@ -147,7 +151,7 @@ final class ArrayLoad {
         }
         long needed = Allocator.length(shape);
         boolean fits;
-        if (region instanceof Rows) {
+        if (RegionKind.of(region).allowsSpareRows()) {
             fits = cells.length() >= needed
                     && (array.depth() == 1
                             ? cells.length() % array.perCell() == 0

@@ -1,9 +1,6 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.api.Block;
-import dev.cairn.api.IndexMap;
-import dev.cairn.api.Region;
-import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
 import java.lang.reflect.Array;
@@ -39,18 +36,5 @@ record ArrayMember(Member member, ArrayTraits traits, String on, int depth) {
 
     static Block whole(long[] shape) {
         return Block.of(shape, new long[shape.length], shape);
-    }
-
-    /** Whether a region has no cell to store or to load. */
-    static boolean isEmpty(Region region) {
-        return region instanceof Block block ? block.isEmpty() : arrayShape(region)[0] == 0;
-    }
-
-    /** The cells along each axis of an array in memory. */
-    static long[] arrayShape(Region region) {
-        if (region instanceof Block block) {
-            return block.arrayShape();
-        }
-        return new long[] {region instanceof Rows rows ? rows.count() : ((IndexMap) region).count()};
     }
 }

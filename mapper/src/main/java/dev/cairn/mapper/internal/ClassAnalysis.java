@@ -8,16 +8,14 @@ import dev.cairn.annotations.FieldArray;
 import dev.cairn.annotations.Finite;
 import dev.cairn.annotations.Id;
 import dev.cairn.annotations.PerPiece;
-import dev.cairn.api.Block;
 import dev.cairn.api.Compression;
-import dev.cairn.api.IndexMap;
 import dev.cairn.api.Limits;
 import dev.cairn.api.MappingException;
-import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.geometry.RegionKind;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -193,9 +191,9 @@ final class ClassAnalysis {
         Member member =
                 Member.unstored(field, field.getAnnotation(Decomposition.class).formerly(), classGroup);
         checkFinite(member, false);
-        if (member.type() != Block.class && member.type() != IndexMap.class && member.type() != Rows.class) {
-            mistakes.add(member.label() + " is a " + member.type().getTypeName()
-                    + "; a @Decomposition is a Block, an IndexMap or a Rows");
+        if (RegionKind.ofClass(member.type()) == null) {
+            mistakes.add(member.label() + " is a " + member.type().getTypeName() + "; a @Decomposition is "
+                    + RegionKind.NAMES);
         }
         return member;
     }
@@ -221,8 +219,8 @@ final class ClassAnalysis {
         for (Class<?> level = member.type(); level.isArray(); level = level.getComponentType()) {
             depth++;
         }
-        int axes =
-                (region == null || region.type() == Block.class ? Limits.AXES : 1) + (options.components() > 0 ? 1 : 0);
+        RegionKind kind = region == null ? RegionKind.BLOCK : RegionKind.ofClass(region.type());
+        int axes = (kind == null ? 1 : kind.maxAxes()) + (options.components() > 0 ? 1 : 0);
         if (depth > axes) {
             mistakes.add(member.label() + " is nested " + depth + " deep, but has at most " + axes
                     + (axes == 1 ? " axis" : " axes") + "; flatten it, or give the last axis as components");

@@ -9,6 +9,7 @@ import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
+import dev.cairn.api.internal.geometry.RegionShape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -52,7 +53,7 @@ final class Describer {
 
     private static ArrayPiece array(ArrayMember each, @Nullable Object array, @Nullable Region region, String group) {
         Member member = each.member();
-        if (array == null && (region == null || !ArrayMember.isEmpty(region))) {
+        if (array == null && (region == null || !RegionShape.of(region).isEmpty())) {
             throw member.isNull(group);
         }
         String label = member.label(group);

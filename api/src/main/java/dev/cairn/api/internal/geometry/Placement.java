@@ -1,6 +1,5 @@
 package dev.cairn.api.internal.geometry;
 
-import dev.cairn.api.Block;
 import dev.cairn.api.IndexMap;
 import dev.cairn.api.LayoutException;
 import dev.cairn.api.LimitException;
@@ -45,8 +44,9 @@ public record Placement(
 
     private static Placement place(String path, ArrayTraits traits, Region region, long[] dimensions) {
         int rowAxis = traits.firstCellAxis();
-        long[] memory = traits.withComponents(arrayShape(region));
-        if (region instanceof Rows) {
+        RegionShape box = RegionShape.of(region);
+        long[] memory = traits.withComponents(box.memory());
+        if (RegionKind.of(region).allowsSpareRows()) {
             long capacity = dimensions.length == memory.length
                     ? dimensions[rowAxis]
                     : dimensions[0] / Math.max(1, traits.components());
@@ -54,56 +54,35 @@ public record Placement(
         }
         boolean fits =
                 dimensions.length == 1 ? dimensions[0] == Strided.product(memory) : Arrays.equals(dimensions, memory);
-        if (!fits && !isEmpty(region)) {
+        if (!fits && !box.isEmpty()) {
             throw new LayoutException(path + " has " + describe(dimensions) + ", but " + region
                     + (traits.components() == 0 ? "" : " with " + traits.components() + " components") + " needs "
                     + describe(dimensions.length == 1 ? new long[] {Strided.product(memory)} : memory)
                     + ". Make the array and its region match, halo included");
         }
         long[] strides = Strided.stridesOf(memory);
-        if (region instanceof Block block) {
-            int[] low = block.lowGhosts();
-            long base = 0;
-            for (int axis = 0; axis < low.length; axis++) {
-                base += low[axis] * strides[rowAxis + axis];
-            }
-            return new Placement(
-                    traits.withComponents(block.shape()),
-                    traits.withComponentAxis(block.offset(), 0),
-                    traits.withComponents(block.size()),
-                    base,
-                    strides,
-                    rowAxis,
-                    null);
+        long base = 0;
+        for (int axis = 0; axis < box.size().length; axis++) {
+            base += box.lowGhosts()[axis] * strides[rowAxis + axis];
         }
-        IndexMap map = region instanceof IndexMap indices ? indices : null;
-        long total = map == null ? ((Rows) region).total() : map.total();
-        long first = map == null ? ((Rows) region).offset() : 0;
         return new Placement(
-                traits.withComponents(new long[] {total}),
-                traits.withComponentAxis(new long[] {first}, 0),
-                traits.withComponents(arrayShape(region)),
-                0,
+                traits.withComponents(box.global()),
+                traits.withComponentAxis(box.offset(), 0),
+                traits.withComponents(box.size()),
+                base,
                 strides,
                 rowAxis,
-                map);
+                box.map());
     }
 
     /** The least array that holds a region, without components. */
     public static long[] arrayShape(Region region) {
-        if (region instanceof Block block) {
-            return block.arrayShape();
-        }
-        return new long[] {region instanceof IndexMap map ? map.count() : ((Rows) region).count()};
+        return RegionShape.of(region).memory();
     }
 
     /** The elements of that array. */
     public static long arrayLength(Region region) {
         return Strided.product(arrayShape(region));
-    }
-
-    private static boolean isEmpty(Region region) {
-        return region instanceof Block block ? block.isEmpty() : arrayLength(region) == 0;
     }
 
     private static String describe(long[] dimensions) {

@@ -1,16 +1,17 @@
 package dev.cairn.session.internal.restart;
 
-import dev.cairn.api.Block;
-import dev.cairn.api.IndexMap;
 import dev.cairn.api.OwnedRegion;
 import dev.cairn.api.Region;
-import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
+import dev.cairn.api.internal.geometry.RegionKind;
+import dev.cairn.api.internal.geometry.RegionShape;
+import dev.cairn.storage.internal.format.Catalog;
+import dev.cairn.storage.internal.format.StoredArray;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +37,7 @@ final class Owners {
                         .filter(array -> !piece.nullArrays().contains(array.getKey()))
                         .map(array -> array.getValue().path());
         return paths.flatMap(path -> regionOf(catalog.arrays().get(catalog.numberOf(path)), piece).stream()
-                .filter(region -> Placement.arrayLength(region) > 0)
+                .filter(region -> !RegionShape.of(region).isEmpty())
                 .map(region -> new OwnedRegion(path, rank, region)));
     }
 
@@ -51,16 +52,11 @@ final class Owners {
         boolean named = name != null && piece.regions().containsKey(name);
         List<Region> fitting = piece.regions().entrySet().stream()
                 .filter(region -> !named || region.getKey().equals(name))
-                .map(region -> region.getValue() instanceof Block block ? block.withGhosts(0) : region.getValue())
-                .filter(region -> Arrays.equals(array.traits().withComponents(shapeOf(region)), array.shape()))
+                .map(region -> RegionKind.of(region.getValue()).withoutHalo(region.getValue()))
+                .filter(region -> Arrays.equals(
+                        array.traits().withComponents(RegionShape.of(region).global()), array.shape()))
                 .distinct()
                 .toList();
         return fitting.size() == 1 && !array.traits().replicated() ? Optional.of(fitting.get(0)) : Optional.empty();
-    }
-
-    private static long[] shapeOf(Region region) {
-        return region instanceof Block block
-                ? block.shape()
-                : new long[] {region instanceof Rows rows ? rows.total() : ((IndexMap) region).total()};
     }
 }

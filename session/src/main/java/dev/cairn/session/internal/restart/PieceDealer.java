@@ -5,7 +5,8 @@ import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Mail;
 import dev.cairn.api.internal.PieceRecord;
-import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.api.internal.geometry.RegionShape;
+import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.storage.internal.catalog.PieceCodec;
 import dev.cairn.storage.internal.store.CellSource;
@@ -63,11 +64,9 @@ final class PieceDealer {
             int serial = 0;
             for (PieceRecord piece : source.pieces(shard)) {
                 if (groups.test(piece.group())) {
-                    long[] corner = piece.regions().values().stream()
-                            .filter(Block.class::isInstance)
-                            .map(block -> ((Block) block).offset())
-                            .findFirst()
-                            .orElse(new long[0]);
+                    List<Block> blocks = piece.blocks();
+                    long[] corner =
+                            blocks.isEmpty() ? new long[0] : blocks.get(0).offset();
                     cards.add(new Card(new Position(piece.group(), corner, shard, serial++), piece));
                 }
             }
@@ -155,8 +154,8 @@ final class PieceDealer {
         return Math.max(
                 1,
                 piece.regions().values().stream()
-                        .mapToLong(region ->
-                                Placement.arrayLength(region instanceof Block block ? block.withGhosts(0) : region))
+                        .mapToLong(
+                                region -> Strided.product(RegionShape.of(region).size()))
                         .sum());
     }
 

@@ -1,10 +1,10 @@
 package dev.cairn.session.internal.restart;
 
 import dev.cairn.api.Block;
-import dev.cairn.api.IndexMap;
 import dev.cairn.api.Region;
 import dev.cairn.api.internal.Mail;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.mapper.internal.Match;
 import dev.cairn.mapper.internal.Outline;
 import dev.cairn.mpi.internal.Collectives;
@@ -76,16 +76,13 @@ final class PieceMatcher {
                 if (!piece.values().isEmpty()
                         || piece.hasRows()
                         || !source.group(piece.group()).nullArrays().isEmpty()) {
-                    List<Block> blocks = piece.regions().values().stream()
-                            .filter(Block.class::isInstance)
-                            .map(Block.class::cast)
-                            .toList();
+                    List<Block> blocks = piece.blocks();
                     if (blocks.isEmpty()) {
                         counts.merge(STORED + piece.group(), 1L, Long::sum);
                     }
                     String key = key(piece.group(), blocks, shard);
                     SortedMap<String, Region> small = new TreeMap<>(piece.regions());
-                    small.values().removeIf(IndexMap.class::isInstance);
+                    small.values().removeIf(region -> RegionShape.of(region).map() != null);
                     PieceCodec.encode(
                             mail.to(homeOf(key)).text(key).number(shard),
                             new PieceRecord(piece.group(), small, piece.values(), piece.nullArrays()));
