@@ -24,4 +24,9 @@ public interface Checkpoint {
 
     /** The sequence of the checkpoint that its session had last committed or loaded, if any. */
     OptionalLong parent();
+
+    /** Its size in bytes. */
+    default long size() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement size()");
+    }
 }

@@ -12,7 +12,13 @@ import java.util.UUID;
 
 /** A published checkpoint. Two are equal if they are the same file under the same name. */
 public record CheckpointInfo(
-        Path path, Identity identity, Instant committedAt, int rankCount, Map<String, String> tags, OptionalLong parent)
+        Path path,
+        Identity identity,
+        Instant committedAt,
+        int rankCount,
+        Map<String, String> tags,
+        OptionalLong parent,
+        long size)
         implements Checkpoint {
 
     public static CheckpointInfo of(Path path, UUID id, Summary summary) {
@@ -22,7 +28,8 @@ public record CheckpointInfo(
                 summary.committedAt(),
                 summary.rankCount(),
                 Collections.unmodifiableMap(summary.tags()),
-                summary.ancestors().stream().mapToLong(Identity::sequence).findFirst());
+                summary.ancestors().stream().mapToLong(Identity::sequence).findFirst(),
+                size);
     }
 
     @Override
