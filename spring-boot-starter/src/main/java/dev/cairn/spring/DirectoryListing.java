@@ -1,5 +1,6 @@
 package dev.cairn.spring;
 
+import dev.cairn.api.CheckpointNames;
 import dev.cairn.session.Cairn;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -8,12 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What a directory holds at one moment. It opens no file, so it is cheap enough to repeat.
@@ -24,8 +24,6 @@ import java.util.regex.Pattern;
 record DirectoryListing(List<Path> checkpoints, List<Path> subdirectories) {
     static final String LOST_AND_FOUND = "lost+found";
 
-    private static final Pattern CHECKPOINT = Pattern.compile("checkpoint-(\\d{6}|[1-9]\\d{6,17})\\.h5");
-
     /** A directory that does not exist is empty. */
     static DirectoryListing of(Path directory) throws IOException {
         Cairn.refresh(directory);
@@ -33,11 +31,10 @@ record DirectoryListing(List<Path> checkpoints, List<Path> subdirectories) {
         SortedSet<Path> subdirectories = new TreeSet<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
             for (Path entry : entries) {
-                String name = String.valueOf(entry.getFileName());
-                Matcher checkpoint = CHECKPOINT.matcher(name);
-                if (checkpoint.matches()) {
-                    checkpoints.put(Long.valueOf(checkpoint.group(1)), entry);
-                } else if (Files.isDirectory(entry) && !name.equals(LOST_AND_FOUND)) {
+                OptionalLong sequence = CheckpointNames.sequenceOf(entry);
+                if (sequence.isPresent()) {
+                    checkpoints.put(sequence.getAsLong(), entry);
+                } else if (Files.isDirectory(entry) && !entry.endsWith(LOST_AND_FOUND)) {
                     subdirectories.add(entry);
                 }
             }

@@ -76,7 +76,7 @@ public final class ListCommand implements Callable<Integer> {
                 return Verdict.Status.OK;
             }
         });
-        return new Entry(sequence, verdict, RunFiles.size(file), RunFiles.isPinned(file), checkpoint.get());
+        return new Entry(sequence, verdict, RunFiles.size(file), RunFiles.isPinned(file, sequence), checkpoint.get());
     }
 
     private static Map<String, @Nullable Object> toJson(Entry entry) {

@@ -1,13 +1,13 @@
 package dev.cairn.cli.directory;
 
 import dev.cairn.api.CairnException;
+import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Json;
-import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Text;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -57,7 +57,7 @@ record Verdict(Path file, Status status, @Nullable String problem) {
             return;
         }
         String plain = file + " is a plain HDF5 file, with no checksums of Cairn's";
-        throw RunFiles.isNamedAsCheckpoint(file)
+        throw CheckpointNames.sequenceOf(file).isPresent()
                 ? new DamagedCheckpointException(plain + ", though it has the name of a checkpoint. Rename it")
                 : new CommandFailure(plain + ". Add --unchecked to see whether it can be read");
     }

@@ -1,5 +1,6 @@
 package dev.cairn.cli.series;
 
+import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
@@ -12,17 +13,14 @@ import dev.cairn.session.Cairn;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Where the two files of a series go. */
 record Destination(OutputFile hdf5, OutputFile xdmf) {
     private static final String KIND = "an earlier series";
-    private static final Pattern CHECKPOINT_NAME =
-            Pattern.compile("checkpoint-\\d+\\.h5(\\.keep)?", Pattern.CASE_INSENSITIVE);
 
     static Destination at(Path hdf5) {
         String name = String.valueOf(hdf5.getFileName());
-        if (CHECKPOINT_NAME.matcher(name).matches()) {
+        if (CheckpointNames.resembles(hdf5)) {
             throw new CommandFailure(hdf5 + " is a checkpoint, or has the name of one. Choose another name with -o");
         }
         return new Destination(

@@ -1,5 +1,6 @@
 package dev.cairn.cli.support;
 
+import dev.cairn.api.CheckpointNames;
 import dev.cairn.session.Cairn;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,14 +8,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The files that have the name of a checkpoint. Unlike the library's list, this includes those that do not open. */
 public final class RunFiles {
-    private static final Pattern NAME = Pattern.compile("checkpoint-(\\d{6}|[1-9]\\d{6,17})\\.h5");
-
     private RunFiles() {}
 
     /** By their sequence. */
@@ -22,12 +19,7 @@ public final class RunFiles {
         Inputs.requireDirectory(directory);
         NavigableMap<Long, Path> files = new TreeMap<>();
         try (Stream<Path> all = Files.list(directory)) {
-            all.forEach(file -> {
-                Matcher name = NAME.matcher(String.valueOf(file.getFileName()));
-                if (name.matches()) {
-                    files.put(Long.valueOf(name.group(1)), file);
-                }
-            });
+            all.forEach(file -> CheckpointNames.sequenceOf(file).ifPresent(sequence -> files.put(sequence, file)));
         } catch (IOException e) {
             throw new CommandFailure(
                     "Cannot list " + directory + " (" + e.getClass().getSimpleName() + "). Check its permissions", e);
@@ -35,14 +27,9 @@ public final class RunFiles {
         return files;
     }
 
-    /** Whether a restart would take the file for a checkpoint. */
-    public static boolean isNamedAsCheckpoint(Path file) {
-        return NAME.matcher(String.valueOf(file.getFileName())).matches();
-    }
-
     /** Whether retention must spare the file. */
-    public static boolean isPinned(Path file) {
-        return Files.exists(file.resolveSibling(file.getFileName() + ".keep"), LinkOption.NOFOLLOW_LINKS);
+    public static boolean isPinned(Path file, long sequence) {
+        return Files.exists(file.resolveSibling(CheckpointNames.pinOf(sequence)), LinkOption.NOFOLLOW_LINKS);
     }
 
     /** Whether a file has gone since it was listed, as happens beside a job that prunes. */
