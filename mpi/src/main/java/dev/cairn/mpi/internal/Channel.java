@@ -2,6 +2,7 @@ package dev.cairn.mpi.internal;
 
 import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Environment;
 import dev.cairn.api.internal.Message;
@@ -50,6 +51,7 @@ public final class Channel {
     private Runnable guard = () -> {};
     private Runnable service = () -> {};
     private @Nullable String brokenBy;
+    private int failedRank = -1;
 
     Channel(Endpoint endpoint, Group group, Context context, Duration timeout, Consumer<String> warnings) {
         this.endpoint = endpoint;
@@ -232,15 +234,18 @@ try {
             while (true) {
                 sort();
                 // Read before the poll: whatever a rank sent before it ended has then been sorted.
-                String end = endpoint.anyEnded() ? endOfAny(awaited.get()) : null;
+                int ended = endpoint.anyEnded() ? firstEnded(awaited.get()) : -1;
                 T result = poll.get();
                 if (result != null) {
                     return result;
                 }
                 throwIfBroken();
                 guard.run();
-                if (end != null) {
-                    throw breakOff(end);
+                if (ended >= 0) {
+                    throw breakOff(
+                            "In " + activity + ", " + name(ended) + " is awaited but has ended: "
+                                    + endpoint.endOf(group.worldRank(ended)),
+                            ended);
                 }
                 watch.serve(awaited, start, 4 * interval);
                 if (waited >= nextQuery) {
@@ -264,7 +269,8 @@ try {
         if (silence >= limit) {
             throw breakOff(
                     matter
-                            + ", which is past the timeout. Check that it is alive and makes the same calls as the others, or raise the timeout");
+                            + ", which is past the timeout. Check that it is alive and makes the same calls as the others, or raise the timeout",
+                    blamed.nextSetBit(0));
         }
         if (!warned && silence >= Math.min(MAX_WARNING_NANOS, limit / 2) && blamed.intersects(awaited)) {
             warnings.accept(matter + "; " + name(rank()) + " is still waiting");
@@ -273,14 +279,11 @@ try {
         return warned;
     }
 
-    private @Nullable String endOfAny(BitSet ranks) {
-        for (int rank = ranks.nextSetBit(0); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
-            String reason = endpoint.endOf(group.worldRank(rank));
-            if (reason != null) {
-                return "In " + activity + ", " + name(rank) + " is awaited but has ended: " + reason;
-            }
-        }
-        return null;
+    private int firstEnded(BitSet ranks) {
+        return ranks.stream()
+                .filter(rank -> endpoint.endOf(group.worldRank(rank)) != null)
+                .findFirst()
+                .orElse(-1);
     }
 
     /** Waits until the letters sent will arrive without this rank, which may now go off and compute. */
@@ -313,8 +316,11 @@ try {
         return call(Transport::allowsThreads);
     }
 
-    public @Nullable String brokenBy() {
-        return brokenBy;
+    /** Breaks this channel too if the other is broken, for the same reason. */
+    public void breakWith(Channel other) {
+        if (other.brokenBy != null) {
+            breakOff(other.brokenBy, other.failedRank);
+        }
     }
 
     public boolean isBroken() {
@@ -324,10 +330,11 @@ try {
     private void throwIfBroken() {
         Message notice = take(ANY, BREAK);
         if (notice != null) {
-            throw breakOff(notice.decoder().text());
+            Decoder in = notice.decoder();
+            throw breakOff(in.text(), in.integer() - 1);
         }
         if (brokenBy != null) {
-            throw new RankFailureException(brokenBy);
+            throw breakOff(brokenBy);
         }
     }
 
@@ -349,8 +356,13 @@ try {
      * may be stuck, so each rank also tells those a power of two away, who do the same.
      */
     public RankFailureException breakOff(String reason) {
+        return breakOff(reason, rank());
+    }
+
+    private RankFailureException breakOff(String reason, int failed) {
         if (brokenBy == null) {
             brokenBy = reason;
+            failedRank = failed;
             endpoint.noteBreak(freight.isBusy());
             BitSet listeners = watch.enquirers();
             listeners.set(0, rank() == 0 ? size() : 1);
@@ -359,9 +371,13 @@ try {
                 listeners.set(Math.floorMod(rank() - step, size()));
             }
             listeners.clear(rank());
-            listeners.stream().forEach(rank -> notify(rank, BREAK, new Encoder().text(reason)));
+            listeners.stream()
+                    .forEach(rank ->
+                            notify(rank, BREAK, new Encoder().text(reason).number(failed + 1)));
         }
-        return new RankFailureException(brokenBy);
+        RankFailureException failure = new RankFailureException(brokenBy);
+        failure.initRank(failedRank);
+        return failure;
     }
 
     /** Sends a letter to a rank that may be lost. */

@@ -70,9 +70,10 @@ private final Channel channel;
             throw agreement.ownFailure == null
                     ? agreement.withKnownFailure(e)
                     : new RankFailureException(
-                            e.getMessage() + ". Before that, " + channel.name(channel.rank()) + " had failed with "
-                                    + agreement.ownFailure,
-                            agreement.ownFailure);
+                                    e.getMessage() + ". Before that, " + channel.name(channel.rank())
+                                            + " had failed with " + agreement.ownFailure,
+                                    agreement.ownFailure)
+                            .initRank(e.rank().orElse(-1));
         } catch (CairnException e) {
             throw e;
         } catch (RuntimeException | Error e) {

@@ -79,7 +79,9 @@ record Failure(String kind, int rank, String message) {
     }
 
     CairnException toException(@Nullable Throwable ownCause) {
-        return KINDS.getOrDefault(kind, CairnException::new).apply(message, ownCause);
+        return KINDS.getOrDefault(kind, CairnException::new)
+                .apply(message, ownCause)
+                .initRank(rank);
     }
 
     Encoder encode(Encoder out) {

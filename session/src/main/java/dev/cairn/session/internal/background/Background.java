@@ -126,10 +126,7 @@ public final class Background {
 
     /** A lost rank is lost to the whole session. */
     public void passOnBreak() {
-        String reason = place.peers().channel().brokenBy();
-        if (reason != null) {
-            foreground.channel().breakOff(reason);
-        }
+        foreground.channel().breakWith(place.peers().channel());
     }
 
     /**
