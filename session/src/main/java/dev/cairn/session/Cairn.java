@@ -1,5 +1,7 @@
 package dev.cairn.session;
 
+import dev.cairn.session.internal.plan.CompressionRules;
+
 import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.CommitListener;
@@ -18,7 +20,7 @@ import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
-import dev.cairn.session.internal.plan.CompressionRules;
+import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.restart.Readers;
 import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.session.internal.timing.EarlySignals;

@@ -16,6 +16,7 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.mpi.internal.RunningTask;
 import dev.cairn.session.internal.report.CheckpointInfo;
+import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.restart.Readers;
 import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.store.Listing;
@@ -79,7 +80,7 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
             if (file == null) {
                 return false;
             }
-            checkpoints.add(CheckpointInfo.of(file.path(), file.id(), file.summary()));
+            checkpoints.add(CheckpointInfo.of(file.path(), file.id(), file.summary(), file.size()));
         } catch (DamagedCheckpointException | FormatTooNewException e) {
             settings.listeners().warn(0, e.getMessage() + ". It is left out of the list");
         }

@@ -135,14 +135,13 @@ final class Commit implements Ballot {
         place.run().prune();
         votes.set(0, vote().view());
         return full.withParentOnly()
-                .encode(new Encoder())
-                .list(place.conclude("commit", full.sequence(), votes), Encoder::bytes);
+                .encode(new Encoder()).number(size).list(place.conclude("commit", full.sequence(), votes), Encoder::bytes);
     }
 
     Report report(Decoder verdict) {
         Identity published = Objects.requireNonNull(attempt);
         return Report.of(
-                CheckpointInfo.of(store.pathOf(published.sequence()), published.id(), Summary.decode(verdict)),
+                CheckpointInfo.of(store.pathOf(published.sequence()), published.id(), Summary.decode(verdict), verdict.number()),
                 verdict.list(Decoder::view),
                 List.of());
     }

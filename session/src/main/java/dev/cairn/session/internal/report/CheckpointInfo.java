@@ -21,7 +21,7 @@ public record CheckpointInfo(
         long size)
         implements Checkpoint {
 
-    public static CheckpointInfo of(Path path, UUID id, Summary summary) {
+    public static CheckpointInfo of(Path path, UUID id, Summary summary, long size) {
         return new CheckpointInfo(
                 path,
                 new Identity(summary.sequence(), id),

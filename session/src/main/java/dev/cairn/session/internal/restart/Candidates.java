@@ -81,7 +81,7 @@ final class Candidates {
                 if (own == null) {
                     throw Store.notShared(path, null);
                 }
-                CheckpointInfo info = CheckpointInfo.of(path, identity.id(), Summary.decode(offer));
+                CheckpointInfo info = CheckpointInfo.of(path, identity.id(), Summary.decode(offer), own.size());
                 StoredCheckpoint.Source source = own.source(offer.view(), collectives.rank(), collectives.size());
                 opened = new OpenCheckpoint(info, source.catalog(), new Restart(source));
                 return opened.restart();

@@ -1,4 +1,4 @@
-package dev.cairn.session.internal.background;
+package dev.cairn.session.internal.async;
 
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.OffHeapCells;

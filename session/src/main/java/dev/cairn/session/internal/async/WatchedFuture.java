@@ -1,4 +1,4 @@
-package dev.cairn.session.internal.background;
+package dev.cairn.session.internal.async;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

@@ -1,4 +1,4 @@
-package dev.cairn.session;
+package dev.cairn.session.internal.report;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.CommitListener;
@@ -7,8 +7,6 @@ import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.WarningListener;
 import dev.cairn.api.internal.RankNames;
-import dev.cairn.session.internal.background.Announcer;
-import dev.cairn.session.internal.report.Report;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -22,17 +20,15 @@ import java.util.function.Consumer;
  * @param timeout that of the sessions, within which a slow listener must be named
  * @param told the subjects that get one warning only, and have had it
  */
-record Listeners(
+public record Listeners(
         List<CommitListener> commits,
         List<RestartListener> restarts,
         List<ProgressListener> progress,
         List<WarningListener> warnings,
         Duration timeout,
-        Set<String> told)
-        implements Announcer {
+        Set<String> told) {
     private static final long SLOW_MILLIS = 5_000;
 
-    @Override
     public void committed(int rank, Report report) {
         if (rank == 0) {
             Log.info(() -> "Committed " + report.headline());
@@ -40,11 +36,10 @@ record Listeners(
         tell(rank, commits, listener -> listener.committed(rank, report));
     }
 
-    void commitFailed(int rank, CairnException failure) {
+    public void commitFailed(int rank, CairnException failure) {
         tell(rank, commits, listener -> listener.commitFailed(rank, failure));
     }
 
-    @Override
     public void failedInBackground(int rank, CairnException failure) {
         if (rank == 0) {
             warn(0, String.valueOf(failure.getMessage()));
@@ -52,33 +47,33 @@ record Listeners(
         commitFailed(rank, failure);
     }
 
-    void restored(int rank, Report report) {
+    public void restored(int rank, Report report) {
         if (rank == 0) {
             Log.info(() -> "Loaded " + report.headline());
         }
         tell(rank, restarts, listener -> listener.restored(rank, report));
     }
 
-    void loadFailed(int rank, CairnException failure) {
+    public void loadFailed(int rank, CairnException failure) {
         tell(rank, restarts, listener -> listener.loadFailed(rank, failure));
     }
 
-    void progressed(Progress event) {
+    public void progressed(Progress event) {
         tell(event.rank(), progress, listener -> listener.progressed(event));
     }
 
-    void warnOnce(int rank, String subject, String message) {
+    public void warnOnce(int rank, String subject, String message) {
         if (told.add(subject)) {
             warn(rank, message);
         }
     }
 
-    void warn(int rank, String message) {
+    public void warn(int rank, String message) {
         Log.warn(message);
         tell(rank, warnings, listener -> listener.warned(rank, message), Log::warn);
     }
 
-    @Override
+    /** Runs the application's code, and warns if it is slow. */
     public void watch(int rank, String what, Runnable code) {
         watch(rank, what, code, message -> warn(rank, message));
     }

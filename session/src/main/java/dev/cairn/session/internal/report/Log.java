@@ -1,4 +1,4 @@
-package dev.cairn.session;
+package dev.cairn.session.internal.report;
 
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
