@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.UUID;
 
 /** A published checkpoint: one HDF5 file that never changes. All calls are local. */
 public interface Checkpoint {
@@ -28,5 +29,10 @@ public interface Checkpoint {
     /** Its size in bytes. */
     default long size() {
         throw new UnsupportedOperationException(getClass().getName() + " does not implement size()");
+    }
+
+    /** What tells it from every other checkpoint. A copy has the same. */
+    default UUID id() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement id()");
     }
 }

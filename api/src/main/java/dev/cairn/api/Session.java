@@ -3,6 +3,7 @@ package dev.cairn.api;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -57,6 +58,25 @@ public interface Session extends AutoCloseable {
     /** The checkpoint that this session last loaded from. Local. */
     Optional<Checkpoint> restoredFrom();
 
+    /** A copy of this rank's set of managed objects, which compares by identity. Local. */
+    default Set<Object> managed() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement managed()");
+    }
+
+    /**
+     * The groups and arrays of a checkpoint that a commit of this rank's managed objects alone would leave out or start
+     * afresh: those of objects that are not managed, or were neither loaded nor in the last commit, and that commit's
+     * writes. A member that a loaded class has dropped is not among them; the load tells of that. Local.
+     */
+    default List<String> wouldLose(CheckpointReader stored) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement wouldLose()");
+    }
+
+    /** Whether {@link #begin()} has started a transaction that has not ended. Local. */
+    default boolean inTransaction() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement inTransaction()");
+    }
+
     /**
      * Starts a transaction. Every rank calls it, but it waits for nobody.
      *
@@ -98,6 +118,15 @@ public interface Session extends AutoCloseable {
      */
     default CompletableFuture<CommitReport> commitAsync() {
         return CompletableFuture.completedFuture(commit());
+    }
+
+    /**
+     * Waits for the {@link #commitAsync()} that is in flight, if there is one, and for its listeners. Local.
+     *
+     * @throws CairnException the failure of that commit, unless this rank has looked at it; this counts as looking
+     */
+    default void awaitCommit() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement awaitCommit()");
     }
 
     /**

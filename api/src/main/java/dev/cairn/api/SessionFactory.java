@@ -2,6 +2,7 @@ package dev.cairn.api;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The long-lived entry point for one directory of checkpoints. Thread-safe: ranks that are threads may share it. */
 public interface SessionFactory {
@@ -13,6 +14,11 @@ public interface SessionFactory {
 
     /** The checkpoints, oldest first. A file whose header cannot be understood is left out, with a warning. Local. */
     List<Checkpoint> checkpoints();
+
+    /** The last of {@link #checkpoints()}, found without opening older files. Its cells are not verified. Local. */
+    default Optional<Checkpoint> latest() {
+        return checkpoints().stream().reduce((older, newer) -> newer);
+    }
 
     /**
      * The same settings, in the subdirectory {@code name}. Local.
@@ -26,6 +32,11 @@ public interface SessionFactory {
 
     /** Hands a pinned checkpoint back to retention. Local. */
     void unpin(Checkpoint checkpoint);
+
+    /** Whether a checkpoint is in this directory, and pinned: by {@link #pin}, by hand or after a {@link Slip}. Local. */
+    default boolean isPinned(Checkpoint checkpoint) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement isPinned()");
+    }
 
     /**
      * Applies this factory's retention as if the newest checkpoint had just been committed. Before it deletes anything it

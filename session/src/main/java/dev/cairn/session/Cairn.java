@@ -20,6 +20,9 @@ import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.session.internal.async.AsyncCommit;
+import dev.cairn.session.internal.commit.CompressionRules;
+import dev.cairn.session.internal.commit.Layout;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.restart.Readers;
 import dev.cairn.session.internal.safeguard.SlipRules;
@@ -89,6 +92,11 @@ public final class Cairn {
     private static CheckpointReader open(Path file, Storage storage) {
         return Readers.open(
                 new DirectoryStore(storage, file.resolveSibling(""), DEFAULT_ALIGNMENT, warning -> {}), storage, file);
+    }
+
+    /** Whether this is the thread of a {@link Session#commitAsync()}, for which that session's next commit waits. Local. */
+    public static boolean onCommitThread() {
+        return AsyncCommit.isAnyCommitThread();
     }
 
     private static Storage storage(StorageLayer... layers) {

@@ -27,6 +27,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The sessions and the checkpoints of one directory. */
@@ -74,6 +75,22 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
         return List.copyOf(checkpoints);
     }
 
+    @Override
+    public Optional<Checkpoint> latest() {
+        Storage storage = settings.storage(0);
+        List<Checkpoint> found = new ArrayList<>();
+        for (long sequence : Listing.confirmed(storage, directory).sequences().descendingSet()) {
+            if (!describe(storage, sequence, found)) {
+                // A writer has pruned it, so the listing is out of date.
+                return SessionFactory.super.latest();
+            }
+            if (!found.isEmpty()) {
+                break;
+            }
+        }
+        return found.stream().findFirst();
+    }
+
     /** Adds a checkpoint to the list if it can be understood, and tells whether its file is still there. */
     private boolean describe(Store store, long sequence, List<Checkpoint> checkpoints) {
         try (StoredCheckpoint file = store.openIfPresent(store.pathOf(sequence))) {
@@ -111,6 +128,16 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
     @Override
     public void unpin(Checkpoint checkpoint) {
         store().setPinned(identityOf(checkpoint), false);
+    }
+
+    @Override
+    public boolean isPinned(Checkpoint checkpoint) {
+        Storage storage = settings.storage(0);
+        List<Checkpoint> here = new ArrayList<>();
+        if (Listing.of(storage, directory).pinned().contains(checkpoint.sequence())) {
+            describe(storage, checkpoint.sequence(), here);
+        }
+        return here.stream().anyMatch(each -> each.id().equals(checkpoint.id()));
     }
 
     @Override

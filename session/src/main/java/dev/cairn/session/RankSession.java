@@ -4,6 +4,7 @@ import dev.cairn.storage.internal.store.RunHistory;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
+import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.ConflictException;
@@ -37,9 +38,12 @@ import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.ManagedObjects;
 import dev.cairn.session.internal.transaction.Replacement;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -79,7 +83,7 @@ final class RankSession implements Session {
         probe = new DirectoryProbe(place, safeguard);
         loader = new Loader(place, mapper, audit);
         importer = new Importer(place, mapper, audit);
-        committer = new Committer(settings.compression(), audit);
+        committer = new Committer(settings.compression(), audit, listeners::publishing);
         state = new SessionState(rank(), mapper, loader, async, managed);
     }
 
@@ -162,6 +166,23 @@ final class RankSession implements Session {
     }
 
     @Override
+    public Set<Object> managed() {
+        Set<Object> copy = Collections.newSetFromMap(new IdentityHashMap<>());
+        copy.addAll(managed.list());
+        return copy;
+    }
+
+    @Override
+    public List<String> wouldLose(CheckpointReader stored) {
+        return state.wouldLose(stored);
+    }
+
+    @Override
+    public boolean inTransaction() {
+        return state.inTransaction();
+    }
+
+    @Override
     public void begin() {
         state.begin();
     }
@@ -190,6 +211,12 @@ final class RankSession implements Session {
                 (peers, copy) -> write(place.with(peers), AsyncCommit.CALL, () -> copy);
         return commit(AsyncCommit.CALL, (timer, contents) -> async.prepare(timer, contents, write))
                 .get();
+    }
+
+    @Override
+    public void awaitCommit() {
+        state.checkIdle("awaitCommit()");
+        async.await();
     }
 
     private <T> T commit(String call, BiFunction<CommitTimer, Supplier<Contents>, T> work) {
@@ -275,6 +302,7 @@ final class RankSession implements Session {
     @Override
     public void importFrom(Path file) {
         read("importFrom(" + file.getFileName() + ")", call -> importer.fill(call, file, managed.list()), e -> {});
+        state.read(null);
     }
 
     @Override
@@ -282,6 +310,7 @@ final class RankSession implements Session {
         String name = "importFrom(" + file.getFileName() + ", " + type.getName() + ".class)";
         Replacement<T> replacement = new Replacement<>(type, managed, mapper);
         replacement.adopt(read(name, call -> importer.create(call, file, type, replacement::find), e -> {}));
+        state.read(replacement);
         return replacement.adopted();
     }
 
@@ -289,10 +318,11 @@ final class RankSession implements Session {
             String name, Function<String, Loader.@Nullable Loaded> work, @Nullable Replacement<?> replacement) {
         Optional<Loader.Loaded> result =
                 read(name, call -> Optional.ofNullable(work.apply(call)), e -> listeners.loadFailed(rank(), e));
+        if (replacement != null) {
+            result.ifPresent(loaded -> replacement.adopt(loaded.objects()));
+        }
+        state.read(replacement);
         result.ifPresent(loaded -> {
-            if (replacement != null) {
-                replacement.adopt(loaded.objects());
-            }
             unaudited = true;
             state.restored(loaded);
             listeners.restored(rank(), loaded.report());

@@ -1,6 +1,7 @@
 package dev.cairn.session;
 
 import dev.cairn.api.Checkpoint;
+import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.Slip;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Finding;
@@ -11,6 +12,7 @@ import dev.cairn.session.internal.restart.Loader;
 import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.ManagedObjects;
+import dev.cairn.session.internal.transaction.Replacement;
 import dev.cairn.session.internal.transaction.Transaction;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +27,7 @@ final class SessionState {
     private final Loader loader;
     private final AsyncCommit async;
     private final ManagedObjects managed;
+    private final SavedObjects saved = new SavedObjects();
     private @Nullable Transaction transaction;
     private @Nullable Checkpoint restoredFrom;
     /** A collective call is under way, so any call now comes from a callback. */
@@ -63,6 +66,7 @@ final class SessionState {
 
     void keepTransaction() {
         loader.committed();
+        saved.committed(managed.list(), transaction == null ? List.of() : transaction.writes());
         managed.commit();
         transaction = null;
         sealed = false;
@@ -77,6 +81,19 @@ final class SessionState {
 
     void dropTransaction() {
         dropTransaction(state -> true, true);
+    }
+
+    /** A load or an import has filled the managed objects, or has created these. */
+    void read(@Nullable Replacement<?> created) {
+        if (created == null) {
+            saved.filled(managed.list());
+        } else {
+            saved.created(created.adopted());
+        }
+    }
+
+    List<String> wouldLose(CheckpointReader stored) {
+        return saved.wouldLose(stored, managed, mapper);
     }
 
     void restored(Loader.Loaded loaded) {

@@ -75,6 +75,21 @@ class BackgroundFailureTest extends OnThreads {
     }
 
     @Test
+    void awaitCommitThrowsTheFailureOnceAndThatCountsAsLooking() {
+        on(2, (session, rank) -> {
+            failingCommit(session, rank);
+            if (rank == 1) {
+                assertThatThrownBy(session::awaitCommit)
+                        .isInstanceOfSatisfying(
+                                StorageException.class,
+                                e -> assertThat(e.rank()).hasValue(0));
+                session.awaitCommit();
+            }
+            assertThat(commit(session).checkpoint().sequence()).isEqualTo(1);
+        });
+    }
+
+    @Test
     void theLastCommitIsWrittenAndCloseThrowsTheFailureBeforeIt() {
         cairn = builder().checkpointWhen(CheckpointPolicy.before(Instant.EPOCH)).build();
         Ranks.threads(2, world -> {

@@ -128,6 +128,7 @@ final class Commit implements Ballot {
     @Override
     public Encoder decide(List<ByteBuffer> votes) {
         Summary full = Objects.requireNonNull(summary);
+        committer.publishing(finished.identity().id());
         peers.meter().enter(Phase.SYNC);
         place.run().publish(Objects.requireNonNull(attempt));
         committer.audit().published();

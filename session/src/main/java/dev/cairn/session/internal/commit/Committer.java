@@ -12,6 +12,8 @@ import dev.cairn.session.internal.safeguard.CommitAudit;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.storage.internal.catalog.PieceCodec;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A session's commits, and what they keep from one to the next. */
@@ -21,10 +23,11 @@ public final class Committer {
     private final int threads;
     private final CommitAudit audit;
 
-    private List<PieceRecord> records = List.of();
+    private final Consumer<UUID> beforePublishing;
+private List<PieceRecord> records = List.of();
     private Encoder pieceTable = new Encoder();
 
-    public Committer(CompressionRules compression, CommitAudit audit) {
+    public Committer(CompressionRules compression, CommitAudit audit, Consumer<UUID> beforePublishing) { this.beforePublishing = beforePublishing;
         planner = new Planner(compression);
         threads = compression.threads();
         this.audit = audit;
@@ -41,6 +44,10 @@ public final class Committer {
             audit.countCommit();
             throw e;
         }
+    }
+
+    void publishing(UUID id) {
+        beforePublishing.accept(id);
     }
 
     CommitAudit audit() {

@@ -38,6 +38,11 @@ public record CheckpointInfo(
     }
 
     @Override
+    public UUID id() {
+        return identity.id();
+    }
+
+    @Override
     public String toString() {
         return path.toString();
     }

@@ -10,6 +10,7 @@ import dev.cairn.api.internal.RankNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -34,6 +35,10 @@ public record Listeners(
             Log.info(() -> "Committed " + report.headline());
         }
         tell(rank, commits, listener -> listener.committed(rank, report));
+    }
+
+    public void publishing(UUID id) {
+        tell(0, commits, listener -> listener.publishing(id));
     }
 
     public void commitFailed(int rank, CairnException failure) {

@@ -1,0 +1,50 @@
+package dev.cairn.session;
+
+import dev.cairn.api.CheckpointReader;
+import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.session.internal.transaction.Contribution;
+import dev.cairn.session.internal.transaction.ManagedObjects;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The objects that were in a session's last commit, or have been loaded since. Others may lack their stored state. */
+final class SavedObjects {
+    /** Weak, since a program may remove an object to free its memory. */
+    private final List<WeakReference<Object>> objects = new ArrayList<>();
+
+    private Set<String> committedWrites = Set.of();
+
+    void committed(List<Object> managed, List<Contribution> writes) {
+        filled(managed);
+        committedWrites = writes.stream().map(Contribution::path).collect(Collectors.toSet());
+    }
+
+    void filled(List<Object> managed) {
+        objects.clear();
+        created(managed);
+    }
+
+    void created(List<?> loaded) {
+        objects.removeIf(each -> each.refersTo(null));
+        loaded.forEach(each -> objects.add(new WeakReference<>(each)));
+    }
+
+    /** The members of a loaded object are the load's concern: only it knows which were renamed. */
+    List<String> wouldLose(CheckpointReader stored, ManagedObjects managed, Mapper mapper) {
+        Set<String> kept = objects.stream()
+                .map(WeakReference::get)
+                .filter(each -> each != null && managed.contains(each))
+                .map(mapper::groupOrClassOf)
+                .collect(Collectors.toSet());
+        return Stream.concat(
+                        stored.groups().stream().filter(group -> !kept.contains(group)),
+                        stored.arrays().stream()
+                                .filter(array -> committedWrites.contains(array)
+                                        || !kept.contains(array.substring(0, array.lastIndexOf('/')))))
+                .toList();
+    }
+}
