@@ -79,7 +79,7 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
     }
 
     private void restore(Map<String, Object> states) {
-        Session session = Forwarding.of(Session.class, "the session of the default run", run::handle);
+        Session session = new RunSession("the session of the default run", () -> run, any -> {}, () -> {});
         try {
             if (!states.isEmpty()) {
                 states.values().forEach(session::persist);
@@ -139,16 +139,14 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
     }
 
     /** The new checkpoint would hide the one before it from the next start, and retention may delete that. */
-    private void refuseLoss(Session session, Inventory inventory) {
-        Optional<Checkpoint> previous = session.restoredFrom()
-                .filter(checkpoint -> !inventory.committedSinceLoad())
-                .or(() -> runs.checkpoints("").stream().reduce((older, newer) -> newer));
+    private void refuseLoss(Session session, Optional<Checkpoint> loaded) {
+        Optional<Checkpoint> previous = loaded.or(runs::latest);
         if (previous.isEmpty()) {
             return;
         }
         try (CheckpointReader reader =
                 LayeredReaders.of(context).apply(previous.get().path())) {
-            List<String> lost = inventory.wouldLose(reader).stream()
+            List<String> lost = session.wouldLose(reader).stream()
                     .filter(path -> !slips.allows(Slip.DROPPED_STATE, path))
                     .toList();
             if (!lost.isEmpty()) {

@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -129,6 +130,10 @@ public final class CairnRuns {
         return false;
     }
 
+    Optional<Checkpoint> latest() {
+        return factory.latest();
+    }
+
     boolean canList() {
         return properties.root().isPresent();
     }
@@ -148,15 +153,9 @@ public final class CairnRuns {
 
     /** A session that is, at each call, that of the calling thread's run. */
     Session currentSession() {
-        return Forwarding.of(Session.class, "the session of the current run", call -> {
-            SharedSession run = current();
-            if (call.name().equals("close")) {
-                throw run.misuse("is not closed through the injected Session; close the CairnRun, or the application");
-            }
-            if (call.name().equals("begin")) {
-                checkRestored(run);
-            }
-            return run.handle(call);
+        return new RunSession("the session of the current run", this::current, this::checkRestored, () -> {
+            throw current()
+                    .misuse("is not closed through the injected Session; close the CairnRun, or the application");
         });
     }
 
@@ -195,13 +194,7 @@ public final class CairnRuns {
         BoundRun(String name, SharedSession shared) {
             this.name = name;
             this.shared = shared;
-            session = Forwarding.of(Session.class, "the session of the run " + name, call -> {
-                if (call.name().equals("close")) {
-                    close();
-                    return null;
-                }
-                return shared.handle(call);
-            });
+            session = new RunSession("the session of the run " + name, () -> shared, any -> {}, this::close);
             if (bound.get() == null) {
                 bound.set(new ArrayDeque<>());
             }

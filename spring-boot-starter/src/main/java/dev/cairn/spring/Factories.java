@@ -66,7 +66,7 @@ final class Factories implements SmartInitializingSingleton {
                         return Forwarding.of(
                                 Session.class, session.toString(), each -> ProxyTargets.forward(each, session));
                     }
-                    if (result instanceof SessionFactory child && call.name().equals("forRun")) {
+                    if (result instanceof SessionFactory child) {
                         List<String> below = Stream.concat(run.stream(), Stream.of((String) call.arguments()[0]))
                                 .toList();
                         return wrap(below, () -> child, SingletonSupplier.of(() -> build(below))::obtain);
@@ -90,7 +90,7 @@ final class Factories implements SmartInitializingSingleton {
     private List<CairnBuilderCustomizer> collect() {
         List<CairnBuilderCustomizer> all = new ArrayList<>();
         context.getBeanProvider(OwnCheckpoints.class)
-                .ifAvailable(own -> all.add(builder -> builder.layer(own.layer())));
+                .ifAvailable(own -> all.add(builder -> builder.onCommit(own.listener())));
         collect(all, StorageLayer.class, Cairn.Builder::layer);
         collect(all, CommitListener.class, Cairn.Builder::onCommit);
         collect(all, RestartListener.class, Cairn.Builder::onRestart);

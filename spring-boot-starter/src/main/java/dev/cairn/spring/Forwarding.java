@@ -12,10 +12,6 @@ final class Forwarding {
 
     /** One call of a wrapper. */
     record Call(Method method, @Nullable Object[] arguments) {
-        String name() {
-            return method.getName();
-        }
-
         @Nullable
         Object on(Object target) {
             return ReflectionUtils.invokeMethod(method, target, arguments);

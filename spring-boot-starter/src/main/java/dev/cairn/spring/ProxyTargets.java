@@ -2,6 +2,7 @@ package dev.cairn.spring;
 
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Session;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
@@ -10,16 +11,13 @@ import org.springframework.aop.framework.Advised;
 final class ProxyTargets {
     private ProxyTargets() {}
 
-    /** Makes a call on a session, with the target in place of a proxy that it is asked to manage. */
+    /** Makes a call on a session. Where that takes just an object, it gets the target in place of a proxy. */
     static @Nullable Object forward(Forwarding.Call call, Session session) {
-        switch (call.name()) {
-            case "persist" -> session.persist(targetOf(Objects.requireNonNull(call.arguments()[0], "state")));
-            case "remove" -> session.remove(targetOf(Objects.requireNonNull(call.arguments()[0], "state")));
-            default -> {
-                return call.on(session);
-            }
+        Object[] arguments = call.arguments();
+        if (Arrays.equals(call.method().getParameterTypes(), new Class<?>[] {Object.class})) {
+            arguments[0] = targetOf(Objects.requireNonNull(arguments[0], "state"));
         }
-        return null;
+        return call.on(session);
     }
 
     static Object targetOf(Object bean) {

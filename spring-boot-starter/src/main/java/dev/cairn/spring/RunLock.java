@@ -1,15 +1,13 @@
 package dev.cairn.spring;
 
 import dev.cairn.api.TransactionException;
+import dev.cairn.session.Cairn;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Gives a run to one thread at a time, in order of arrival, and never waits without limit. */
 final class RunLock extends ReentrantLock {
-    /** How a session names the thread of a {@code commitAsync()}; nothing else marks it. */
-    private static final String COMMIT_THREAD = "cairn-commit-";
-
     private final transient Thread opener = Thread.currentThread();
     private final String run;
     private final Duration timeout;
@@ -22,7 +20,7 @@ final class RunLock extends ReentrantLock {
 
     void acquire() {
         // The job's next commit holds its run while it waits for that thread, to which the job's run is not even bound.
-        if (Thread.currentThread().getName().startsWith(COMMIT_THREAD) && Thread.currentThread() != opener) {
+        if (Cairn.onCommitThread() && Thread.currentThread() != opener) {
             throw new TransactionException(
                     run
                             + " cannot be used on the thread of an asynchronous commit; let the listener hand that to another thread");

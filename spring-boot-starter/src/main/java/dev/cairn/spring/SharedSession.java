@@ -1,19 +1,19 @@
 package dev.cairn.spring;
 
 import dev.cairn.api.CairnException;
+import dev.cairn.api.Checkpoint;
+import dev.cairn.api.Due;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Session;
 import dev.cairn.api.Slip;
 import dev.cairn.api.TransactionException;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,23 +25,24 @@ import org.slf4j.LoggerFactory;
  */
 final class SharedSession {
     private static final Logger LOG = LoggerFactory.getLogger("dev.cairn");
-    private static final Set<String> CHANGES = Set.of("persist", "remove", "tag", "write", "writeLazily");
-    private static final Set<String> FILLS = Set.of("load", "reload", "importFrom");
 
     private final String description;
     private final Supplier<Session> opener;
     private final RunLock lock;
     private final Slips slips;
     private final Consumer<SharedSession> whenClosed;
-    private final Inventory inventory = new Inventory();
     private @Nullable Session session;
     private @Nullable OpenTransaction transaction;
-    private CompletableFuture<?> lastAsync = CompletableFuture.completedFuture(null);
     /** A commit or a load is under way, so a call now comes from a callback or a listener. */
     private boolean busy;
     /** The objects may hold the changes of work that did not finish. */
     private boolean halfDone;
 
+    /** The run was asked to stop, so a commit is written even after a failure in the background. */
+    private boolean stopping;
+
+    private boolean committedSinceLoad;
+    private boolean committedSomething;
     private boolean warnedOfEmpty;
 
     private volatile boolean closed;
@@ -51,6 +52,9 @@ final class SharedSession {
         final boolean managed;
         final boolean readOnly;
         boolean rollbackOnly;
+        private Set<Object> objectsAtBegin = Set.of();
+        private boolean wrote;
+        private boolean tagged;
 
         OpenTransaction(boolean managed, boolean readOnly) {
             this.managed = managed;
@@ -67,54 +71,119 @@ final class SharedSession {
         slips = properties.slips();
     }
 
-    /** Makes a call of {@link Session} for the application. */
-    @Nullable
-    Object handle(Forwarding.Call call) {
-        String name = call.name();
-        if (name.equals("rollback") && !lock.isHeldByCurrentThread()) {
-            // This thread has no transaction, and must not end another's.
-            return null;
-        }
-        return locked(() -> {
-            boolean ends = name.equals("rollback") || name.startsWith("commit");
-            if (transaction != null && transaction.managed && (ends || name.equals("begin"))) {
-                throw misuse("is in a transaction that Spring ends; do not call " + name + "() in it");
-            }
-            if (transaction != null && transaction.readOnly && CHANGES.contains(name)) {
+    <T> T ask(Function<Session, T> call) {
+        return locked(() -> call.apply(session()));
+    }
+
+    void use(Consumer<Session> call) {
+        ask(returningTrue(call));
+    }
+
+    static Function<Session, Boolean> returningTrue(Consumer<Session> call) {
+        return target -> {
+            call.accept(target);
+            return true;
+        };
+    }
+
+    void change(String name, Consumer<Session> call) {
+        use(target -> {
+            if (transaction != null && transaction.readOnly) {
                 throw misuse("is in a read-only transaction, which cannot " + name + "()");
             }
-            if (name.equals("begin")) {
-                begin(new OpenTransaction(false, false));
-                return null;
-            }
-            if (ends && transaction != null && !busy) {
-                return end(!name.equals("rollback"), call::on);
-            }
-            Object result = FILLS.contains(name) && !busy ? load(call) : ProxyTargets.forward(call, session());
-            inventory.note(call, result);
-            return result;
+            call.accept(target);
         });
     }
 
-    private @Nullable Object load(Forwarding.Call call) {
-        Session target = session();
-        boolean before = halfDone;
-        halfDone = true;
-        busy = true;
-        try {
-            Object result = call.on(target);
-            // An import, or loading one class or nothing, may leave other objects as they were.
-            halfDone = before
-                    && (call.name().equals("importFrom")
-                            || result instanceof List
-                            || Optional.empty().equals(result));
-            return result;
-        } catch (CairnException e) {
-            // A call that is out of order is refused before it fills anything.
-            halfDone = !(isOfLastAsync(e) || e instanceof TransactionException) || before;
-            throw e;
-        } finally {
-            busy = false;
+    void write(String name, Consumer<Session> call) {
+        change(name, call.andThen(target -> Objects.requireNonNull(transaction).wrote = true));
+    }
+
+    void tag(String key, String value) {
+        change("tag", target -> {
+            target.tag(key, value);
+            Objects.requireNonNull(transaction).tagged = true;
+        });
+    }
+
+    Due checkpointDue() {
+        return ask(target -> {
+            Due due = target.checkpointDue();
+            stopping |= due.stop();
+            return due;
+        });
+    }
+
+    /** Another thread's transaction does not count. */
+    boolean inTransaction() {
+        return lock.isHeldByCurrentThread()
+                && transaction != null
+                && (transaction.readOnly || session().inTransaction());
+    }
+
+    <T> T load(Function<Session, T> call, Predicate<T> filledAll) {
+        return fill(
+                target -> {
+                    T result = call.apply(target);
+                    committedSinceLoad = false;
+                    return result;
+                },
+                filledAll);
+    }
+
+    /** An import, or loading one class or nothing, may leave other objects as they were: {@code filledAll} tells. */
+    <T> T fill(Function<Session, T> call, Predicate<T> filledAll) {
+        return ask(target -> {
+            if (busy) {
+                return call.apply(target);
+            }
+            // The call would throw the same failure, but then it could not be told from one that has changed objects.
+            target.awaitCommit();
+            boolean before = halfDone;
+            halfDone = true;
+            busy = true;
+            try {
+                T result = call.apply(target);
+                halfDone = before && !filledAll.test(result);
+                return result;
+            } catch (TransactionException e) {
+                // A call that is out of order is refused before it fills anything.
+                halfDone = before;
+                throw e;
+            } finally {
+                busy = false;
+            }
+        });
+    }
+
+    void beginByHand() {
+        use(target -> {
+            refuseIfManaged("begin");
+            begin(new OpenTransaction(false, false));
+        });
+    }
+
+    <T> T commitByHand(String name, Function<Session, T> call) {
+        return endByHand(name, true, call);
+    }
+
+    /** A thread that has no transaction must not end another's. */
+    void rollbackByHand() {
+        if (lock.isHeldByCurrentThread()) {
+            endByHand("rollback", false, returningTrue(Session::rollback));
+        }
+    }
+
+    private <T> T endByHand(String name, boolean commits, Function<Session, T> call) {
+        return ask(target -> {
+            refuseIfManaged(name);
+            return transaction != null && !busy ? end(commits, call) : call.apply(target);
+        });
+    }
+
+    private void refuseIfManaged(String name) {
+        if (transaction != null && transaction.managed) {
+            throw misuse("is in a transaction that Spring ends; do not call " + name + "() in it");
         }
     }
 
@@ -127,11 +196,11 @@ final class SharedSession {
             }
             if (!next.readOnly) {
                 session().begin();
-                inventory.begin();
+                next.objectsAtBegin = session().managed();
             }
             transaction = next;
             lock.lock();
-            return null;
+            return next;
         });
     }
 
@@ -145,57 +214,77 @@ final class SharedSession {
         return transaction != null && transaction.managed ? transaction : null;
     }
 
-    @SuppressWarnings(
-            "FutureReturnValueIgnored") // The session throws an unseen failure from its next commit, load or close.
+    /** The session throws an unseen failure in the background from its next commit, load or close. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     void commit(boolean async) {
-        end(true, async ? Session::commitAsync : Session::commit);
+        endManaged(true, async ? Session::commitAsync : Session::commit);
     }
 
     /** Does nothing if a failed commit has ended the transaction. */
     void rollback() {
         if (lock.isHeldByCurrentThread() && transaction != null) {
-            end(false, target -> {
-                target.rollback();
-                return null;
-            });
+            endManaged(false, returningTrue(Session::rollback));
         }
     }
 
-    private @Nullable Object end(boolean commits, Function<Session, @Nullable Object> ending) {
-        boolean readOnly = Objects.requireNonNull(transaction).readOnly;
+    private void endManaged(boolean commits, Function<Session, ?> ending) {
+        if (Objects.requireNonNull(transaction).readOnly) {
+            leaveTransaction();
+        } else {
+            end(commits, ending);
+        }
+    }
+
+    private <T> T end(boolean commits, Function<Session, T> ending) {
+        OpenTransaction open = Objects.requireNonNull(transaction);
         busy = true;
+        halfDone = true;
         try {
-            if (readOnly) {
-                return null;
-            }
-            halfDone = true;
             if (commits) {
-                checkNotEmptied();
+                checkNotEmptied(open);
             }
-            Object result = ending.apply(session());
+            if (commits && !stopping && !open.wrote && session().managed().equals(open.objectsAtBegin)) {
+                // The method did finish, and a rollback drops nothing, so an earlier failure leaves the objects whole.
+                halfDone = false;
+                session().awaitCommit();
+                halfDone = true;
+            }
+            T result = ending.apply(session());
             halfDone = !commits;
-            inventory.end(commits);
-            if (result instanceof CompletableFuture<?> future) {
-                lastAsync = future;
+            if (commits) {
+                noteCommit(open);
             }
             return result;
         } catch (RuntimeException | Error e) {
-            // The method did finish. Unless its rollback drops something, the objects are as good as after a commit.
-            halfDone = !(commits && isOfLastAsync(e) && inventory.changedOnlyFields());
-            inventory.end(e instanceof OutcomeUnknownException);
+            if (e instanceof OutcomeUnknownException) {
+                noteCommit(open);
+            }
             // A commit ends its transaction for Cairn's own exceptions only.
             session().rollback();
             throw e;
         } finally {
             busy = false;
-            transaction = null;
-            release();
+            leaveTransaction();
         }
     }
 
+    private void leaveTransaction() {
+        transaction = null;
+        release();
+    }
+
+    private void noteCommit(OpenTransaction open) {
+        committedSomething = !isEmpty(open);
+        committedSinceLoad = true;
+    }
+
+    private boolean isEmpty(OpenTransaction open) {
+        return !open.wrote && !open.tagged && session().managed().isEmpty();
+    }
+
     /** The session tells only of an empty commit that is its first, but any transactional method may make a later one. */
-    private void checkNotEmptied() {
-        if (warnedOfEmpty || !inventory.hasBecomeEmpty() || slips.allowsEverywhere(Slip.UNSTORED_STATE)) {
+    private void checkNotEmptied(OpenTransaction open) {
+        if (warnedOfEmpty || !committedSomething || !isEmpty(open) || slips.allowsEverywhere(Slip.UNSTORED_STATE)) {
             return;
         }
         String remedy = "Persist its state first, or make the transaction read-only";
@@ -206,43 +295,28 @@ final class SharedSession {
         LOG.warn("{} committed an empty checkpoint. {}", description, remedy);
     }
 
-    /** Whether a call only threw the failure of the commit in the background before it, and so did nothing else. */
-    private boolean isOfLastAsync(Throwable thrown) {
-        if (!lastAsync.isCompletedExceptionally()) {
-            return false;
-        }
-        Throwable failure = lastAsync.handle((report, e) -> e).join();
-        if (!thrown.equals(failure)) {
-            // The session will not throw a failure that has been looked at.
-            awaitLastCommit();
-        }
-        lastAsync = CompletableFuture.completedFuture(null);
-        return thrown.equals(failure);
-    }
-
-    /** Commits the managed objects as they are, unless they may hold unfinished work or {@code check} throws. */
-    void commitIfSettled(BiConsumer<Session, Inventory> check) {
+    /**
+     * Commits the managed objects as they are, unless they may hold unfinished work or {@code check} throws. That is given
+     * the checkpoint that was last loaded, unless a commit has followed.
+     */
+    void commitIfSettled(BiConsumer<Session, Optional<Checkpoint>> check) {
         locked(() -> {
             if (transaction != null || halfDone) {
                 throw misuse("has objects that may be half changed, by a transaction or a load that did not finish");
             }
-            if (session != null && inventory.hasObjects()) {
-                awaitLastCommit();
-                check.accept(session, inventory);
+            if (session != null && !session.managed().isEmpty()) {
+                try {
+                    // A failure that nobody has looked at would take the place of this commit.
+                    session.awaitCommit();
+                } catch (CairnException e) {
+                    LOG.warn("The last asynchronous commit failed: {}", e.getMessage());
+                }
+                check.accept(session, session.restoredFrom().filter(loaded -> !committedSinceLoad));
                 begin(new OpenTransaction(true, false));
                 commit(false);
             }
-            return null;
+            return true;
         });
-    }
-
-    /** A failure that nobody has looked at would take the place of the next commit. */
-    private void awaitLastCommit() {
-        try {
-            lastAsync.join();
-        } catch (CompletionException e) {
-            LOG.warn("The last asynchronous commit failed: {}", e.getMessage());
-        }
     }
 
     /** Opens the session now, if it is not yet open. */
@@ -260,8 +334,7 @@ final class SharedSession {
     /** Leaves a transaction that this thread began by hand to the session's close(), which tells of the work in it. */
     void abandonOwnTransaction() {
         if (lock.isHeldByCurrentThread() && transaction != null && !transaction.managed && !busy) {
-            transaction = null;
-            release();
+            leaveTransaction();
         }
     }
 
@@ -280,7 +353,7 @@ final class SharedSession {
         }
     }
 
-    private @Nullable Object locked(Supplier<@Nullable Object> work) {
+    private <T> T locked(Supplier<T> work) {
         lock.acquire();
         try {
             if (closed && transaction == null) {

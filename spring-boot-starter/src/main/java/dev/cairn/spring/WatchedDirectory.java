@@ -159,7 +159,7 @@ final class WatchedDirectory {
         Known known = files.computeIfAbsent(file, key -> new Known());
         if (!stamp.equals(known.stamp)) {
             known.stamp = stamp;
-            known.settled = own.contains(stamp);
+            known.settled = false;
             known.looks = 0;
         }
         // A client's cache can make a sound file look damaged, so it is tried again, at growing intervals.
@@ -169,7 +169,9 @@ final class WatchedDirectory {
         try (CheckpointReader reader = opener.apply(file)) {
             Checkpoint checkpoint = reader.checkpoint();
             Identity identity = Identity.of(stamp, checkpoint);
-            boolean isNew = !checkpoint.committedAt().equals(known.committedAt) && !seen.contains(identity);
+            boolean isNew = !checkpoint.committedAt().equals(known.committedAt)
+                    && !seen.contains(identity)
+                    && !own.contains(checkpoint);
             if (isNew && everyChecksum) {
                 reader.verify();
             }
