@@ -25,7 +25,12 @@ public final class CheckpointNames {
 
     /** The sequence of a file that a restart would take for a checkpoint; empty for any other. */
     public static OptionalLong sequenceOf(Path file) {
-        Matcher name = EXACT.matcher(String.valueOf(file.getFileName()));
+        return sequenceOf(String.valueOf(file.getFileName()));
+    }
+
+    /** The same for a bare name. */
+    public static OptionalLong sequenceOf(String file) {
+        Matcher name = EXACT.matcher(file);
         return name.matches() ? OptionalLong.of(Long.parseLong(name.group(1))) : OptionalLong.empty();
     }
 

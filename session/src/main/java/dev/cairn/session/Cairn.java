@@ -1,7 +1,5 @@
 package dev.cairn.session;
 
-import dev.cairn.session.internal.plan.CompressionRules;
-
 import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.CommitListener;
@@ -21,8 +19,7 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.async.AsyncCommit;
-import dev.cairn.session.internal.commit.CompressionRules;
-import dev.cairn.session.internal.commit.Layout;
+import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.restart.Readers;
 import dev.cairn.session.internal.safeguard.SlipRules;

@@ -77,10 +77,10 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
 
     @Override
     public Optional<Checkpoint> latest() {
-        Storage storage = settings.storage(0);
+        Store store = store();
         List<Checkpoint> found = new ArrayList<>();
-        for (long sequence : Listing.confirmed(storage, directory).sequences().descendingSet()) {
-            if (!describe(storage, sequence, found)) {
+        for (long sequence : store.listConfirmed().sequences().descendingSet()) {
+            if (!describe(store, sequence, found)) {
                 // A writer has pruned it, so the listing is out of date.
                 return SessionFactory.super.latest();
             }
@@ -132,12 +132,9 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
 
     @Override
     public boolean isPinned(Checkpoint checkpoint) {
-        Storage storage = settings.storage(0);
-        List<Checkpoint> here = new ArrayList<>();
-        if (Listing.of(storage, directory).pinned().contains(checkpoint.sequence())) {
-            describe(storage, checkpoint.sequence(), here);
-        }
-        return here.stream().anyMatch(each -> each.id().equals(checkpoint.id()));
+        Store store = store();
+        return store.list().pinned().contains(checkpoint.sequence())
+                && store.has(new Identity(checkpoint.sequence(), checkpoint.id()));
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.cairn.session;
 
-import dev.cairn.storage.internal.store.RunHistory;
-
 import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
@@ -37,6 +35,7 @@ import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.ManagedObjects;
 import dev.cairn.session.internal.transaction.Replacement;
+import dev.cairn.storage.internal.store.RunHistory;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -105,7 +104,11 @@ final class RankSession implements Session {
             async.close();
             throw e;
         }
-        RunHistory run = new RunHistory(channel.environment(), settings.store(directory, storage, ranks.rank()), settings.retention(), warnings);
+        RunHistory run = new RunHistory(
+                channel.environment(),
+                settings.store(directory, storage, ranks.rank()),
+                settings.retention(),
+                warnings);
         RankSession session = new RankSession(new Workplace(peers, storage, directory, run, warnings), async, settings);
         try {
             session.safeguard.check(findings);

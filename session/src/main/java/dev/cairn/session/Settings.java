@@ -1,11 +1,10 @@
 package dev.cairn.session;
 
-import dev.cairn.session.internal.plan.CompressionRules;
-
 import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.session.internal.timing.EarlySignals;

@@ -61,7 +61,8 @@ class ModuleLinesTest {
                 .haveNameNotMatching("dev\\.cairn\\.session\\.(Settings|Cairn)")
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("dev\\.cairn\\.storage\\.internal\\.((format|hdf5|directory)\\..*|store\\.FileNames)")
+                .haveNameMatching(
+                        "dev\\.cairn\\.storage\\.internal\\.((format|hdf5|directory)\\..*|store\\.FileNames)|.*\\.CheckpointNames")
                 .check(CAIRN);
         noClasses()
                 .that()

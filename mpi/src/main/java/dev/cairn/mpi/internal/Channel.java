@@ -211,8 +211,11 @@ public final class Channel {
     }
 
     /** A {@link #tick} for work that must not be cut short. If messaging fails, the next wait throws. */
-    public void showLife() { if (isBroken()) { return; }
-try {
+    public void showLife() {
+        if (isBroken()) {
+            return;
+        }
+        try {
             sort();
             watch.serve(BitSet::new, clock.catchUp(), 0);
         } catch (RankFailureException e) {

@@ -1,13 +1,11 @@
 package dev.cairn.session.internal.agreement;
 
-import java.util.concurrent.CompletableFuture;
-import dev.cairn.api.internal.Environment;
-
 import dev.cairn.api.CairnException;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Environment;
 import dev.cairn.api.internal.Message;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.internal.Channel;
@@ -19,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +39,7 @@ public final class Agreement {
 
     private static final long CLEAN_UP_NANOS = 2_000_000_000L;
 
-private final Channel channel;
+    private final Channel channel;
     private final String call;
     private final Ballot ballot;
     /** Those that this rank has heard of, by rank. */
@@ -139,7 +138,8 @@ private final Channel channel;
         List<ByteBuffer> votes;
         try {
             votes = collectVotes(workAndVote());
-        } catch (RuntimeException | Error e) { cleanUp(ballot::undo);
+        } catch (RuntimeException | Error e) {
+            cleanUp(ballot::undo);
             if (e instanceof Alarm) {
                 giveVerdict();
             }
@@ -173,7 +173,9 @@ private final Channel channel;
     private void cleanUp(Runnable step) {
         Environment environment = channel.environment();
         if (channel.isBroken()) {
-            environment.await(CompletableFuture.runAsync(step, task -> environment.start("cairn-clean-up", true, task)), CLEAN_UP_NANOS);
+            environment.await(
+                    CompletableFuture.runAsync(step, task -> environment.start("cairn-clean-up", true, task)),
+                    CLEAN_UP_NANOS);
         } else {
             step.run();
         }
@@ -205,7 +207,9 @@ private final Channel channel;
                 throw e;
             }
             fail(e);
-        } finally { cleanUp(ballot::release); }
+        } finally {
+            cleanUp(ballot::release);
+        }
         channel.guard(this::watchForTheEnd);
         channel.freight().finish();
         List<Failure> failure = ownFailure == null ? List.of() : List.of(Failure.of(channel.rank(), ownFailure));

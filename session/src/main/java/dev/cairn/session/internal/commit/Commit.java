@@ -128,7 +128,7 @@ final class Commit implements Ballot {
     @Override
     public Encoder decide(List<ByteBuffer> votes) {
         Summary full = Objects.requireNonNull(summary);
-        committer.publishing(finished.identity().id());
+        committer.publishing(Objects.requireNonNull(attempt).id());
         peers.meter().enter(Phase.SYNC);
         place.run().publish(Objects.requireNonNull(attempt));
         committer.audit().published();
@@ -136,13 +136,16 @@ final class Commit implements Ballot {
         place.run().prune();
         votes.set(0, vote().view());
         return full.withParentOnly()
-                .encode(new Encoder()).number(size).list(place.conclude("commit", full.sequence(), votes), Encoder::bytes);
+                .encode(new Encoder())
+                .number(size)
+                .list(place.conclude("commit", full.sequence(), votes), Encoder::bytes);
     }
 
     Report report(Decoder verdict) {
         Identity published = Objects.requireNonNull(attempt);
         return Report.of(
-                CheckpointInfo.of(store.pathOf(published.sequence()), published.id(), Summary.decode(verdict), verdict.number()),
+                CheckpointInfo.of(
+                        store.pathOf(published.sequence()), published.id(), Summary.decode(verdict), verdict.number()),
                 verdict.list(Decoder::view),
                 List.of());
     }

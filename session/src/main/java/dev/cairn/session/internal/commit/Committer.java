@@ -24,10 +24,11 @@ public final class Committer {
     private final CommitAudit audit;
 
     private final Consumer<UUID> beforePublishing;
-private List<PieceRecord> records = List.of();
+    private List<PieceRecord> records = List.of();
     private Encoder pieceTable = new Encoder();
 
-    public Committer(CompressionRules compression, CommitAudit audit, Consumer<UUID> beforePublishing) { this.beforePublishing = beforePublishing;
+    public Committer(CompressionRules compression, CommitAudit audit, Consumer<UUID> beforePublishing) {
+        this.beforePublishing = beforePublishing;
         planner = new Planner(compression);
         threads = compression.threads();
         this.audit = audit;

@@ -45,7 +45,9 @@ public final class Readers {
         }
         try {
             return new LocalReader(
-                    file.source(file.catalog(), 0, 1), CheckpointInfo.of(path, file.id(), file.summary(), file.size()), alone());
+                    file.source(file.catalog(), 0, 1),
+                    CheckpointInfo.of(path, file.id(), file.summary(), file.size()),
+                    alone());
         } catch (RuntimeException | Error e) {
             file.close();
             throw e;

@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.directory;
 
+import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.io.Storage;
@@ -58,7 +59,7 @@ public final class DirectoryStore implements Store {
 
     @Override
     public Path pathOf(long sequence) {
-        return directory.resolve(FileNames.checkpoint(sequence));
+        return directory.resolve(CheckpointNames.of(sequence));
     }
 
     private Path hidden(UUID id, String suffix) {
@@ -222,7 +223,7 @@ public final class DirectoryStore implements Store {
                         + " is not the checkpoint that was given. Use the factory of the directory that it is in");
             }
         }
-        Path pin = directory.resolve(FileNames.pin(checkpoint.sequence()));
+        Path pin = directory.resolve(CheckpointNames.pinOf(checkpoint.sequence()));
         if (!pinned) {
             Io.run("remove", pin, () -> storage.delete(pin));
             return;

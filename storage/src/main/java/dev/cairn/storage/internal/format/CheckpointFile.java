@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.format;
 
+import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.io.Storage;
@@ -7,7 +8,6 @@ import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.catalog.PieceCodec;
 import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.io.OpenFile;
-import dev.cairn.storage.internal.store.FileNames;
 import dev.cairn.storage.internal.store.Store;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.ByteBuffer;
@@ -94,8 +94,7 @@ public final class CheckpointFile implements StoredCheckpoint {
     @Override
     public Summary summary() {
         Summary stored = Summary.decode(new Decoder(read(header.summary(), "its summary")));
-        return stored.numbered(
-                FileNames.sequenceOf(String.valueOf(path().getFileName())).orElse(stored.sequence()));
+        return stored.numbered(CheckpointNames.sequenceOf(path()).orElse(stored.sequence()));
     }
 
     @Override

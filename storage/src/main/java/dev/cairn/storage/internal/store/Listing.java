@@ -1,8 +1,10 @@
 package dev.cairn.storage.internal.store;
 
+import dev.cairn.api.CheckpointNames;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -20,17 +22,22 @@ public record Listing(NavigableSet<Long> sequences, Set<Long> pinned, boolean ha
         Listing listing =
                 new Listing(new TreeSet<>(), new HashSet<>(), names.stream().anyMatch(FileNames::isAttempt));
         for (String name : names) {
-            FileNames.sequenceOf(name).ifPresent(listing.sequences::add);
-            FileNames.pinnedBy(name).ifPresent(listing.pinned::add);
+            CheckpointNames.sequenceOf(name).ifPresent(listing.sequences::add);
+            pinnedBy(name).ifPresent(listing.pinned::add);
         }
         return listing;
     }
 
+    private static OptionalLong pinnedBy(String name) {
+        OptionalLong sequence = CheckpointNames.sequenceOf(name.substring(0, Math.max(0, name.lastIndexOf('.'))));
+        return sequence.isPresent() && name.equals(CheckpointNames.pinOf(sequence.getAsLong()))
+                ? sequence
+                : OptionalLong.empty();
+    }
+
     /** Whether Cairn gives this name a meaning. */
     public static boolean isReserved(String name) {
-        return FileNames.sequenceOf(name).isPresent()
-                || FileNames.pinnedBy(name).isPresent()
-                || FileNames.isAttempt(name);
+        return CheckpointNames.sequenceOf(name).isPresent() || pinnedBy(name).isPresent() || FileNames.isAttempt(name);
     }
 
     /** The highest number present, damaged or not; 0 if there is none. */
