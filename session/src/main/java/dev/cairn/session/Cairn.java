@@ -181,8 +181,8 @@ public final class Cairn {
         }
 
         /**
-         * The size of the blocks of the file that each have one writer; 4 KiB by default. Make it the page size of the
-         * NFS clients, or the stripe size on Lustre.
+         * The size of the blocks of the file that each have one writer; 64 KiB by default, which covers the pages
+         * of NFS clients. On Lustre, make it the stripe size.
          */
         public Builder alignment(long bytes) {
             require(
@@ -293,8 +293,7 @@ public final class Cairn {
                     Mapper.byPriority(warningListeners),
                     timeout,
                     ConcurrentHashMap.newKeySet());
-            return new Factory(
-                    directory,
+            return new Factory(directory, traceDirectory,
                     new Settings(
                             new Retention(keepLast, keepEvery),
                             new SlipRules(strict, Map.copyOf(allowed)),
@@ -306,8 +305,7 @@ public final class Cairn {
                             listeners,
                             mapper,
                             policy,
-                            new EarlySignals(policy),
-                            traceDirectory));
+                            new EarlySignals(policy)));
         }
 
         private static void require(boolean condition, String message) {

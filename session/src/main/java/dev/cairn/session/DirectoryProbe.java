@@ -1,29 +1,25 @@
 package dev.cairn.session;
 
-import dev.cairn.api.CairnException;
-import dev.cairn.api.ConflictException;
-import dev.cairn.api.Slip;
-import dev.cairn.api.StorageException;
-import dev.cairn.api.internal.Decoder;
-import dev.cairn.api.internal.Encoder;
+import java.nio.ByteBuffer;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.HostName;
 import dev.cairn.session.internal.agreement.Agreement;
+import dev.cairn.api.Slip;
 import dev.cairn.session.internal.agreement.Ballot;
-import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.api.StorageException;
+import dev.cairn.api.ConflictException;
 import dev.cairn.session.internal.safeguard.Safeguard;
-import dev.cairn.storage.internal.io.Io;
-import dev.cairn.storage.internal.store.Probe;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.UUID;
-import java.util.stream.Collectors;
+import dev.cairn.session.internal.exchange.Workplace;
 import org.jspecify.annotations.Nullable;
+import dev.cairn.storage.internal.store.Probe;
+import java.util.stream.Collectors;
+import dev.cairn.api.internal.Encoder;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.List;
+import dev.cairn.api.CairnException;
+import dev.cairn.session.internal.exchange.Peers;
 
 /**
  * Finds out at a session's first load or commit whether its commits can work: whether the directory can be written,
@@ -43,8 +39,7 @@ final class DirectoryProbe {
 
     private final Workplace place;
     private final Safeguard safeguard;
-    private boolean passed;
-    private boolean triedInLoad;
+    private Outcome outcome = Outcome.DISTURBED;
 
     DirectoryProbe(Workplace place, Safeguard safeguard) {
         this.place = place;
@@ -53,25 +48,27 @@ final class DirectoryProbe {
 
     /** Collective. */
     void beforeLoad(String call) {
-        if (!triedInLoad && !safeguard.allows(finding(""))) {
-            probe(place.peers(), call, false);
-            triedInLoad = true;
+        if (outcome == Outcome.DISTURBED && !safeguard.allows(finding(""))) {
+            outcome = probe(place.peers(), call, false);
         }
     }
 
     /** Collective on the channel of the commit, which may be in the background. */
     void beforeCommit(Peers peers, String call) {
-        probe(peers, call, true);
-        passed = true;
+        if (outcome != Outcome.PASSED) {
+            probe(peers, call, true);
+            outcome = Outcome.PASSED;
+        }
     }
 
-    private void probe(Peers peers, String call, boolean commits) {
-        Outcome outcome = passed ? Outcome.PASSED : Outcome.DISTURBED;
-        for (int tries = 0; outcome == Outcome.DISTURBED && tries < MAX_TRIES; tries++) {
-            outcome = Outcome.valueOf(Agreement.reach(peers.channel(), call, new Trial(peers, commits))
-                    .text());
+    private Outcome probe(Peers peers, String call, boolean commits) {
+        for (int tries = 0; tries < MAX_TRIES; tries++) {
+            Outcome found = Outcome.valueOf(Agreement.reach(peers.channel(), call, new Trial(peers, commits)).text());
+            if (found != Outcome.DISTURBED) {
+                return found;
+            }
         }
-        passed = outcome == Outcome.PASSED;
+        return Outcome.DOUBTFUL;
     }
 
     private Finding finding(String problem) {
@@ -81,8 +78,7 @@ final class DirectoryProbe {
     private final class Trial implements Ballot {
         private final Peers peers;
         private final boolean commits;
-        private @Nullable Probe probe;
-        private @Nullable Encoder written;
+        private final Probe probe = place.run().store().probe();
         private @Nullable CairnException failure;
         /** What is wrong on this rank's host. */
         private String difference = "";
@@ -94,88 +90,68 @@ final class DirectoryProbe {
 
         @Override
         public void work() {
-            Decoder offer = peers.collectives().broadcast(this::offer);
-            if (peers.rank() > 0 && offer.flag()) {
-                difference = look(place.run().store().probe(UUID.fromString(offer.text())), new Decoder(offer.view()));
-            }
-        }
-
-        private String look(Probe offered, Decoder where) {
+            Decoder written = peers.collectives().broadcast(this::write);
             try {
-                return offered.isVisible(where) ? "" : "does not see it";
+                difference = peers.rank() == 0 || !written.hasMore() || probe.isVisible(written) ? "" : "does not see it";
             } catch (StorageException e) {
                 if (commits) {
                     throw e;
                 }
-                return "cannot open it to write (" + (e.getCause() instanceof IOException cause ? Io.reason(cause) : e)
-                        + ")";
+                difference = "cannot open it to write (" + e.getCause() + ")";
             }
         }
 
-        private Encoder offer() {
-            UUID id = peers.environment().newId();
+        private Encoder write() {
             try {
-                probe = place.run().store().probe(id);
-                written = probe.write();
-                probe.publish();
-                return new Encoder().flag(true).text(id.toString()).bytes(written.view());
+                return probe.publish(peers.environment().newId());
             } catch (CairnException e) {
                 failure = e;
-                return new Encoder().flag(false);
+                return new Encoder();
             }
         }
 
         @Override
         public Encoder vote() {
-            return new Encoder().text(difference).text(difference.isEmpty() ? "" : HostName.local());
+            return difference.isEmpty() ? new Encoder() : new Encoder().text(HostName.local()).text(difference);
         }
 
         @Override
         public Encoder decide(List<ByteBuffer> votes) {
-            try {
-                return new Encoder().text(judge(votes).name());
-            } finally {
-                undo();
-            }
+            Outcome found = failure == null ? compare(votes)
+                    : failure instanceof StorageException refusal ? judge(refusal)
+                    : failure instanceof ConflictException ? Outcome.DISTURBED : Outcome.DOUBTFUL;
+            undo();
+            return new Encoder().text(found.name());
         }
 
-        private Outcome judge(List<ByteBuffer> votes) {
-            if (failure instanceof StorageException refusal) {
-                return judgeRefusal(refusal);
+        /** Names each host that differs once, with its first rank. */
+        private Outcome compare(List<ByteBuffer> votes) {
+            Map<String, String> hosts = new LinkedHashMap<>();
+            for (int rank = 0; rank < votes.size(); rank++) {
+                Decoder in = new Decoder(votes.get(rank));
+                if (in.hasMore()) {
+                    String host = in.text();
+                    hosts.putIfAbsent(host, "the host " + host + " of rank " + rank + " " + in.text());
+                }
             }
-            if (failure != null) {
-                return failure instanceof ConflictException ? Outcome.DISTURBED : Outcome.DOUBTFUL;
+            if (hosts.isEmpty() || probe.isGone()) {
+                return hosts.isEmpty() ? Outcome.PASSED : Outcome.DISTURBED;
             }
-            String hosts = differingHosts(votes);
-            if (hosts.isEmpty()) {
-                return Outcome.PASSED;
-            }
-            return !Objects.requireNonNull(probe)
-                            .isVisible(
-                                    new Decoder(Objects.requireNonNull(written).view()))
-                    ? Outcome.DISTURBED
-                    : fail(new StorageException(place.directory()
-                            + " is not the same directory on all hosts. Rank 0 wrote a file there on the host "
-                            + HostName.local() + ", but " + hosts
-                            + ". Give all ranks one directory on a shared file system"));
+            return fail(new StorageException(place.directory() + " is not the same directory on all hosts. Rank 0 wrote a file there on the host "
+                    + HostName.local() + ", but " + hosts.values().stream().limit(NAMED_HOSTS).collect(Collectors.joining(", and "))
+                    + (hosts.size() > NAMED_HOSTS ? ", and so on for " + (hosts.size() - NAMED_HOSTS) + " more" : "")
+                    + ". Give all ranks one directory on a shared file system"));
         }
 
-        private Outcome judgeRefusal(StorageException refusal) {
-            if (probe == null || written != null) {
-                return fail(refusal);
-            }
-            String excuse;
-            if (probe.isReadOnly(refusal) && place.run().hasCheckpoints()) {
-                excuse =
-                        " is read-only, so this session can load but not commit. If it only loads, say allow(Slip.UNUSABLE_DIRECTORY) on the builder. ";
-            } else if (place.run().store().list().hasAttempts()) {
-                excuse =
-                        " cannot be written to now, perhaps because of an unfinished file that the first commit will remove. ";
-            } else {
+        private Outcome judge(StorageException refusal) {
+            boolean readOnly = probe.isReadOnly() && place.run().hasCheckpoints();
+            if (!readOnly && (probe.wasWritten() || !place.run().store().list().hasAttempts())) {
                 return fail(refusal);
             }
             if (!commits) {
-                place.warnings().accept(place.directory() + excuse + refusal.getMessage());
+                place.warnings().accept(place.directory() + (readOnly
+                    ? " is read-only, so this session can load but not commit. If it only loads, say allow(Slip.UNUSABLE_DIRECTORY) on the builder. "
+                    : " cannot be written to now, perhaps because of an unfinished file that the first commit will remove. ") + refusal.getMessage());
             }
             return Outcome.DOUBTFUL;
         }
@@ -188,28 +164,9 @@ final class DirectoryProbe {
             return Outcome.DOUBTFUL;
         }
 
-        /** Names each host once, with its first rank. */
-        private String differingHosts(List<ByteBuffer> votes) {
-            Map<String, String> hosts = new LinkedHashMap<>();
-            for (int rank = 0; rank < votes.size(); rank++) {
-                Decoder in = new Decoder(votes.get(rank));
-                String problem = in.text();
-                String host = in.text();
-                if (!problem.isEmpty()) {
-                    hosts.putIfAbsent(host, "the host " + host + " of rank " + rank + " " + problem);
-                }
-            }
-            return hosts.values().stream().limit(NAMED_HOSTS).collect(Collectors.joining(", and "))
-                    + (hosts.size() > NAMED_HOSTS ? ", and so on for " + (hosts.size() - NAMED_HOSTS) + " more" : "");
-        }
-
         @Override
         public void undo() {
-            if (probe != null
-                    && !(written == null && failure instanceof StorageException refusal && probe.isReadOnly(refusal))) {
-                probe.discard();
-            }
-            probe = null;
+            probe.discard();
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.cairn.session;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.Communicator;
@@ -31,7 +33,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The sessions and the checkpoints of one directory. */
-record Factory(Path directory, Settings settings) implements SessionFactory {
+record Factory(Path directory, @Nullable Path traceDirectory, Settings settings) implements SessionFactory {
     private static final int MAX_FILE_NAME_BYTES = 255;
 
     @Override
@@ -48,12 +50,12 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
                                 "Call openSession(world), or openSession(world.split(world.rank(), 0)) for ranks with a directory each"))
                 .stream()
                 .toList();
-        return RankSession.open(Endpoint.solo(), directory, settings, findings);
+        return RankSession.open(Endpoint.solo(), this, findings);
     }
 
     @Override
     public Session openSession(Communicator ranks) {
-        return RankSession.open(ranks, directory, settings, List.of());
+        return RankSession.open(ranks, this, List.of());
     }
 
     @Override
@@ -114,7 +116,7 @@ record Factory(Path directory, Settings settings) implements SessionFactory {
             if (!String.valueOf(child.getFileName()).equals(name) || Listing.isReserved(name)) {
                 throw new MappingException(refusal);
             }
-            return new Factory(child, settings.forRun(name));
+            return new Factory(child, traceDirectory == null ? null : traceDirectory.resolve(name), settings);
         } catch (InvalidPathException e) {
             throw new MappingException(refusal + ", or run the JVM in a UTF-8 locale", e);
         }

@@ -1,5 +1,7 @@
 package dev.cairn.session;
 
+import dev.cairn.api.internal.Encoder;
+
 import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
@@ -86,13 +88,15 @@ final class RankSession implements Session {
         state = new SessionState(rank(), mapper, loader, async, managed);
     }
 
-    static Session open(Communicator ranks, Path directory, Settings settings, List<Finding> findings) {
+    static Session open(Communicator ranks, Factory factory, List<Finding> findings) {
+Settings settings = factory.settings();
+Path directory = factory.directory();
         Consumer<String> warnings = message -> settings.listeners().warn(ranks.rank(), message);
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
         SlabPool pool = new SlabPool();
-        Peers peers = Peers.of(channel, pool, settings.traceDirectory(), settings.listeners()::progressed);
+        Peers peers = Peers.of(channel, pool, factory.traceDirectory(), settings.listeners()::progressed);
         Peers companion =
-                Peers.of(channel.openCompanion(), pool, settings.traceDirectory(), settings.listeners()::progressed);
+                Peers.of(channel.openCompanion(), pool, factory.traceDirectory(), settings.listeners()::progressed);
         AsyncCommit async = new AsyncCommit(peers, companion, settings.listeners(), settings.asyncBudget());
         Storage storage;
         try {
@@ -109,18 +113,17 @@ final class RankSession implements Session {
                 settings.store(directory, storage, ranks.rank()),
                 settings.retention(),
                 warnings);
-        RankSession session = new RankSession(new Workplace(peers, storage, directory, run, warnings), async, settings);
+        RankSession session = new RankSession(new Workplace(peers, storage, run, warnings), async, settings);
         try {
             session.safeguard.check(findings);
             // Before the gate, so that every rank handles its signals by the time that any has its session.
             session.scheduler.follow(settings.policy(), directory, () -> settings.storage(ranks.rank()));
             session.scheduler.adopt(settings.earlySignals());
             // Ranks with different alignments would write over each other.
-            session.unaudited = session.collective(
+            session.collective(
                     "openSession() with an alignment of " + settings.alignment(),
                     false,
-                    () -> Agreement.reach(channel, "openSession()", new FirstLook(run, ranks.rank()))
-                            .flag(),
+                    () -> Agreement.reach(channel, "openSession()", session::firstLook),
                     e -> {});
             return session;
         } catch (RuntimeException | Error e) {
@@ -130,8 +133,15 @@ final class RankSession implements Session {
         }
     }
 
-    @Override
-    public void persist(Object object) {
+    /** Rank 0 lists the directory, and tells all ranks whether it has checkpoints. */
+    private void firstLook() {
+        unaudited = place.peers().collectives().broadcast(() -> {
+            place.run().accept(place.run().store().list());
+            return new Encoder().flag(place.run().hasCheckpoints());
+        }).flag();
+    }
+
+    @Override public void persist(Object object) {
         state.checkChangeable("persist()");
         try {
             mapper.groupOf(Objects.requireNonNull(object, "persist() needs an object, not null"));

@@ -15,9 +15,8 @@ import dev.cairn.storage.internal.store.Store;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** What a builder was told, its directory aside. */
+/** What a builder was told, its directories aside. */
 record Settings(
         Retention retention,
         SlipRules slips,
@@ -29,26 +28,8 @@ record Settings(
         Listeners listeners,
         Mapper mapper,
         CheckpointPolicy policy,
-        EarlySignals earlySignals,
-        @Nullable Path traceDirectory) {
-    /** The same settings for a run, whose traces go to a directory of its own too. */
-    Settings forRun(String name) {
-        return new Settings(
-                retention,
-                slips,
-                timeout,
-                alignment,
-                compression,
-                asyncBudget,
-                layers,
-                listeners,
-                mapper,
-                policy,
-                earlySignals,
-                traceDirectory == null ? null : traceDirectory.resolve(name));
-    }
-
-    /** The store of a run, as one rank reaches it. */
+        EarlySignals earlySignals) {
+/** The store of a run, as one rank reaches it. */
     Store store(Path directory, Storage storage, int rank) {
         return new DirectoryStore(storage, directory, alignment, message -> listeners.warn(rank, message));
     }

@@ -57,7 +57,7 @@ final class Commit implements Ballot {
         Collectives ranks = peers.collectives();
         Contents unplaced = source.get();
         peers.meter().enter(Phase.PLAN);
-        Planner.Result planned = committer.planner().plan(unplaced, ranks);
+        Planner.Result planned = committer.planner.plan(unplaced, ranks);
         CommitPlan plan = planned.plan();
 
         peers.meter().enter(Phase.METADATA);
@@ -71,7 +71,7 @@ final class Commit implements Ballot {
         writer = joined;
 
         peers.pool().scoped(() -> {
-            new ChunkAssembler(plan, planned.contents().arrays(), joined, committer.threads(), peers).write(root);
+            new ChunkAssembler(plan, planned.contents().arrays(), joined, committer.threads, peers).write(root);
             size = joined.finish(
                     plan.arrays(),
                     plan.indexRanks(),
@@ -90,16 +90,14 @@ final class Commit implements Ballot {
         dimensions = new Dimensions(plan.arrays(), metadata.groupPaths());
         metadata.checkSize();
         committer
-                .audit()
+                .audit
                 .checkCommit(
                         metadata.findings(),
                         !metadata.groupPaths().isEmpty(),
                         !metadata.tags().isEmpty(),
                         plan.arrays());
         attempt = place.run().begin();
-        Encoder out = new Encoder();
-        attempt.encode(out);
-        return out;
+        return attempt.encode(new Encoder());
     }
 
     private CheckpointWriter.Manifest manifest(Identity begun, CommitMetadata metadata) {
@@ -128,10 +126,10 @@ final class Commit implements Ballot {
     @Override
     public Encoder decide(List<ByteBuffer> votes) {
         Summary full = Objects.requireNonNull(summary);
-        committer.publishing(Objects.requireNonNull(attempt).id());
+        committer.beforePublishing.accept(Objects.requireNonNull(attempt).id());
         peers.meter().enter(Phase.SYNC);
         place.run().publish(Objects.requireNonNull(attempt));
-        committer.audit().published();
+        committer.audit.published();
         peers.meter().enter(Phase.METADATA);
         place.run().prune();
         votes.set(0, vote().view());

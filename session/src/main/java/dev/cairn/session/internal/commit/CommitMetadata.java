@@ -40,8 +40,9 @@ final class CommitMetadata {
         Group(String path) {
             attributes = new Consensus(
                     name -> "the attribute " + name + " of " + path,
-                    "Make it the same on all pieces, or declare it @PerPiece");
-        }
+                    "Make it the same on all pieces, or declare it @PerPiece"); }
+
+GroupEntry entry(Map<String, Value> values) { return new GroupEntry(pieces, values, nullArrays, perPiece, rowTotals); }
     }
 
     private final Map<String, Group> groups = new LinkedHashMap<>();
@@ -104,12 +105,7 @@ final class CommitMetadata {
     }
 
     private void encode(Encoder out) {
-        out.map(
-                groups,
-                (to, group) -> group.attributes.encode(to.number(group.pieces)
-                        .list(group.nullArrays, Encoder::text)
-                        .list(group.perPiece, Encoder::text)
-                        .map(group.rowTotals, Encoder::number)));
+        out.map(groups, (to, group) -> group.attributes.encode(group.entry(Map.of()).encode(to)));
         tags.encode(out);
         replicas.encode(out);
         out.list(findings.values(), (to, finding) -> finding.encode(to));
@@ -118,10 +114,11 @@ final class CommitMetadata {
     private void absorb(Decoder in) {
         for (int left = in.count(); left > 0; left--) {
             Group group = groups.computeIfAbsent(in.text(), Group::new);
-            group.pieces += in.number();
-            group.nullArrays.addAll(in.list(Decoder::text));
-            group.perPiece.addAll(in.list(Decoder::text));
-            group.rowTotals.putAll(in.map(Decoder::number));
+            GroupEntry entry = GroupEntry.decode(in);
+            group.pieces += entry.pieceCount();
+            group.nullArrays.addAll(entry.nullArrays());
+            group.perPiece.addAll(entry.perPiece());
+            group.rowTotals.putAll(entry.rowTotals());
             group.attributes.absorb(in);
         }
         tags.absorb(in);
@@ -131,10 +128,7 @@ final class CommitMetadata {
 
     Map<String, GroupEntry> groups() {
         Map<String, GroupEntry> entries = new LinkedHashMap<>();
-        groups.forEach((path, group) -> entries.put(
-                path,
-                new GroupEntry(
-                        group.pieces, group.attributes.values(), group.nullArrays, group.perPiece, group.rowTotals)));
+        groups.forEach((path, group) -> entries.put(path, group.entry(group.attributes.values())));
         return entries;
     }
 

@@ -19,11 +19,8 @@ import java.util.function.Supplier;
 /** A session's commits, and what they keep from one to the next. */
 public final class Committer {
 
-    private final Planner planner;
-    private final int threads;
-    private final CommitAudit audit;
+    final Planner planner; final int threads; final CommitAudit audit; final Consumer<UUID> beforePublishing;
 
-    private final Consumer<UUID> beforePublishing;
     private List<PieceRecord> records = List.of();
     private Encoder pieceTable = new Encoder();
 
@@ -47,21 +44,7 @@ public final class Committer {
         }
     }
 
-    void publishing(UUID id) {
-        beforePublishing.accept(id);
-    }
-
-    CommitAudit audit() {
-        return audit;
-    }
-
-    Planner planner() {
-        return planner;
-    }
-
-    int threads() {
-        return threads;
-    }
+    
 
     /** This rank's piece table. It is kept while no record changes, as an index map takes long to encode. */
     Encoder pieceTable(Contents contents) {

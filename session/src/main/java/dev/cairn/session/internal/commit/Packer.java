@@ -66,7 +66,7 @@ final class Packer {
                 * plan.grid(plan.local().array(row)).type().bytes();
         Slab slab = pool.take(bytes);
         pack(row, slab, 0);
-        writer.spool(row, slab.slice(0, bytes));
+        writer.spool().put(row, slab.slice(0, bytes));
         pool.give(slab);
     }
 
@@ -90,7 +90,7 @@ final class Packer {
         if (cells == null) {
             int bytes = selection.cells() * piece.traits().type().bytes();
             Slab spooled = pool.take(bytes);
-            writer.unspool(plan.local().rowOf(table.array(row), table.number(row)), spooled.slice(0, bytes));
+            writer.spool().take(plan.local().rowOf(table.array(row), table.number(row)), spooled.slice(0, bytes));
             CellCopy.pack(
                     spooled.as(piece.traits().type()), selection.packed(0), slab, inSlab, selection.size(), false);
             pool.give(spooled);

@@ -114,8 +114,7 @@ final class Candidates {
         isHere = !(chosen instanceof CheckpointInfo info) ? chosen == null : store.has(info.identity());
         Summary summary = opened.summary();
         ancestors = summary.ancestors();
-        Encoder out = new Encoder().flag(true);
-        new Identity(tried, opened.id()).encode(out);
+        Encoder out = new Identity(tried, opened.id()).encode(new Encoder().flag(true));
         return summary.withParentOnly().encode(out).bytes(opened.catalog());
     }
 

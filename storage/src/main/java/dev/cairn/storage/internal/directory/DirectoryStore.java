@@ -87,8 +87,8 @@ public final class DirectoryStore implements Store {
     }
 
     @Override
-    public Probe probe(UUID id) {
-        return new ProbeFile(storage, directory, id, this::remove);
+    public Probe probe() {
+        return new ProbeFile(storage, directory, this::remove);
     }
 
     @Override
@@ -145,8 +145,8 @@ public final class DirectoryStore implements Store {
         if (file == null) {
             throw Store.notShared(hidden, null);
         }
-        Spool spool =
-                new Spool(storage, hidden(attempt.id(), "-" + context.ranks().rank()), context.phases(), this::remove);
+        FileSpool spool =
+                new FileSpool(storage, hidden(attempt.id(), "-" + context.ranks().rank()), context.phases(), this::remove);
         return new FileWriter(file, attempt.id(), alignment, spool, context);
     }
 

@@ -12,7 +12,6 @@ import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.format.ChunkRecord;
 import dev.cairn.storage.internal.format.FileFinisher;
 import dev.cairn.storage.internal.format.Header;
-import dev.cairn.storage.internal.format.Indexes;
 import dev.cairn.storage.internal.format.ShardWriter;
 import dev.cairn.storage.internal.io.OpenFile;
 import dev.cairn.storage.internal.store.CheckpointWriter;
@@ -39,7 +38,7 @@ final class FileWriter implements CheckpointWriter {
     private final OpenFile file;
     private final UUID id;
     private final Alignment alignment;
-    private final Spool spool;
+    private final FileSpool spool;
     private final Context context;
     private final RankGroup ranks;
     private final List<ChunkRecord> written = new ArrayList<>();
@@ -54,7 +53,7 @@ final class FileWriter implements CheckpointWriter {
 
     private long lastAppender = -1;
 
-    FileWriter(OpenFile file, UUID id, Alignment alignment, Spool spool, Context context) {
+    FileWriter(OpenFile file, UUID id, Alignment alignment, FileSpool spool, Context context) {
         this.file = file;
         this.id = id;
         this.alignment = alignment;
@@ -137,15 +136,7 @@ final class FileWriter implements CheckpointWriter {
         }
     }
 
-    @Override
-    public void spool(int key, ByteBuffer cells) {
-        spool.put(key, cells);
-    }
-
-    @Override
-    public void unspool(int key, ByteBuffer into) {
-        spool.take(key, into);
-    }
+    @Override public Spool spool() { return spool; }
 
     @Override
     public long finish(
@@ -161,14 +152,12 @@ final class FileWriter implements CheckpointWriter {
         List<ChunkRecord> indexed = new ArrayList<>();
         Message.forEachRecord(ranks.route(mail), (in, rank) -> indexed.add(ChunkRecord.decode(in)));
 
-        Indexes indexes = new Indexes(arrays, indexRanks::maxRun);
-        ShardWriter shard = new ShardWriter(indexes, indexed, pieces);
+        ShardWriter shard = new ShardWriter(arrays, indexRanks, indexed, pieces);
         List<ByteBuffer> receipts =
                 ranks.gather(shard.write(file, ranks.allGather(shard.outline()), ranks.rank(), end, alignment));
         return manifest == null
                 ? 0
-                : new FileFinisher(indexes, manifest.dimensions(), receipts)
-                        .finish(file, id, manifest.summary(), manifest.groups(), shard.end());
+                : new FileFinisher(shard, receipts).finish(file, id, manifest);
     }
 
     @Override

@@ -18,7 +18,6 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A probe in a directory. If that does not exist yet, it lies in the nearest one above. */
 final class ProbeFile implements Probe {
@@ -26,60 +25,73 @@ final class ProbeFile implements Probe {
 
     private final Storage storage;
     private final Path directory;
-    private final UUID id;
     private final Consumer<Path> remover;
-    private @Nullable Path folder;
+/** Its first name and its published one, if it may exist. */
+private List<Path> names = List.of();
 
-    ProbeFile(Storage storage, Path directory, UUID id, Consumer<Path> remover) {
+private UUID id = new UUID(0, 0); private boolean written; private boolean readOnly;
+
+    ProbeFile(Storage storage, Path directory, Consumer<Path> remover) {
         this.storage = storage;
         this.directory = directory.toAbsolutePath();
-        this.id = id;
+        
         this.remover = remover;
     }
 
-    private Path path(String suffix) {
-        return Objects.requireNonNull(folder).resolve(FileNames.probe(id, suffix));
-    }
-
     @Override
-    public Encoder write() {
-        folder = MissingDirectory.nearestExisting(storage, directory, id, remover);
-        try (OpenFile file = OpenFile.create(storage, path("-new"))) {
+    public Encoder publish(UUID newId) {
+        id = newId;
+        Path folder = MissingDirectory.nearestExisting(storage, directory, id, remover);
+        names = List.of(folder.resolve(FileNames.probe(id, "-new")), folder.resolve(FileNames.probe(id, "")));
+        try (OpenFile file = OpenFile.create(storage, names.get(0))) {
             file.write(Header.draft(id), 0);
+        } catch (StorageException e) {
+            readOnly = e.getCause() instanceof AccessDeniedException
+                || (e.getCause() instanceof IOException cause && READ_ONLY.matcher(Io.reason(cause)).find())
+                || LocalStorage.isReadOnly(folder);
+            throw e;
         }
-        return new Encoder().number(directory.getNameCount() - folder.getNameCount());
+        written = true;
+        new Publication(storage, names.get(0), names.get(1), id).run();
+        return new Encoder().number(directory.getNameCount() - folder.getNameCount()).text(id.toString());
     }
 
     @Override
-    public boolean isReadOnly(StorageException failure) {
-        return folder != null
-                && (failure.getCause() instanceof AccessDeniedException
-                        || (failure.getCause() instanceof IOException cause
-                                && READ_ONLY.matcher(Io.reason(cause)).find())
-                        || LocalStorage.isReadOnly(folder));
+    public boolean wasWritten() {
+        return written;
     }
 
     @Override
-    public void publish() {
-        new Publication(storage, path("-new"), path(""), id).run();
+    public boolean isReadOnly() {
+        return readOnly;
     }
 
     @Override
-    public boolean isVisible(Decoder written) {
+    public boolean isVisible(Decoder published) {
         // The path itself is each rank's own, and may have been relative.
         Path own = directory;
-        for (int up = written.integer(); up > 0; up--) {
+        for (int up = published.integer(); up > 0; up--) {
             own = Objects.requireNonNullElse(own.getParent(), own);
         }
-        try (OpenFile file = Publication.openWithId(storage, own.resolve(FileNames.probe(id, "")), id)) {
+        id = UUID.fromString(published.text());
+        return exists(own.resolve(FileNames.probe(id, "")));
+    }
+
+    @Override
+    public boolean isGone() {
+        return !exists(names.get(1));
+    }
+
+    private boolean exists(Path path) {
+        try (OpenFile file = Publication.openWithId(storage, path, id)) {
             return file != null;
         }
     }
 
     @Override
     public void discard() {
-        if (folder != null) {
-            List.of(path("-new"), path("")).forEach(remover);
+        if (!readOnly) {
+            names.forEach(remover);
         }
     }
 }

@@ -1,13 +1,13 @@
 package dev.cairn.storage.internal.format;
 
+import dev.cairn.storage.internal.store.CheckpointWriter;
+
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
-import dev.cairn.storage.internal.catalog.Dimensions;
-import dev.cairn.storage.internal.catalog.GroupEntry;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
@@ -17,7 +17,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 
 /** Makes a file whose chunks and shards are written into a whole HDF5 file: one write at its end, one at its start. */
@@ -25,17 +24,14 @@ public final class FileFinisher {
     private static final String OWN = "/" + Names.RESERVED;
     private static final long NOWHERE = -1;
 
-    private final Indexes indexes;
-    private final Dimensions dimensions;
+    private final ShardWriter own;
     private final List<Shard> shards = new ArrayList<>();
     private final List<ByteBuffer> smallShards = new ArrayList<>();
     private final List<Run> runs = new ArrayList<>();
     private final ObjectTree objects = new ObjectTree();
 
     /** Takes what {@link ShardWriter#write} returned on each rank, in rank order. */
-    public FileFinisher(Indexes indexes, Dimensions dimensions, List<ByteBuffer> receipts) {
-        this.dimensions = dimensions;
-        this.indexes = indexes;
+    public FileFinisher(ShardWriter own, List<ByteBuffer> receipts) { this.own = own;
         for (ByteBuffer receipt : receipts) {
             Decoder in = new Decoder(receipt);
             smallShards.add(in.view());
@@ -45,15 +41,17 @@ public final class FileFinisher {
     }
 
     /** Returns the length of the file. */
-    public long finish(OpenFile file, UUID id, Summary summary, Map<String, GroupEntry> groups, long address) {
+    public long finish(OpenFile file, UUID id, CheckpointWriter.Manifest manifest) {
+Summary summary = manifest.summary();
+long address = own.end;
         ByteBuffer summaryBytes = summary.encode(new Encoder()).view();
         ByteBuffer catalogBytes =
-                FileCatalog.encode(indexes.arrays(), groups, shards).view();
+                FileCatalog.encode(own.arrays, manifest.groups(), shards).view();
         Section summarySection = Section.of(address, summaryBytes);
         Section catalogSection = Section.of(summarySection.end(), catalogBytes);
 
         summary.tags().forEach((key, value) -> objects.attribute("/", key, new Value.Text(value)));
-        groups.forEach((path, group) -> {
+        manifest.groups().forEach((path, group) -> {
             objects.group(path);
             group.attributes().forEach((name, value) -> objects.attribute(path, name, value));
         });
@@ -62,7 +60,7 @@ public final class FileFinisher {
         List<ByteBuffer> tail = new ArrayList<>(smallShards);
         tail.addAll(List.of(summaryBytes, catalogBytes));
         long objectsAddress = addArrays(catalogSection.end(), tail);
-        dimensions.addTo(objects);
+        manifest.dimensions().addTo(objects);
         addOwnTables(summary, summarySection, catalogSection);
         ObjectTree.Encoded encoded = objects.encode(objectsAddress);
         tail.add(encoded.bytes());
@@ -75,7 +73,7 @@ public final class FileFinisher {
         file.write(all.flip(), start);
         file.write(
                 new Header(
-                                FileCatalog.versionFor(indexes.arrays()),
+                                FileCatalog.versionFor(own.arrays),
                                 id,
                                 structures.end(),
                                 summarySection,
@@ -92,13 +90,13 @@ public final class FileFinisher {
     /** Adds the datasets, and appends the tops of their indexes. Returns the address after those. */
     private long addArrays(long address, List<ByteBuffer> tail) {
         long next = address;
-        for (int array = 0, from = 0, to = 0; array < indexes.arrays().size(); array++, from = to) {
+        for (int array = 0, from = 0, to = 0; array < own.arrays.size(); array++, from = to) {
             while (to < runs.size() && runs.get(to).array() == array) {
                 to++;
             }
-            StoredArray stored = indexes.arrays().get(array);
+            StoredArray stored = own.arrays.get(array);
             ArrayDescription description = stored.description();
-            ChunkTree tree = indexes.treeOf(array);
+            ChunkTree tree = own.treeOf(array);
             if (tree == null) {
                 objects.contiguous(
                         description.path(),
@@ -138,7 +136,7 @@ public final class FileFinisher {
 
     private void addOwnTables(Summary summary, Section summarySection, Section catalogSection) {
         objects.attribute(
-                OWN, "format_version", new Value.Scalar(ElementType.INT, FileCatalog.versionFor(indexes.arrays())));
+                OWN, "format_version", new Value.Scalar(ElementType.INT, FileCatalog.versionFor(own.arrays)));
         objects.attribute(OWN, "sequence", new Value.Scalar(ElementType.LONG, summary.sequence()));
         objects.attribute(
                 OWN, "committed_at", new Value.Text(summary.committedAt().toString()));

@@ -1,5 +1,9 @@
 package dev.cairn.storage.internal.format;
 
+import dev.cairn.storage.internal.catalog.IndexRanks;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import dev.cairn.api.internal.ArrayDescription;
+
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
@@ -20,7 +24,7 @@ public final class ShardWriter {
     /** If blocks for the small shards would take more than this, rank 0 writes those shards back to back instead. */
     private static final long MAX_PADDING_BYTES = 1 << 20;
 
-    private final Indexes indexes;
+    final List<StoredArray> arrays; private final IndexRanks indexRanks;
     private final List<ChunkRecord> chunks;
     private final ByteBuffer pieces;
     /** Addresses of index parts count from the start of the extent. */
@@ -28,11 +32,12 @@ public final class ShardWriter {
 
     private final int tableBytes;
     private final int indexEnd;
-    private long end;
+    /** After {@link #write}: the end of the shards of all ranks. */
+long end;
 
     /** Takes the chunks that this rank is the index rank of, and the records of its own pieces. */
-    public ShardWriter(Indexes indexes, List<ChunkRecord> chunks, ByteBuffer pieces) {
-        this.indexes = indexes;
+    public ShardWriter(List<StoredArray> arrays, IndexRanks indexRanks, List<ChunkRecord> chunks, ByteBuffer pieces) {
+        this.arrays = arrays; this.indexRanks = indexRanks;
         this.chunks = new ArrayList<>(chunks);
         this.pieces = pieces;
         this.chunks.sort((a, b) -> ChunkTable.compare(a.array(), a.chunk(), b.array(), b.chunk()));
@@ -43,7 +48,7 @@ public final class ShardWriter {
             while (to < chunks.size() && this.chunks.get(to).array() == first.array()) {
                 to++;
             }
-            ChunkTree tree = indexes.treeOf(first.array());
+            ChunkTree tree = treeOf(first.array());
             runs.add(new Run(
                     first.array(),
                     first.chunk(),
@@ -53,6 +58,13 @@ public final class ShardWriter {
             offset += tree == null ? 0 : tree.partBytes(to - from);
         }
         indexEnd = Math.toIntExact(offset);
+    }
+
+    /** The form of an array's HDF5 chunk index, the same on all ranks; null if it needs none. */
+    @Nullable ChunkTree treeOf(int array) {
+        StoredArray stored = arrays.get(array);
+        ArrayDescription description = stored.description();
+        return stored.isContiguous() ? null : new ChunkTree(description.shape(), stored.chunk(), description.traits().type().bytes(), indexRanks.maxRun(array));
     }
 
     /** This shard's size, and the only two runs whose arrays may go on in other shards. */
@@ -130,10 +142,7 @@ public final class ShardWriter {
         return addresses;
     }
 
-    /** After {@link #write}: the end of the shards of all ranks. */
-    public long end() {
-        return end;
-    }
+    
 
     private List<Run> encodeIndexes(long address, @Nullable Run before, @Nullable Run after, ByteBuffer out) {
         long[] numbers = chunks.stream().mapToLong(ChunkRecord::chunk).toArray();
@@ -142,12 +151,12 @@ public final class ShardWriter {
         List<Run> placed = new ArrayList<>();
         int from = 0;
         for (Run run : runs) {
-            ChunkTree tree = indexes.treeOf(run.array());
+            ChunkTree tree = treeOf(run.array());
             if (tree == null) {
                 placed.add(run);
             } else {
                 placed.add(run.movedBy(address));
-                int maskBytes = indexes.arrays().get(run.array()).maskBytes();
+                int maskBytes = arrays.get(run.array()).maskBytes();
                 for (int row = from; row < from + run.count(); row++) {
                     sizes[row] = chunks.get(row).length() - maskBytes;
                 }

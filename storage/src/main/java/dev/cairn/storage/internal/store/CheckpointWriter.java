@@ -45,6 +45,14 @@ public interface CheckpointWriter {
         }
     }
 
+    /** Keeps cells for a while, in bounded memory. */
+    interface Spool {
+        void put(int fragment, ByteBuffer cells);
+
+        /** Moves a fragment into a buffer of its size. */
+        void take(int fragment, ByteBuffer into);
+    }
+
     /** What only rank 0 knows of a checkpoint. */
     record Manifest(Summary summary, Map<String, GroupEntry> groups, Dimensions dimensions) {}
 
@@ -62,11 +70,7 @@ public interface CheckpointWriter {
     /** Takes an extent whose length no plan knew, as it is compressed. */
     void append(Extent extent);
 
-    /** Keeps cells for a while, in bounded memory. */
-    void spool(int key, ByteBuffer cells);
-
-    /** Moves spooled cells into a buffer of their size. */
-    void unspool(int key, ByteBuffer into);
+    Spool spool();
 
     /**
      * Collective, after the last extent: writes the indexes and tables.

@@ -1,22 +1,25 @@
 package dev.cairn.storage.internal.store;
 
-import dev.cairn.api.StorageException;
+import java.util.UUID;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 
 /** A small trial of what a commit does. No writer takes it for an attempt, and no reader for a checkpoint. */
 public interface Probe {
-    /** On rank 0. Returns what the other ranks need to find it. */
-    Encoder write();
+    /** On rank 0: writes and publishes it. Returns what the other ranks need to find it. */
+    Encoder publish(UUID id);
 
-    /** Whether a failure of {@link #write} says that this process may not write there, and not that writing is broken. */
-    boolean isReadOnly(StorageException failure);
+    /** After {@link #publish} has failed: whether writing, at least, has worked. */
+    boolean wasWritten();
 
-    /** On rank 0. */
-    void publish();
+    /** After {@link #publish} has failed: whether this process may not write there, as against writing being broken. */
+    boolean isReadOnly();
 
     /** Whether this host sees it, and may write to it. */
-    boolean isVisible(Decoder written);
+    boolean isVisible(Decoder published);
+
+    /** On rank 0: whether somebody has removed it. */
+    boolean isGone();
 
     /** On rank 0. A failure only warns. */
     void discard();

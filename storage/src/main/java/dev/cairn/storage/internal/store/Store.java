@@ -48,7 +48,7 @@ public interface Store {
     /** Throws unless the place exists or can be created, and leaves nothing behind. */
     void checkCreatable(UUID trial);
 
-    Probe probe(UUID id);
+    Probe probe();
 
     /** On rank 0: begins an attempt at a checkpoint, and clears away earlier ones. {@code number} may refuse it. */
     Identity begin(UUID id, ToLongFunction<Listing> number);

@@ -1,5 +1,7 @@
 package dev.cairn.storage.internal.directory;
 
+import dev.cairn.storage.internal.store.CheckpointWriter;
+
 import dev.cairn.api.Phase;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.io.Storage;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the fragments of lazy pieces whose chunks cannot be finished while the piece's array is valid: in memory at
  * first, and then in a hidden file of this rank's own, so that memory stays bounded for any shape and order of pieces.
  */
-final class Spool {
+final class FileSpool implements CheckpointWriter.Spool {
     private static final int MAX_MEMORY_BYTES = 8 << 20;
 
     private final Storage storage;
@@ -32,14 +34,14 @@ final class Spool {
     private long memoryBytes;
     private long fileBytes;
 
-    Spool(Storage storage, Path path, UnaryOperator<Phase> phases, Consumer<Path> remover) {
+    FileSpool(Storage storage, Path path, UnaryOperator<Phase> phases, Consumer<Path> remover) {
         this.storage = storage;
         this.path = path;
         this.phases = phases;
         this.remover = remover;
     }
 
-    void put(int fragment, ByteBuffer cells) {
+    @Override public void put(int fragment, ByteBuffer cells) {
         if (memoryBytes + cells.remaining() <= MAX_MEMORY_BYTES) {
             memoryBytes += cells.remaining();
             inMemory.put(
@@ -54,8 +56,7 @@ final class Spool {
         fileBytes = section.end();
     }
 
-    /** Moves a fragment into a buffer of its size. */
-    void take(int fragment, ByteBuffer into) {
+    @Override public void take(int fragment, ByteBuffer into) {
         ByteBuffer kept = inMemory.remove(fragment);
         if (kept != null) {
             into.put(kept);
