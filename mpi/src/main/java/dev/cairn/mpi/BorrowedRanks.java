@@ -35,7 +35,7 @@ public final class BorrowedRanks {
         if (transport.spansProcess()) {
             scope.includeProcess();
         }
-        transport.library().finalizeHooks().add(finalizeHook);
+        transport.finalizeHooks().add(finalizeHook);
     }
 
     /** The ranks, numbered as in the application's communicator. Local. */
@@ -51,8 +51,7 @@ public final class BorrowedRanks {
         if (left.get()) {
             throw new IllegalStateException("These ranks are closed. Wrap the communicator again.");
         }
-        Throwable failure = failureOf(task);
-        Failures.passOn(failure, () -> leaveOrThrow(failure));
+        leaveAndPassOn(failureOf(task));
     }
 
     @Nullable
@@ -67,8 +66,7 @@ public final class BorrowedRanks {
      * @throws RankFailureException if ranks are stuck or lost; then abort the job, for finalising could hang
      */
     public void close() {
-        Throwable failure = endpoint.finish(null);
-        Failures.passOn(failure, () -> leaveOrThrow(failure));
+        leaveAndPassOn(endpoint.finish(null));
     }
 
     /** Waits for commits in the background, while they can still send. Nothing can be thrown through the engine. */
@@ -88,7 +86,7 @@ public final class BorrowedRanks {
             Exit.report(
                     RankNames.capital(RankNames.here(transport.rank())) + " ends the job",
                     failure == null ? Failures.ranksLost() : failure);
-            transport.library().abort();
+            transport.abort();
         }
     }
 
@@ -106,15 +104,17 @@ public final class BorrowedRanks {
         } catch (RankFailureException lost) {
             return false;
         } finally {
-            transport.library().finalizeHooks().remove(finalizeHook);
+            transport.finalizeHooks().remove(finalizeHook);
             scope.close();
             transport.abandon();
         }
     }
 
-    private void leaveOrThrow(@Nullable Throwable failure) {
-        if (!leave(failure)) {
-            throw Failures.ranksLost();
-        }
+    private void leaveAndPassOn(@Nullable Throwable failure) {
+        Failures.passOn(failure, () -> {
+            if (!leave(failure)) {
+                throw Failures.ranksLost();
+            }
+        });
     }
 }

@@ -4,7 +4,7 @@ import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** What must be done when the application finalises its engine, while messages still flow. Thread-safe. */
-public final class FinalizeHooks {
+public class FinalizeHooks {
     private final Deque<Runnable> hooks = new ConcurrentLinkedDeque<>();
 
     /** The hook may be collective, and must not throw. */

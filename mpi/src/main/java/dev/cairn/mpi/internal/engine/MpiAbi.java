@@ -43,9 +43,8 @@ record MpiAbi(
         if (exports(library, "MPIR_Dup_fn")) {
             return MPICH;
         }
-        throw new CairnException(
-                MpiLibrary.nameOf(library) + " is not an MPI library with the Open MPI, MPICH or MPI 5 ABI."
-                        + " Name one with -D" + MpiLibrary.PROPERTY + "=PATH.");
+        throw new CairnException(library.getFile() + " is not an MPI library with the Open MPI, MPICH or MPI 5 ABI."
+                + " Name one with -D" + MpiLibrary.PROPERTY + "=PATH.");
     }
 
     /** The C handle of a communicator that Fortran knows by this number. */

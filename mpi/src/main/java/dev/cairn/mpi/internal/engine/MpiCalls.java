@@ -4,6 +4,7 @@ import com.sun.jna.FunctionMapper;
 import com.sun.jna.Native;
 import dev.cairn.api.RankFailureException;
 import java.util.Locale;
+import java.util.function.ToIntFunction;
 
 /**
  * MPI's C functions, mapped directly. Handles and addresses are longs: on 64-bit systems an int handle travels in the
@@ -26,6 +27,13 @@ final class MpiCalls {
             errorString(code, text, new int[1]);
             throw new RankFailureException(function + " failed with code " + code + ": " + Native.toString(text));
         }
+    }
+
+    /** The number that a function puts in its output argument. */
+    static int query(ToIntFunction<int[]> call, String function) {
+        int[] answer = new int[1];
+        check(call.applyAsInt(answer), function);
+        return answer[0];
     }
 
     static native int initialized(int[] flag);

@@ -7,7 +7,7 @@ import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 
 /** Hears of {@code MPI_Finalize} in the standard's way: that call first deletes the attributes of MPI_COMM_SELF. */
-final class MpiFinalize {
+final class MpiFinalize extends FinalizeHooks {
     private static final int SUCCESS = 0;
 
     public interface CopyFunction extends Callback {
@@ -18,15 +18,13 @@ final class MpiFinalize {
         int invoke(long comm, int key, long value, long state);
     }
 
-    private final FinalizeHooks hooks = new FinalizeHooks();
-
     // Fields, because MPI's pointers do not keep the two functions alive.
     private final CopyFunction copyNothing = (comm, key, state, value, copy, copied) -> {
         copied.setInt(0, 0);
         return SUCCESS;
     };
     private final DeleteFunction runHooks = (comm, key, value, state) -> {
-        hooks.run();
+        run();
         return SUCCESS;
     };
 
@@ -37,9 +35,5 @@ final class MpiFinalize {
                 library.getFunction("MPI_Comm_create_keyval").invokeInt(new Object[] {copyNothing, runHooks, key, 0L}),
                 "MPI_Comm_create_keyval");
         check(MpiCalls.commSetAttr(abi.commSelf(), key[0], 0), "MPI_Comm_set_attr");
-    }
-
-    FinalizeHooks hooks() {
-        return hooks;
     }
 }

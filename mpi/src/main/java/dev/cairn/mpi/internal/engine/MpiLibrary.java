@@ -54,14 +54,10 @@ final class MpiLibrary {
         throw none;
     }
 
-    static String nameOf(NativeLibrary library) {
-        return String.valueOf(library.getFile());
-    }
-
     /** The number of ranks that the launcher says it has started; 1 if there is no launcher. */
-    static int launchedRanks(Map<String, String> environment) {
+    static int launchedRanks() {
         return Stream.of("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS")
-                .map(name -> environment.getOrDefault(name, ""))
+                .map(name -> System.getenv().getOrDefault(name, ""))
                 .filter(value -> value.matches("\\d{1,9}"))
                 .mapToInt(Integer::parseInt)
                 .findFirst()

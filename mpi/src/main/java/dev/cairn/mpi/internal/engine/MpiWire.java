@@ -28,8 +28,7 @@ final class MpiWire implements Wire {
     private final MpiAbi abi;
     private final @Nullable Thread onlyCaller;
     private final long comm;
-    private final int rank;
-    private final int size;
+    private final Traits traits;
 
     MpiWire(MpiAbi abi, long original, boolean threadMultiple) {
         this.abi = abi;
@@ -37,31 +36,14 @@ final class MpiWire implements Wire {
         check(MpiCalls.commDup(original, base + HANDLE), "MPI_Comm_dup");
         comm = handle();
         check(MpiCalls.commSetErrhandler(comm, abi.errorsReturn()), "MPI_Comm_set_errhandler");
-        int[] answer = new int[1];
-        check(MpiCalls.commRank(comm, answer), "MPI_Comm_rank");
-        rank = answer[0];
-        check(MpiCalls.commSize(comm, answer), "MPI_Comm_size");
-        size = answer[0];
+        int rank = MpiCalls.query(answer -> MpiCalls.commRank(comm, answer), "MPI_Comm_rank");
+        int size = MpiCalls.query(answer -> MpiCalls.commSize(comm, answer), "MPI_Comm_size");
+        traits = new Traits(rank, size, threadMultiple ? Progress.ANY_THREAD : Progress.ONE_THREAD, true);
     }
 
     @Override
-    public int rank() {
-        return rank;
-    }
-
-    @Override
-    public int size() {
-        return size;
-    }
-
-    @Override
-    public Progress progress() {
-        return onlyCaller == null ? Progress.ANY_THREAD : Progress.ONE_THREAD;
-    }
-
-    @Override
-    public boolean spansProcess() {
-        return true;
+    public Traits traits() {
+        return traits;
     }
 
     @Override
@@ -78,7 +60,7 @@ final class MpiWire implements Wire {
         } else {
             check(MpiCalls.isend(memory, count, abi.byteType(), to, tag, comm, base + HANDLE), "MPI_Isend");
         }
-        return new InFlight(handle(), bytes, memory, false);
+        return inFlight(bytes, memory, false);
     }
 
     @Override
@@ -96,7 +78,7 @@ final class MpiWire implements Wire {
     public Request receive(int from, int tag, ByteBuffer room) {
         long memory = nativeMemory(room);
         check(MpiCalls.irecv(memory, room.remaining(), abi.byteType(), from, tag, comm, base + HANDLE), "MPI_Irecv");
-        return new InFlight(handle(), room, memory, true);
+        return inFlight(room, memory, true);
     }
 
     @Override
@@ -173,7 +155,7 @@ final class MpiWire implements Wire {
         private void barrier() {
             checkThread();
             check(MpiCalls.ibarrier(comm, base + HANDLE), "MPI_Ibarrier");
-            pending.add(new InFlight(handle(), nothing, base, false));
+            pending.add(inFlight(nothing, base, false));
         }
 
         private void sendLastLetters() {
@@ -183,39 +165,32 @@ final class MpiWire implements Wire {
         }
     }
 
-    private final class InFlight implements Request {
-        private final long request;
-        private final ByteBuffer bytes;
-        private final long memory;
-        private final boolean incoming;
-        private boolean failed;
+    /** The request that MPI has just started. */
+    private Request inFlight(ByteBuffer bytes, long memory, boolean incoming) {
+        long request = handle();
+        return new Request() {
+            private boolean failed;
 
-        InFlight(long request, ByteBuffer bytes, long memory, boolean incoming) {
-            this.request = request;
-            this.bytes = bytes;
-            this.memory = memory;
-            this.incoming = incoming;
-        }
-
-        @Override
-        public boolean test() {
-            checkThread();
-            if (failed) {
-                // MPI has freed the request.
-                throw new RankFailureException("An MPI message has failed. Restart the job.");
-            }
-            putHandle(request);
-            int code = MpiCalls.test(base + HANDLE, base + FLAG, base + STATUS);
-            failed = code != 0;
-            check(code, "MPI_Test");
-            boolean done = scratch.getInt(FLAG) != 0;
-            if (done && !bytes.isDirect()) {
-                if (incoming) {
-                    bytes.duplicate().put(view(memory, bytes.remaining()));
+            @Override
+            public boolean test() {
+                checkThread();
+                if (failed) {
+                    // MPI has freed the request.
+                    throw new RankFailureException("An MPI message has failed. Restart the job.");
                 }
-                Native.free(memory);
+                putHandle(request);
+                int code = MpiCalls.test(base + HANDLE, base + FLAG, base + STATUS);
+                failed = code != 0;
+                check(code, "MPI_Test");
+                boolean done = scratch.getInt(FLAG) != 0;
+                if (done && !bytes.isDirect()) {
+                    if (incoming) {
+                        bytes.duplicate().put(view(memory, bytes.remaining()));
+                    }
+                    Native.free(memory);
+                }
+                return done;
             }
-            return done;
-        }
+        };
     }
 }

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** MPJ Express, on any of its devices. */
-public final class Mpj implements StartedEngine, Library {
+public final class Mpj implements StartedEngine {
     /** How many arguments the launcher puts first, by the device's name, which is the third. */
     private static final Map<String, Integer> LAUNCHER_ARGUMENTS =
             Map.of("smpdev", 3, "niodev", 3, "mxdev", 3, "native", 3, "hybdev", 8);
@@ -38,7 +38,7 @@ public final class Mpj implements StartedEngine, Library {
     public static WireTransport open(Object intracomm) {
         for (Class<?> type = intracomm.getClass(); type != null; type = type.getSuperclass()) {
             if (type.getName().equals("mpi.Intracomm")) {
-                return new Mpj(new MpjApi(type.getClassLoader()), false).transportOn(intracomm);
+                return transportOn(new MpjApi(type.getClassLoader()), intracomm);
             }
         }
         throw new IllegalArgumentException("Expected an mpi.Intracomm of MPJ Express, not a "
@@ -53,16 +53,11 @@ public final class Mpj implements StartedEngine, Library {
 
     @Override
     public WireTransport openWorld() {
-        return transportOn(api.constant("COMM_WORLD"));
+        return transportOn(api, api.constant("COMM_WORLD"));
     }
 
-    private WireTransport transportOn(Object intracomm) {
-        return new WireTransport(new MpjWire(api, intracomm), this);
-    }
-
-    @Override
-    public FinalizeHooks finalizeHooks() {
-        return api.finalizeHooks();
+    private static WireTransport transportOn(MpjApi api, Object intracomm) {
+        return new WireTransport(new MpjWire(api, intracomm), MpjFinalize.hooksOf(api.mpi), Exit::withFailure);
     }
 
     @Override
@@ -76,10 +71,5 @@ public final class Mpj implements StartedEngine, Library {
                 watchdog.interrupt();
             }
         }
-    }
-
-    @Override
-    public void abort() {
-        Exit.withFailure();
     }
 }

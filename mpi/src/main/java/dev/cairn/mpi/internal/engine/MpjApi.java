@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MpjApi {
     private final ClassLoader loader;
+    final Class<?> mpi;
     final MethodHandle init;
     final MethodHandle initialized;
     final MethodHandle finish;
@@ -33,26 +34,19 @@ final class MpjApi {
     MpjApi(ClassLoader loader) {
         this.loader = loader;
         try {
-            Class<?> mpi = type("mpi.MPI");
+            mpi = type("mpi.MPI");
             Class<?> intracomm = type("mpi.Intracomm");
             Class<?> datatype = type("mpi.Datatype");
             Class<?>[] message = {Object.class, int.class, int.class, datatype, int.class, int.class};
+            Class<?> op = type("mpi.Op");
+            Class<?>[] reduction = {Object.class, int.class, Object.class, int.class, int.class, datatype, op};
             init = method(mpi, "Init", String[].class);
             initialized = method(mpi, "Initialized");
             finish = method(mpi, "Finalize");
             duplicate = method(intracomm, "clone");
             rank = method(intracomm, "Rank");
             size = method(intracomm, "Size");
-            allreduce = method(
-                    intracomm,
-                    "Allreduce",
-                    Object.class,
-                    int.class,
-                    Object.class,
-                    int.class,
-                    int.class,
-                    datatype,
-                    type("mpi.Op"));
+            allreduce = method(intracomm, "Allreduce", reduction);
             isend = method(intracomm, "Isend", message);
             issend = method(intracomm, "Issend", message);
             irecv = method(intracomm, "Irecv", message);
@@ -68,16 +62,8 @@ final class MpjApi {
     /** A static field of {@code mpi.MPI}. */
     Object constant(String name) {
         try {
-            return Objects.requireNonNull(type("mpi.MPI").getField(name).get(null), name);
+            return Objects.requireNonNull(mpi.getField(name).get(null), name);
         } catch (ReflectiveOperationException | LinkageError e) {
-            throw unusable(e);
-        }
-    }
-
-    FinalizeHooks finalizeHooks() {
-        try {
-            return MpjFinalize.hooksOf(type("mpi.MPI"));
-        } catch (ClassNotFoundException e) {
             throw unusable(e);
         }
     }

@@ -1,12 +1,18 @@
 package dev.cairn.mpi.internal.engine;
 
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.Interrupts;
 import dev.cairn.mpi.internal.Transport;
 import dev.cairn.mpi.internal.Transport.Arrival;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -14,17 +20,27 @@ import org.jspecify.annotations.Nullable;
 final class MpjWire implements Wire {
     private static final int FIRST_TAG = 1 << 30;
     private static final int TAGS = Transport.MAX_TAG + 1;
+    private static final long IDLE_SECONDS = 1;
     private static final AtomicInteger LAST_TAG_RANGE = new AtomicInteger();
 
+    private interface Call<T extends @Nullable Object> {
+        T make() throws Throwable;
+    }
+
     private final MpjApi api;
-    private final MpjCaller caller;
+
+    /**
+     * Keeps interrupts away from MPJ Express. On the devices with sockets, an interrupt in the middle of a call closes
+     * a socket or skips a lock, so there the calls are made by a thread that the application does not know.
+     */
+    private final Executor caller;
+
     private final Object comm;
     private final Object byteType;
     private final Object queueLock;
     private final @Nullable Thread socketReader;
     private final int anySource;
-    private final int rank;
-    private final int size;
+    private final Traits traits;
     private final int firstTag;
 
     /** One array serves all direct buffers: MPJ Express copies from it as a send starts, and to it in a test. */
@@ -36,14 +52,23 @@ final class MpjWire implements Wire {
     MpjWire(MpjApi api, Object original) {
         this.api = api;
         socketReader = api.socketReader();
-        caller = new MpjCaller(api.usesSockets());
+        caller = api.usesSockets() ? ownThread() : call -> Interrupts.deferDuring(call);
         comm = call(() -> api.duplicate.invoke(original));
         byteType = api.constant("BYTE");
         anySource = (Integer) api.constant("ANY_SOURCE");
         queueLock = api.queueLock();
-        rank = (Integer) MpjApi.call(api.rank, comm);
-        size = (Integer) MpjApi.call(api.size, comm);
+        int rank = (Integer) MpjApi.call(api.rank, comm);
+        int size = (Integer) MpjApi.call(api.size, comm);
+        traits = new Traits(rank, size, Progress.AUTOMATIC, false);
         firstTag = call(this::agreeOnTags);
+    }
+
+    private static Executor ownThread() {
+        return new ThreadPoolExecutor(0, 1, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
+            Thread thread = new Thread(work, "cairn-mpj");
+            thread.setDaemon(true);
+            return thread;
+        });
     }
 
     /** Where ranks have made different numbers of communicators, a clone can share its context with another. */
@@ -56,23 +81,8 @@ final class MpjWire implements Wire {
     }
 
     @Override
-    public int rank() {
-        return rank;
-    }
-
-    @Override
-    public int size() {
-        return size;
-    }
-
-    @Override
-    public Progress progress() {
-        return Progress.AUTOMATIC;
-    }
-
-    @Override
-    public boolean spansProcess() {
-        return false;
+    public Traits traits() {
+        return traits;
     }
 
     @Override
@@ -89,27 +99,21 @@ final class MpjWire implements Wire {
     public @Nullable Arrival probe(int tag) {
         // Read first: whatever came before the reader ended is still delivered.
         boolean cutOff = socketReader != null && !socketReader.isAlive();
-        Object status = this.<@Nullable Object>call(() -> {
+        Arrival next = this.<@Nullable Arrival>call(() -> {
             synchronized (queueLock) {
-                return (Object) api.iprobe.invokeExact(comm, anySource, firstTag + tag);
+                Object status = (Object) api.iprobe.invokeExact(comm, anySource, firstTag + tag);
+                return status == null ? null : arrivalOf(status);
             }
         });
-        if (status != null) {
-            return arrivalOf(status);
-        }
-        if (cutOff) {
+        if (next == null && cutOff) {
             throw new RankFailureException("The process of another rank has ended, and MPJ Express has dropped all"
                     + " connections. See that rank's output, and restart the job.");
         }
-        return null;
+        return next;
     }
 
-    private Arrival arrivalOf(Object status) {
-        try {
-            return new Arrival((int) api.statusSource.invokeExact(status), (int) api.statusCount.invokeExact(status));
-        } catch (Throwable e) {
-            throw MpjApi.failure(e);
-        }
+    private Arrival arrivalOf(Object status) throws Throwable {
+        return new Arrival((int) api.statusSource.invokeExact(status), (int) api.statusCount.invokeExact(status));
     }
 
     @Override
@@ -162,12 +166,20 @@ final class MpjWire implements Wire {
         });
     }
 
-    private <T extends @Nullable Object> T call(MpjCaller.Call<T> call) {
+    private <T extends @Nullable Object> T call(Call<T> call) {
         if (broken != null) {
             throw MpjApi.failure(broken);
         }
+        CompletableFuture<T> result = new CompletableFuture<>();
+        caller.execute(() -> {
+            try {
+                result.complete(call.make());
+            } catch (Throwable e) {
+                result.completeExceptionally(e);
+            }
+        });
         try {
-            return caller.call(call);
+            return result.join();
         } catch (CompletionException e) {
             broken = Objects.requireNonNullElse(e.getCause(), e);
             throw MpjApi.failure(broken);

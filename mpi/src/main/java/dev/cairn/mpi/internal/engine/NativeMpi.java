@@ -1,6 +1,7 @@
 package dev.cairn.mpi.internal.engine;
 
 import static dev.cairn.mpi.internal.engine.MpiCalls.check;
+import static dev.cairn.mpi.internal.engine.MpiCalls.query;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
@@ -8,7 +9,7 @@ import dev.cairn.api.CairnException;
 import org.jspecify.annotations.Nullable;
 
 /** The one native MPI library of this process. */
-public final class NativeMpi implements Library {
+public final class NativeMpi {
     private static @Nullable NativeMpi loaded;
 
     final NativeLibrary library;
@@ -52,16 +53,14 @@ public final class NativeMpi implements Library {
         };
     }
 
-    @Override
-    public synchronized FinalizeHooks finalizeHooks() {
+    private synchronized FinalizeHooks finalizeHooks() {
         if (finalize == null) {
             finalize = new MpiFinalize(library, abi);
         }
-        return finalize.hooks();
+        return finalize;
     }
 
-    @Override
-    public void abort() {
+    private void abort() {
         MpiCalls.abort(abi.commWorld(), 1);
         Runtime.getRuntime().halt(1);
     }
@@ -71,18 +70,16 @@ public final class NativeMpi implements Library {
         requireRunning();
         long comm = abi.intHandles() ? (int) handle : handle;
         if (comm == 0 || comm == abi.commNull()) {
-            throw new CairnException("The handle is MPI_COMM_NULL, or no communicator of " + MpiLibrary.nameOf(library)
+            throw new CairnException("The handle is MPI_COMM_NULL, or no communicator of " + library.getFile()
                     + ". Wrap a communicator only on the ranks that belong to it.");
         }
-        int[] answer = new int[1];
-        check(MpiCalls.commTestInter(comm, answer), "MPI_Comm_test_inter");
-        if (answer[0] != 0) {
+        if (query(flag -> MpiCalls.commTestInter(comm, flag), "MPI_Comm_test_inter") != 0) {
             throw new CairnException("The handle is an intercommunicator. Merge it, or wrap one of its groups.");
         }
-        check(MpiCalls.queryThread(answer), "MPI_Query_thread");
+        boolean threadMultiple = query(MpiCalls::queryThread, "MPI_Query_thread") == abi.threadMultiple();
         // A library may start its network only at the first message.
-        return new WireTransport(
-                SignalHandlers.keepDuring(() -> new MpiWire(abi, comm, answer[0] == abi.threadMultiple())), this);
+        Wire wire = SignalHandlers.keepDuring(() -> new MpiWire(abi, comm, threadMultiple));
+        return new WireTransport(wire, finalizeHooks(), this::abort);
     }
 
     /** A transport on a duplicate of the communicator with this Fortran handle. Collective. */
@@ -93,16 +90,13 @@ public final class NativeMpi implements Library {
 
     private void requireRunning() {
         if (!isRunning()) {
-            throw new CairnException(
-                    "MPI is not initialised in " + MpiLibrary.nameOf(library) + ". Call MPI_Init_thread first,"
-                            + " or name the application's library with -D" + MpiLibrary.PROPERTY + "=PATH.");
+            throw new CairnException("MPI is not initialised in " + library.getFile() + ". Call MPI_Init_thread first,"
+                    + " or name the application's library with -D" + MpiLibrary.PROPERTY + "=PATH.");
         }
     }
 
     private static boolean isFinalized() {
-        int[] flag = new int[1];
-        check(MpiCalls.finalized(flag), "MPI_Finalized");
-        return flag[0] != 0;
+        return query(MpiCalls::finalized, "MPI_Finalized") != 0;
     }
 
     private static boolean isRunning() {
@@ -110,18 +104,15 @@ public final class NativeMpi implements Library {
             throw new CairnException("MPI has been finalised, and a process cannot start it again."
                     + " Do all the work in one call of Ranks.mpi.");
         }
-        int[] flag = new int[1];
-        check(MpiCalls.initialized(flag), "MPI_Initialized");
-        return flag[0] != 0;
+        return query(MpiCalls::initialized, "MPI_Initialized") != 0;
     }
 
     /** Under a foreign launcher each process believes that it is the whole job, and would write its own checkpoint. */
     private void checkLauncherMatches() {
-        int[] size = new int[1];
-        check(MpiCalls.commSize(abi.commWorld(), size), "MPI_Comm_size");
-        int launched = MpiLibrary.launchedRanks(System.getenv());
-        if (size[0] == 1 && launched > 1) {
-            throw new CairnException("The launcher started " + launched + " ranks, but " + MpiLibrary.nameOf(library)
+        int size = query(answer -> MpiCalls.commSize(abi.commWorld(), answer), "MPI_Comm_size");
+        int launched = MpiLibrary.launchedRanks();
+        if (size == 1 && launched > 1) {
+            throw new CairnException("The launcher started " + launched + " ranks, but " + library.getFile()
                     + " sees only this one. Use that library's own mpirun or the matching srun --mpi=TYPE,"
                     + " or name the launcher's library with -D" + MpiLibrary.PROPERTY + "=PATH.");
         }

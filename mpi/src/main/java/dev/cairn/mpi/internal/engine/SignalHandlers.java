@@ -4,6 +4,7 @@ import com.sun.jna.Function;
 import com.sun.jna.Memory;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
+import dev.cairn.api.internal.Environment;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -40,15 +41,11 @@ final class SignalHandlers {
     static <T> T keepDuring(Supplier<T> call) {
         SignalHandlers handlers = new SignalHandlers();
         // MPI_Init can take minutes, and the JVM's other threads run on meanwhile.
-        Thread patrol = new Thread(
-                () -> {
-                    while (handlers.restore(false)) {
-                        LockSupport.parkNanos(PATROL_NANOS);
-                    }
-                },
-                "cairn-signals");
-        patrol.setDaemon(true);
-        patrol.start();
+        Environment.REAL.start("cairn-signals", true, () -> {
+            while (handlers.restore(false)) {
+                LockSupport.parkNanos(PATROL_NANOS);
+            }
+        });
         try {
             return call.get();
         } finally {

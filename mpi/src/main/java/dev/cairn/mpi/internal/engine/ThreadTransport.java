@@ -10,15 +10,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks that are threads of one JVM. Each has one inbox, so nothing is kept for a pair of ranks. */
 public final class ThreadTransport implements Transport {
+    private record Send(int from, ByteBuffer bytes, AtomicBoolean done) {}
+
     private final int rank;
     private final ThreadTransport[] ranks;
-    private final Doorbell doorbell = new Doorbell();
+    private final WakeSignal wakeSignal = new WakeSignal();
     private final Queue<Letter> letters = new ConcurrentLinkedQueue<>();
-    private final Map<Integer, Queue<Cargo>> cargoByTag = new HashMap<>();
+    private final Map<Integer, Queue<Send>> sendsByTag = new HashMap<>();
     private volatile boolean abandoned;
 
     private ThreadTransport(int rank, ThreadTransport[] ranks) {
@@ -49,7 +52,7 @@ public final class ThreadTransport implements Transport {
     @Override
     public void post(int to, byte[] letter) {
         ranks[to].letters.add(new Letter(rank, letter));
-        ranks[to].doorbell.ring();
+        ranks[to].wakeSignal.signal();
     }
 
     @Override
@@ -67,28 +70,28 @@ public final class ThreadTransport implements Transport {
 
     @Override
     public Shipment ship(int to, int tag, ByteBuffer direct) {
-        Cargo cargo = new Cargo(rank, direct.slice());
-        ranks[to].put(tag, cargo);
-        ranks[to].doorbell.ring();
-        return cargo;
+        Send send = new Send(rank, direct.slice(), new AtomicBoolean());
+        ranks[to].put(tag, send);
+        ranks[to].wakeSignal.signal();
+        return send.done()::get;
     }
 
     @Override
     public @Nullable Arrival unload(int tag, ByteBuffer direct) {
-        Cargo cargo = take(tag);
-        if (cargo == null) {
+        Send send = take(tag);
+        if (send == null) {
             return null;
         }
-        Arrival arrival = new Arrival(cargo.from, cargo.bytes.remaining());
-        Bulk.room(direct, arrival).put(cargo.bytes);
-        cargo.done = true;
-        ranks[cargo.from].doorbell.ring();
+        Arrival arrival = new Arrival(send.from(), send.bytes().remaining());
+        Bulk.room(direct, arrival).put(send.bytes());
+        send.done().set(true);
+        ranks[send.from()].wakeSignal.signal();
         return arrival;
     }
 
     @Override
     public void idle(long nanos) {
-        doorbell.await(nanos);
+        wakeSignal.await(nanos);
     }
 
     @Override
@@ -99,37 +102,21 @@ public final class ThreadTransport implements Transport {
     @Override
     public void abandon() {
         abandoned = true;
-        doorbell.ring();
+        wakeSignal.signal();
     }
 
-    private synchronized void put(int tag, Cargo cargo) {
-        cargoByTag.computeIfAbsent(tag, unused -> new ArrayDeque<>()).add(cargo);
+    private synchronized void put(int tag, Send send) {
+        sendsByTag.computeIfAbsent(tag, unused -> new ArrayDeque<>()).add(send);
     }
 
-    private synchronized @Nullable Cargo take(int tag) {
-        Queue<Cargo> waiting = cargoByTag.get(tag);
+    private synchronized @Nullable Send take(int tag) {
+        Queue<Send> waiting = sendsByTag.get(tag);
         if (waiting == null) {
             return null;
         }
         if (waiting.size() == 1) {
-            cargoByTag.remove(tag);
+            sendsByTag.remove(tag);
         }
         return waiting.poll();
-    }
-
-    private static final class Cargo implements Shipment {
-        final int from;
-        final ByteBuffer bytes;
-        volatile boolean done;
-
-        Cargo(int from, ByteBuffer bytes) {
-            this.from = from;
-            this.bytes = bytes;
-        }
-
-        @Override
-        public boolean isDone() {
-            return done;
-        }
     }
 }

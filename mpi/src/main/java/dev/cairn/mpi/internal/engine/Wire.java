@@ -25,14 +25,14 @@ interface Wire {
         ONE_THREAD
     }
 
-    int rank();
+    /**
+     * What never changes about a wire.
+     *
+     * @param spansProcess whether every thread of this process belongs to this rank
+     */
+    record Traits(int rank, int size, Progress progress, boolean spansProcess) {}
 
-    int size();
-
-    Progress progress();
-
-    /** Whether every thread of this process belongs to this rank. */
-    boolean spansProcess();
+    Traits traits();
 
     /** A synchronous send does not complete before the receiver has asked for the message. */
     Request send(int to, int tag, ByteBuffer bytes, boolean synchronous);

@@ -1,6 +1,7 @@
 package dev.cairn.mpi.internal.engine;
 
 import dev.cairn.api.RankFailureException;
+import dev.cairn.api.internal.Environment;
 import dev.cairn.api.internal.Interrupts;
 import dev.cairn.mpi.internal.RunningClock;
 import dev.cairn.mpi.internal.Transport;
@@ -16,54 +17,56 @@ import org.jspecify.annotations.Nullable;
  * The transport over native MPI or MPJ Express.
  *
  * <p>Native MPI moves messages only during its calls, and may report a send as complete while it still waits for a
- * connection. So a courier thread keeps calling it until a while after the last letter has left.
+ * connection. So a progress thread keeps calling it until a while after the last letter has left.
  */
 public final class WireTransport implements Transport {
-    private static final long COURIER_PAUSE_NANOS = 5_000_000;
-    private static final int COURIER_ROUNDS = 400;
+    private static final long PROGRESS_PAUSE_NANOS = 5_000_000;
+    private static final int PROGRESS_ROUNDS = 400;
     private static final long CLOSE_PAUSE_NANOS = 50_000;
     private static final long CLOSE_NANOS = 30_000_000_000L;
 
     private record Unloading(ByteBuffer into, Arrival arrival, Wire.Request request) {}
 
     private final Wire wire;
-    private final Library library;
+    private final FinalizeHooks finalizeHooks;
+    private final Runnable abort;
     private final Letters letters;
     private final Map<Integer, Unloading> unloadingByTag = new HashMap<>();
 
     /** Keeps buffers alive while the library may read them, even if the caller drops its shipment. */
-    private final Set<Cargo> shipping = new HashSet<>();
+    private final Set<Wire.Request> pendingSends = new HashSet<>();
 
-    private boolean courierRuns;
-    private int courierRoundsLeft;
+    /** The progress thread runs while this is positive. */
+    private int progressRoundsLeft;
+
     private @Nullable RankFailureException ended;
 
-    WireTransport(Wire wire, Library library) {
-        this.library = library;
+    WireTransport(Wire wire, FinalizeHooks finalizeHooks, Runnable abort) {
         this.wire = wire;
+        this.finalizeHooks = finalizeHooks;
+        this.abort = abort;
         this.letters = new Letters(wire);
     }
 
     @Override
     public int rank() {
-        return wire.rank();
+        return wire.traits().rank();
     }
 
     @Override
     public int size() {
-        return wire.size();
+        return wire.traits().size();
     }
 
     @Override
     public synchronized void post(int to, byte[] letter) {
         checkOpen();
         letters.post(to, letter);
-        courierRoundsLeft = COURIER_ROUNDS;
-        if (!courierRuns && wire.progress() == Wire.Progress.ANY_THREAD) {
-            Thread courier = new Thread(this::carry, "cairn-courier");
-            courier.setDaemon(true);
-            courier.start();
-            courierRuns = true;
+        if (wire.traits().progress() == Wire.Progress.ANY_THREAD) {
+            if (progressRoundsLeft == 0) {
+                Environment.REAL.start("cairn-progress", true, this::makeProgress);
+            }
+            progressRoundsLeft = PROGRESS_ROUNDS;
         }
     }
 
@@ -76,15 +79,23 @@ public final class WireTransport implements Transport {
     @Override
     public synchronized boolean isFlushed() {
         checkOpen();
-        return letters.retireSent() || wire.progress() == Wire.Progress.AUTOMATIC;
+        return letters.retireSent() || wire.traits().progress() == Wire.Progress.AUTOMATIC;
     }
 
     @Override
     public synchronized Shipment ship(int to, int tag, ByteBuffer direct) {
         checkOpen();
-        Cargo cargo = new Cargo(wire.send(to, tag, direct, true));
-        shipping.add(cargo);
-        return cargo;
+        Wire.Request send = wire.send(to, tag, direct, true);
+        pendingSends.add(send);
+        return () -> isDone(send);
+    }
+
+    private synchronized boolean isDone(Wire.Request send) {
+        if (!pendingSends.contains(send)) {
+            return true;
+        }
+        checkOpen();
+        return send.test() && pendingSends.remove(send);
     }
 
     @Override
@@ -116,16 +127,21 @@ public final class WireTransport implements Transport {
 
     @Override
     public boolean allowsThreads() {
-        return wire.progress() != Wire.Progress.ONE_THREAD;
+        return wire.traits().progress() != Wire.Progress.ONE_THREAD;
     }
 
-    public Library library() {
-        return library;
+    public FinalizeHooks finalizeHooks() {
+        return finalizeHooks;
+    }
+
+    /** Ends this process with a non-zero exit and, where the engine can, all other ranks. Waits for nobody. */
+    public void abort() {
+        abort.run();
     }
 
     /** Whether every thread of this process belongs to this rank. */
     public boolean spansProcess() {
-        return wire.spansProcess();
+        return wire.traits().spansProcess();
     }
 
     @Override
@@ -170,42 +186,21 @@ public final class WireTransport implements Transport {
         }
     }
 
-    private void carry() {
+    private void makeProgress() {
         do {
-            LockSupport.parkNanos(COURIER_PAUSE_NANOS);
-        } while (courierRound());
+            LockSupport.parkNanos(PROGRESS_PAUSE_NANOS);
+        } while (progressRound());
     }
 
-    private synchronized boolean courierRound() {
+    private synchronized boolean progressRound() {
         if (ended == null) {
             try {
                 wire.probe(Letters.TAG);
-                courierRoundsLeft = letters.retireSent() ? courierRoundsLeft - 1 : COURIER_ROUNDS;
+                progressRoundsLeft = letters.retireSent() ? progressRoundsLeft - 1 : PROGRESS_ROUNDS;
             } catch (RankFailureException e) {
                 ended = e;
             }
         }
-        courierRuns = ended == null && courierRoundsLeft > 0;
-        return courierRuns;
-    }
-
-    private final class Cargo implements Shipment {
-        private final Wire.Request request;
-        private boolean done;
-
-        Cargo(Wire.Request request) {
-            this.request = request;
-        }
-
-        @Override
-        public boolean isDone() {
-            synchronized (WireTransport.this) {
-                if (!done) {
-                    checkOpen();
-                    done = request.test() && shipping.remove(this);
-                }
-                return done;
-            }
-        }
+        return ended == null && progressRoundsLeft > 0;
     }
 }

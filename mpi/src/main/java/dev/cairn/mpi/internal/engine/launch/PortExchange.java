@@ -1,5 +1,6 @@
 package dev.cairn.mpi.internal.engine.launch;
 
+import dev.cairn.api.internal.Environment;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -23,9 +24,7 @@ final class PortExchange implements AutoCloseable {
     PortExchange(int ranks) throws IOException {
         this.ranks = ranks;
         server = new ServerSocket(0, ranks, InetAddress.getLoopbackAddress());
-        Thread thread = new Thread(this::serve, "cairn-port-exchange");
-        thread.setDaemon(true);
-        thread.start();
+        Environment.REAL.start("cairn-port-exchange", true, this::serve);
     }
 
     /** The second argument of each process. */

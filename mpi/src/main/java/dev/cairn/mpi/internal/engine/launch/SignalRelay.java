@@ -1,5 +1,6 @@
 package dev.cairn.mpi.internal.engine.launch;
 
+import dev.cairn.api.internal.Environment;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
@@ -43,9 +44,7 @@ final class SignalRelay {
         SignalRelay relay = new SignalRelay(ranks);
         OTHERS.forEach(relay::handle);
         TERMINATING.forEach(relay::handle);
-        Thread thread = new Thread(relay::run, "cairn-signal-relay");
-        thread.setDaemon(true);
-        thread.start();
+        Environment.REAL.start("cairn-signal-relay", true, relay::run);
     }
 
     private void handle(String name) {
