@@ -3,15 +3,28 @@ package dev.cairn.session.internal.report;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.LoadReport;
+import dev.cairn.api.Phase;
 import dev.cairn.api.RankReport;
 import dev.cairn.api.internal.Decoder;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.AbstractList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 
-/** The report of a commit or a load. A rank's figures are decoded when they are asked for, as most never are. */
+/**
+ * The report of a commit or a load. A rank's figures are decoded when they are asked for, as most never are. The
+ * straggler is the rank that worked longest, which is the one that the others waited for.
+ */
 public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String> notes)
         implements CommitReport, LoadReport {
+    private static final int MAX_ROWS = 16;
+    private static final double MIB = 1 << 20;
+    private static final List<Phase> WORK = List.copyOf(EnumSet.complementOf(EnumSet.of(Phase.WAIT)));
+
     /** Takes what {@link Meter#conclude} gave. */
     public static Report of(Checkpoint checkpoint, List<ByteBuffer> figures, List<String> notes) {
         List<RankReport> ranks = new AbstractList<>() {
@@ -29,12 +42,62 @@ public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String>
     }
 
     /** One line, for the log. */
-    public String headline() {
-        return new ReportTable(this).headline();
+    String headline() {
+        List<RankReport> decoded = List.copyOf(ranks);
+        RankReport straggler = Collections.max(decoded, Comparator.comparing(Report::working));
+        Phase longest = Collections.max(WORK, Comparator.comparing(straggler::time));
+        Duration total = Collections.max(decoded.stream()
+                .map(rank -> working(rank).plus(rank.time(Phase.WAIT)))
+                .toList());
+        return String.format(
+                Locale.ROOT,
+                "%s: %.1f MiB on %d rank%s in %.1f ms; the straggler is rank %d, which worked for %.1f ms, %.1f ms of it in %s",
+                checkpoint.path(),
+                decoded.stream().mapToLong(Report::bytes).sum() / MIB,
+                ranks.size(),
+                ranks.size() == 1 ? "" : "s",
+                millis(total),
+                straggler.rank(),
+                millis(working(straggler)),
+                millis(straggler.time(longest)),
+                longest);
     }
 
     @Override
     public String toString() {
-        return new ReportTable(this).text();
+        StringBuilder text =
+                new StringBuilder(headline()).append(String.format("%n%5s %10s %9s", "rank", "MiB", "I/O calls"));
+        for (Phase phase : Phase.values()) {
+            text.append(String.format(" %9s", phase));
+        }
+        text.append(" (ms)");
+        ranks.stream()
+                .sorted(Comparator.comparing(Report::working).reversed())
+                .limit(MAX_ROWS)
+                .sorted(Comparator.comparingInt(RankReport::rank))
+                .forEach(rank -> {
+                    text.append(String.format(
+                            Locale.ROOT, "%n%5d %10.1f %9d", rank.rank(), bytes(rank) / MIB, rank.ioCalls()));
+                    for (Phase phase : Phase.values()) {
+                        text.append(String.format(Locale.ROOT, " %9.1f", millis(rank.time(phase))));
+                    }
+                });
+        if (ranks.size() > MAX_ROWS) {
+            text.append(System.lineSeparator() + "and " + (ranks.size() - MAX_ROWS) + " ranks that worked less");
+        }
+        notes.forEach(note -> text.append(System.lineSeparator()).append(note));
+        return text.toString();
+    }
+
+    private static long bytes(RankReport rank) {
+        return Math.max(rank.bytesWritten(), rank.bytesRead());
+    }
+
+    private static Duration working(RankReport rank) {
+        return WORK.stream().map(rank::time).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    private static double millis(Duration time) {
+        return time.toNanos() / 1e6;
     }
 }

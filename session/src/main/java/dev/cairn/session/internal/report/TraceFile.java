@@ -43,30 +43,18 @@ final class TraceFile {
         Long origin = null;
         for (int rank = 0; rank < timelines.size(); rank++) {
             long omitted = timelines.get(rank).number();
-            pending.append(rank == 0 ? "\n" : ",\n")
-                    .append("{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":1,\"tid\":")
-                    .append(rank + 1)
-                    .append(",\"args\":{\"name\":\"rank ")
-                    .append(rank)
-                    .append(omitted == 0 ? "" : " (" + omitted + " later spans left out)")
-                    .append("\"}}");
+            String track = "rank " + rank + (omitted == 0 ? "" : " (" + omitted + " later spans left out)");
+            pending.append(rank == 0 ? "\n" : ",\n");
+            pending.append("{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":1,\"tid\":" + (rank + 1)
+                    + ",\"args\":{\"name\":\"" + track + "\"}}");
             for (Decoder in = new Decoder(timelines.get(rank).view()); in.hasMore(); ) {
                 Timeline.Span span = Timeline.Span.decode(in);
                 // Microseconds since 1970 are too long for a reader's doubles; a minute leaves room for early ranks.
                 origin = origin != null ? origin : span.start() - TimeUnit.MINUTES.toNanos(1);
                 append(rank, span, origin);
                 if (!in.hasMore() && omitted == 0) {
-                    append(
-                            rank,
-                            new Timeline.Span(
-                                    Phase.WAIT.name(),
-                                    span.start() + span.duration(),
-                                    lastWaits[rank],
-                                    "",
-                                    0,
-                                    0,
-                                    false),
-                            origin);
+                    long end = span.start() + span.duration();
+                    append(rank, new Timeline.Span(Phase.WAIT.name(), end, lastWaits[rank], "", 0, 0, false), origin);
                 }
                 if (pending.length() >= FLUSH_CHARS) {
                     flush();

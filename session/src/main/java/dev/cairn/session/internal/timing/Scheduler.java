@@ -92,7 +92,7 @@ public final class Scheduler implements AutoCloseable {
 
     private void endWithSlurmJob(Duration margin) {
         if (slurmJob == null) {
-            slurmJob = SlurmJob.follow(host, margin, warnings);
+            slurmJob = new SlurmJob(host, margin, warnings);
         }
         slurmMargin = margin.compareTo(slurmMargin) > 0 ? margin : slurmMargin;
         warnIfPassed(slurmJob.end(), margin);

@@ -30,17 +30,12 @@ final class SlurmJob implements AutoCloseable {
     private volatile Instant end = Squeue.NEVER;
     private @Nullable Thread follower;
 
-    private SlurmJob(Host host, Duration margin, Consumer<String> warnings) {
+    /** Learns the end, or warns that it cannot, before it returns. */
+    SlurmJob(Host host, Duration margin, Consumer<String> warnings) {
         this.host = host;
         this.margin = margin;
         this.warnings = warnings;
-    }
-
-    /** Learns the end, or warns that it cannot, before it returns. */
-    static SlurmJob follow(Host host, Duration margin, Consumer<String> warnings) {
-        SlurmJob job = new SlurmJob(host, margin, warnings);
-        job.start();
-        return job;
+        start();
     }
 
     /** The last end that was learnt, or {@link Squeue#NEVER}. It never waits, and gives the warnings that are due. */
@@ -66,10 +61,9 @@ final class SlurmJob implements AutoCloseable {
             warnings.accept(cannotFollow(failure.get(), end + ", from " + END_VARIABLE));
         }
         if (id != null) {
-            Thread thread = new Thread(() -> keepAsking(id, failure.isPresent()), "cairn-slurm-job-end");
-            thread.setDaemon(true);
-            thread.start();
-            follower = thread;
+            follower = new Thread(() -> keepAsking(id, failure.isPresent()), "cairn-slurm-job-end");
+            follower.setDaemon(true);
+            follower.start();
         }
     }
 
