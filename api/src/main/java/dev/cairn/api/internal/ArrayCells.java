@@ -9,15 +9,9 @@ record ArrayCells(ElementType type, Object array) implements Cells {
         return Array.getLength(array);
     }
 
-    @Override
-    public long[] dimensions() {
-        return new long[] {length()};
-    }
+    
 
-    @Override
-    public boolean isReadOnly() {
-        return false;
-    }
+    
 
     @Override
     public long bits(long index) {

@@ -16,10 +16,7 @@ record BufferCells(ElementType type, Buffer buffer) implements Cells {
         return buffer.limit();
     }
 
-    @Override
-    public long[] dimensions() {
-        return new long[] {length()};
-    }
+    
 
     @Override
     public boolean isReadOnly() {

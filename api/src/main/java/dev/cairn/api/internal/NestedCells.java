@@ -6,10 +6,7 @@ import java.lang.reflect.Array;
 /** A rectangular array of arrays, as the sequence of its innermost rows. */
 record NestedCells(ElementType type, long[] dimensions, Object[] rows, int rowLength) implements Cells {
     static NestedCells of(ElementType type, Object[] array, String member) {
-        int depth = 0;
-        for (Class<?> level = array.getClass(); level.isArray(); level = level.getComponentType()) {
-            depth++;
-        }
+        int depth = Cells.depthOf(array.getClass());
         long[] dimensions = new long[depth];
         dimensions[0] = array.length;
         Object[] rows = array;
@@ -45,10 +42,7 @@ record NestedCells(ElementType type, long[] dimensions, Object[] rows, int rowLe
         return (long) rows.length * rowLength;
     }
 
-    @Override
-    public boolean isReadOnly() {
-        return false;
-    }
+    
 
     @Override
     public long bits(long index) {

@@ -23,7 +23,20 @@ public sealed interface Value {
     record Numbers(ElementType type, byte[] bytes) implements Value {
         public int count() {
             return bytes.length / type.bytes();
-        }
+}
+
+/** A view of the bytes. */
+public Slab slab() {
+return new Slab(ByteBuffer.wrap(bytes));
+}
+
+/** Each number as a {@link Scalar}. */
+public List<Value> items() {
+Slab slab = slab();
+Value[] items = new Value[count()];
+Arrays.setAll(items, i -> new Scalar(type, slab.bits(type, i)));
+return List.of(items);
+}
 
         @Override
         public boolean equals(@Nullable Object other) {
@@ -55,7 +68,7 @@ public sealed interface Value {
         }
         if (this instanceof Numbers numbers) {
             Object array = Array.newInstance(numbers.type().primitive(), numbers.count());
-            ArrayCells.unpack(numbers.type(), array, 0, new Slab(ByteBuffer.wrap(numbers.bytes())), 0, numbers.count());
+            ArrayCells.unpack(numbers.type(), array, 0, numbers.slab(), 0, numbers.count());
             return array;
         }
         if (this instanceof Sequence sequence) {

@@ -12,10 +12,10 @@ import dev.cairn.api.internal.Value;
  *
  * @param component the record component within the member that is being adapted; empty for the member itself
  */
-record Adapter(Member member, String group, String component, Load load) {
+record Adapter(Member member, String component, FillPlan plan) {
     Value adapt(ValueType type, Value stored) {
         if (!(stored instanceof Value.Null)) {
-            return type.adapt(load.group.isImported() ? ForeignValues.fit(type, stored) : stored, this);
+            return type.adapt(plan.group.isImported() ? ForeignValues.fit(type, stored) : stored, this);
         }
         if (type.isPrimitive()) {
             throw mismatch(stored, type);
@@ -24,16 +24,16 @@ record Adapter(Member member, String group, String component, Load load) {
     }
 
     Adapter in(String name) {
-        return new Adapter(member, group, name, load);
+        return new Adapter(member, name, plan);
     }
 
     void note(String predicate) {
-        load.notes.add(subject(member.label()) + " " + predicate + ".");
+        plan.notes.add(subject(member.label()) + " " + predicate + ".");
     }
 
     void slip(Slip slip, String predicate, String remedy) {
-        load.findings.add(
-                new Finding(slip, group + "/" + member.name(), subject(member.label()) + " " + predicate, remedy));
+        plan.findings.add(
+                new Finding(slip, plan.group.path() + "/" + member.name(), subject(member.label()) + " " + predicate, remedy));
     }
 
     /** Notes why the member keeps its value. That is a slip unless the value is still its default, which the session knows. */
@@ -42,7 +42,7 @@ record Adapter(Member member, String group, String component, Load load) {
     }
 
     SchemaException refuse(String predicate) {
-        return new SchemaException(subject(member.label(group)) + " " + predicate);
+        return new SchemaException(subject(member.label(plan.group.path())) + " " + predicate);
     }
 
     /** Checks that no value of the stored type can lose precision. */

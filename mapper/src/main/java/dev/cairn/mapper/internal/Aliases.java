@@ -53,8 +53,7 @@ final class Aliases {
         } else if (value instanceof Object[] || value.getClass().getName().startsWith("java.")) {
             references = References.elementsOf(value).stream();
         } else {
-            references = Reflection.hierarchy(value.getClass()).stream()
-                    .flatMap(type -> Stream.of(type.getDeclaredFields()))
+            references = Reflection.fields(value.getClass())
                     .filter(field -> !Modifier.isStatic(field.getModifiers())
                             && !field.getType().isPrimitive()
                             && !ClassAnalysis.isMapped(field)

@@ -22,21 +22,21 @@ import org.jspecify.annotations.Nullable;
 final class ArrayLoad {
     private ArrayLoad() {}
 
-    static void plan(Load load, Map<String, Region> regions) {
-        for (ArrayMember array : load.mapping.arrays()) {
-            plan(load, array, regions.get(array.on()));
+    static void decide(FillPlan plan, Map<String, Region> regions) {
+        for (ArrayMember array : plan.mapping.arrays()) {
+            decide(plan, array, regions.get(array.on()));
         }
-        load.leaveOut("array", load.group.arrays().keySet(), load.mapping.arrays(), array -> storedName(load, array));
+        plan.leaveOut("array", plan.group.arrays().keySet(), plan.mapping.arrays(), array -> storedName(plan, array));
     }
 
-    static @Nullable String storedName(Load load, ArrayMember array) {
+    static @Nullable String storedName(FillPlan plan, ArrayMember array) {
         return array.member()
-                .storedName(name -> load.group.arrays().containsKey(name)
-                        || load.group.nullArrays().contains(name));
+                .storedName(name -> plan.group.arrays().containsKey(name)
+                        || plan.group.nullArrays().contains(name));
     }
 
     /** The stored shape without the member's component axis, which must be there. */
-    static long[] cellShape(Load load, ArrayMember array, ArrayDescription stored) {
+    static long[] cellShape(FillPlan plan, ArrayMember array, ArrayDescription stored) {
         ArrayTraits traits = array.traits();
         long[] shape = stored.shape();
         // Three cells of three components have one shape in either order.
@@ -46,28 +46,27 @@ final class ArrayLoad {
                 && (transposed
                         || shape.length < 2
                         || shape[array.componentAxis(shape.length)] != traits.components())) {
-            throw load.adapter(array.member())
-                    .refuse("is declared as " + traits + ", but stored as " + stored.traits() + ", of shape "
+            throw plan.refuse(array.member(), "is declared as " + traits + ", but stored as " + stored.traits() + ", of shape "
                             + Arrays.toString(shape) + "; declare its components as they were stored");
         }
         return array.withoutComponents(shape);
     }
 
-    private static void plan(Load load, ArrayMember array, @Nullable Region region) {
+    private static void decide(FillPlan plan, ArrayMember array, @Nullable Region region) {
         Member member = array.member();
-        String found = storedName(load, array);
+        String found = storedName(plan, array);
         if (found == null) {
-            load.missing(member);
+            plan.missing(member);
             return;
         }
-        Adapter adapter = load.adapter(member);
-        load.find(member, found::equals);
-        ArrayDescription stored = load.group.arrays().get(found);
-        PieceRecord piece = load.match.piece();
+        Adapter adapter = plan.adapter(member);
+        plan.find(member, found::equals);
+        ArrayDescription stored = plan.group.arrays().get(found);
+        PieceRecord piece = plan.match.piece();
         if (stored == null || (piece != null && piece.nullArrays().contains(found))) {
-            load.checkNullable(member);
-            load.replaceArray(member);
-            load.assign(member, null);
+            plan.checkNullable(member);
+            plan.replaceArray(member);
+            plan.assign(member, null);
             return;
         }
         if (region == null && !array.traits().replicated()) {
@@ -87,13 +86,13 @@ final class ArrayLoad {
                             + Names.quote(array.traits().units()) + ", and was not converted",
                     "Declare the stored units, or convert the numbers after the load");
         }
-        long[] cellShape = cellShape(load, array, stored);
+        long[] cellShape = cellShape(plan, array, stored);
         Region target = region == null ? whole(adapter, array, cellShape) : region;
         if (member.nullable()) {
-            load.optionalPaths.add(stored.path());
+            plan.optionalPaths.add(stored.path());
         }
-        load.targets.add(new ArrayPiece(stored.path(), array.traits(), array.on(), target, cells(load, array, target)));
-        load.given.add(load.objects.containsKey(member.field()) ? null : load.present(member));
+        plan.targets.add(new ArrayPiece(stored.path(), array.traits(), array.on(), target, cells(plan, array, target)));
+        plan.given.add(plan.objects.containsKey(member.field()) ? null : plan.present(member));
     }
 
     private static Block whole(Adapter adapter, ArrayMember array, long[] cellShape) {
@@ -105,31 +104,31 @@ final class ArrayLoad {
         return ArrayMember.whole(cellShape);
     }
 
-    private static Cells cells(Load load, ArrayMember array, Region region) {
+    private static Cells cells(FillPlan plan, ArrayMember array, Region region) {
         Member member = array.member();
-        String label = member.label(load.group.path());
-        Object present = load.present(member);
+        String label = member.label(plan.group.path());
+        Object present = plan.present(member);
         long[] shape = array.traits().withComponents(RegionShape.of(region).memory());
         if (present != null) {
             Cells cells =
-                    RegionKind.of(region).allowsSpareRows() || array.traits().replicated() || load.state == null
+                    RegionKind.of(region).allowsSpareRows() || array.traits().replicated() || plan.state == null
                             ? reusable(array, present, region, shape)
                             : inPlace(present, label);
             if (cells != null) {
                 return cells;
             }
         }
-        if (!load.canAssign()) {
+        if (!plan.canAssign()) {
             if (present == null
                     && !array.traits().replicated()
                     && RegionShape.of(region).isEmpty()) {
                 return array.noCells();
             }
-            throw load.cannotAssign(member);
+            throw plan.cannotAssign(member);
         }
         Object allocated = Allocator.allocate(array, shape, present, label);
-        load.replaceArray(member);
-        load.assign(member, allocated);
+        plan.replaceArray(member);
+        plan.assign(member, allocated);
         return Cells.of(allocated, label);
     }
 

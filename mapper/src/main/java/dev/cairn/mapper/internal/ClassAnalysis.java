@@ -1,5 +1,7 @@
 package dev.cairn.mapper.internal;
 
+import java.util.Set;
+
 import dev.cairn.annotations.Attribute;
 import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Checkpointed;
@@ -52,8 +54,7 @@ final class ClassAnalysis {
             mistakes.add(Reflection.nameOf(type) + " cannot be @Checkpointed; use a class or a record");
         }
         path = "/" + checkpointed.value();
-        fields = Reflection.hierarchy(type).stream()
-                .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
+        fields = Reflection.fields(type)
                 .filter(ClassAnalysis::isMapped)
                 .toList();
         classGroup = with(Id.class).findAny().isPresent() ? path + ClassMapping.ANY_ID : path;
@@ -215,18 +216,14 @@ final class ClassAnalysis {
             return Stream.empty();
         }
         checkFinite(member, element.isFloating());
-        int depth = 0;
-        for (Class<?> level = member.type(); level.isArray(); level = level.getComponentType()) {
-            depth++;
-        }
+        int depth = Cells.depthOf(member.type());
         RegionKind kind = region == null ? RegionKind.BLOCK : RegionKind.ofClass(region.type());
         int axes = (kind == null ? 1 : kind.maxAxes()) + (options.components() > 0 ? 1 : 0);
         if (depth > axes) {
             mistakes.add(member.label() + " is nested " + depth + " deep, but has at most " + axes
                     + (axes == 1 ? " axis" : " axes") + "; flatten it, or give the last axis as components");
         }
-        List<String> axisNames = new ArrayList<>();
-        mistakes.check(() -> axisNames.addAll(AxisNames.of(member, region, options)));
+        List<String> axisNames = axisNames(member, region, options);
         ArrayTraits traits = new ArrayTraits(
                 element,
                 options.components(),
@@ -236,11 +233,31 @@ final class ClassAnalysis {
                 regions.isEmpty(),
                 options.units(),
                 compression(member, options.compression()),
-                List.copyOf(axisNames));
-        return Stream.of(new ArrayMember(member, traits, region == null ? "" : region.name(), Math.max(1, depth)));
+                axisNames);
+        return Stream.of(new ArrayMember(member, traits, region == null ? "" : region.name(), depth));
     }
 
-    private @Nullable Compression compression(Member array, String text) {
+    /** The names of all axes of an array, its component axis included; none if it has no annotation to go by. */
+private List<String> axisNames(Member array, @Nullable Member region, FieldArray options) {
+Axes own = array.field().getAnnotation(Axes.class);
+Axes axes = own != null || region == null ? own : region.field().getAnnotation(Axes.class);
+if (axes == null) {
+return List.of();
+}
+List<String> names = new ArrayList<>(List.of(axes.value()));
+if (options.components() > 0) {
+names.add(options.componentsFirst() ? 0 : names.size(), axes.components().isEmpty() ? array.name() + "_component" : axes.components());
+}
+mistakes.check(() -> {
+names.forEach(name -> Names.segment(name, "In " + array.label() + ", the axis"));
+if (axes.value().length == 0 || Set.copyOf(names).size() < names.size()) {
+mistakes.add(array.label() + " has the axes " + names + "; give each axis a name of its own");
+}
+});
+return List.copyOf(names);
+}
+
+private @Nullable Compression compression(Member array, String text) {
         try {
             return text.isEmpty() ? null : Compression.of(text);
         } catch (IllegalArgumentException e) {
@@ -281,7 +298,7 @@ final class ClassAnalysis {
             }
         });
         ValueTypes types = new ValueTypes(member.label(), mistakes);
-        ValueType valueType = types.of(member.field());
+        ValueType valueType = types.of(member.field(), member.label());
         if (valueType == null) {
             return Stream.empty();
         }

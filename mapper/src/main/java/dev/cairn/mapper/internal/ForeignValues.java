@@ -1,13 +1,11 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.api.internal.ElementType;
-import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Other programs do not choose the types of their attributes: Python has only 64-bit numbers, and netCDF only lists. So an
@@ -34,13 +32,7 @@ final class ForeignValues {
     }
 
     private static List<Value> itemsOf(Value stored) {
-        if (!(stored instanceof Value.Numbers numbers)) {
-            return List.of(stored);
-        }
-        Slab slab = SequenceType.slab(numbers);
-        return IntStream.range(0, numbers.count())
-                .<Value>mapToObj(i -> new Value.Scalar(numbers.type(), slab.bits(numbers.type(), i)))
-                .toList();
+        return stored instanceof Value.Numbers numbers ? numbers.items() : List.of(stored);
     }
 
     private static Value convert(Value.Scalar stored, ElementType to) {

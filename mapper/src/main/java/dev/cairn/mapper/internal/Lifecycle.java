@@ -1,5 +1,9 @@
 package dev.cairn.mapper.internal;
 
+import java.util.Objects;
+import java.util.Map;
+import java.util.HashMap;
+
 import dev.cairn.annotations.PostLoad;
 import dev.cairn.annotations.PreCommit;
 import jakarta.annotation.PostConstruct;
@@ -13,27 +17,17 @@ import java.util.stream.Stream;
 
 /** The lifecycle methods of a class: those of a supertype first, and those of one type in order of name. */
 final class Lifecycle {
-    private final List<Method> preCommit;
-    private final List<Method> postLoad;
-    private final List<Method> postConstruct;
+    private final Map<Class<? extends Annotation>, List<Method>> byAnnotation = new HashMap<>();
 
-    Lifecycle(Class<?> type, Mistakes mistakes) {
-        preCommit = find(type, PreCommit.class, mistakes);
-        postLoad = find(type, PostLoad.class, mistakes);
-        postConstruct = find(type, PostConstruct.class, mistakes);
-    }
+Lifecycle(Class<?> type, Mistakes mistakes) {
+for (Class<? extends Annotation> annotation : List.of(PreCommit.class, PostLoad.class, PostConstruct.class)) {
+byAnnotation.put(annotation, find(type, annotation, mistakes));
+}
+}
 
-    void preCommit(Object state) {
-        preCommit.forEach(method -> Reflection.call(method, state, "@PreCommit"));
-    }
-
-    void postLoad(Object state) {
-        postLoad.forEach(method -> Reflection.call(method, state, "@PostLoad"));
-    }
-
-    void postConstruct(Object state) {
-        postConstruct.forEach(method -> Reflection.call(method, state, "@PostConstruct"));
-    }
+void run(Class<? extends Annotation> annotation, Object state) {
+Objects.requireNonNull(byAnnotation.get(annotation)).forEach(method -> Reflection.call(method, state, annotation));
+}
 
     private static List<Method> find(Class<?> type, Class<? extends Annotation> annotation, Mistakes mistakes) {
         List<Method> annotated = Reflection.hierarchy(type).stream()

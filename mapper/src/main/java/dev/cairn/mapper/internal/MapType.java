@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A map with string keys. */
 record MapType(ValueType item) implements ValueType {
     @Override
-    public Value encode(Object value, Encoder encoder) {
+    public Value encode(Object value, ValueEncoder encoder) {
         return encoder.nested(() -> {
             Map<String, Value> entries = new LinkedHashMap<>();
             ((Map<?, ?>) value)

@@ -1,5 +1,6 @@
 package dev.cairn.mapper.internal;
 
+import dev.cairn.annotations.PreCommit;
 import dev.cairn.api.Block;
 import dev.cairn.api.InvalidStateException;
 import dev.cairn.api.LimitException;
@@ -73,7 +74,7 @@ public final class Mapper {
 
     /** Runs the {@code @PreCommit} methods. */
     public void preCommit(Object state) {
-        mapping(state.getClass()).lifecycle().preCommit(state);
+        mapping(state.getClass()).lifecycle().run(PreCommit.class, state);
     }
 
     /**
@@ -111,7 +112,7 @@ public final class Mapper {
      * @throws SchemaException if the checkpoint does not fit it
      */
     public Filling fill(Object state, StoredGroup group, Match match) {
-        return ObjectFilling.into(mapping(state.getClass()), state, group, match);
+        return new Filling(new FillPlan(mapping(state.getClass()), state, group, match), null);
     }
 
     /**
@@ -120,7 +121,7 @@ public final class Mapper {
      * @throws SchemaException if the checkpoint does not fit the class
      */
     public Filling create(Class<?> type, StoredGroup group, PieceRecord piece) {
-        return ObjectFilling.creating(mapping(type), creator(type), group, piece);
+        return new Filling(new FillPlan(mapping(type), null, group, new Match(piece, 0, 1)), creator(type));
     }
 
     /**

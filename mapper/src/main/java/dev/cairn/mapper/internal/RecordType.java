@@ -1,5 +1,9 @@
 package dev.cairn.mapper.internal;
 
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.ArrayList;
+
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Value;
 import java.lang.reflect.Constructor;
@@ -26,7 +30,7 @@ final class RecordType implements ValueType {
     }
 
     @Override
-    public Value encode(Object value, Encoder encoder) {
+    public Value encode(Object value, ValueEncoder encoder) {
         Object record = constructor.getDeclaringClass().cast(value);
         return encoder.nested(() -> {
             Map<String, Value> members = new LinkedHashMap<>();
@@ -74,13 +78,9 @@ final class RecordType implements ValueType {
     @Override
     public Object decode(Value value) {
         Map<String, Value> members = ((Value.Struct) value).members();
-        return Reflection.construct(
-                constructor,
-                components.entrySet().stream()
-                        .map(entry -> entry.getValue()
-                                .type()
-                                .decodeOrNull(Objects.requireNonNull(members.get(entry.getKey()))))
-                        .toArray());
+        List<@Nullable Object> arguments = new ArrayList<>();
+components.forEach((name, component) -> arguments.add(component.type().decodeOrNull(Objects.requireNonNull(members.get(name)))));
+return Reflection.construct(constructor, arguments.toArray());
     }
 
     @Override

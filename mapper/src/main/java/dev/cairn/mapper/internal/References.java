@@ -40,8 +40,7 @@ final class References {
                 // A framework's generated subclass only stands in for the object that is managed.
                 return !type.getName().contains("$$")
                         && (type.isAnnotationPresent(Checkpointed.class)
-                                || Reflection.hierarchy(type).stream()
-                                        .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
+                                || Reflection.fields(type)
                                         .anyMatch(ClassAnalysis::isMapped));
             } catch (LinkageError e) {
                 // A library's class may have fields of types that are not on the class path.
@@ -62,8 +61,7 @@ final class References {
 
     /** The instance fields that have no mapping annotation, and that the program has not marked transient. */
     static Stream<Field> unmappedFields(Class<?> type) {
-        return Reflection.hierarchy(type).stream()
-                .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
+        return Reflection.fields(type)
                 .filter(field -> !field.isSynthetic()
                         && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
                         && !ClassAnalysis.isMapped(field));

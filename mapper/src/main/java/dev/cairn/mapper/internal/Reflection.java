@@ -37,7 +37,12 @@ final class Reflection {
         return all;
     }
 
-    static String nameOf(Class<?> type) {
+    /** The fields of that hierarchy, in its order. */
+static Stream<Field> fields(Class<?> type) {
+return hierarchy(type).stream().flatMap(owner -> Stream.of(owner.getDeclaredFields()));
+}
+
+static String nameOf(Class<?> type) {
         return type.isAnonymousClass() ? type.getName() : type.getSimpleName();
     }
 
@@ -108,11 +113,11 @@ final class Reflection {
         }
     }
 
-    static void call(Method method, Object owner, String annotation) {
+    static void call(Method method, Object owner, Class<?> annotation) {
         try {
             method.invoke(owner);
         } catch (ReflectiveOperationException e) {
-            throw failure("The " + annotation + " method " + nameOf(method) + "()", e);
+            throw failure("The @" + annotation.getSimpleName() + " method " + nameOf(method) + "()", e);
         }
     }
 

@@ -17,18 +17,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which regions a load reads. */
 final class RegionLoad {
-    private final Load load;
+    private final FillPlan plan;
     private boolean hasBlock;
     private boolean hasCells;
     private boolean hasBox;
 
-    private RegionLoad(Load load) {
-        this.load = load;
+    private RegionLoad(FillPlan plan) {
+        this.plan = plan;
     }
 
     /** The regions by name, without those for which there is nothing to read. */
-    static Map<String, Region> plan(Load load) {
-        return new RegionLoad(load).plan();
+    static Map<String, Region> decide(FillPlan plan) {
+        return new RegionLoad(plan).decide();
     }
 
     /** A {@code Block} or an {@code IndexMap}, which the application chooses before a load. */
@@ -41,12 +41,12 @@ final class RegionLoad {
         return region;
     }
 
-    private Map<String, Region> plan() {
+    private Map<String, Region> decide() {
         Map<String, Region> regions = new HashMap<>();
-        Object state = load.state;
-        for (Member member : load.mapping.regions()) {
+        Object state = plan.state;
+        for (Member member : plan.mapping.regions()) {
             if (member.type() != Rows.class) {
-                Region region = state == null ? ofPiece(member) : chosen(member, state, load.group.path());
+                Region region = state == null ? ofPiece(member) : chosen(member, state, plan.group.path());
                 hasBlock |= member.type() == Block.class;
                 hasBox |= region instanceof Block;
                 hasCells |= region instanceof Block block && !block.isEmpty();
@@ -55,7 +55,7 @@ final class RegionLoad {
                 }
             }
         }
-        for (Member member : load.mapping.regions()) {
+        for (Member member : plan.mapping.regions()) {
             Region rows = member.type() == Rows.class ? rows(member) : null;
             if (rows != null) {
                 regions.put(member.name(), rows);
@@ -65,15 +65,15 @@ final class RegionLoad {
     }
 
     private @Nullable Region rows(Member member) {
-        String name = load.find(member, load.group.rowTotals()::containsKey);
+        String name = plan.find(member, plan.group.rowTotals()::containsKey);
         // Cells that were stored on another kind of region belong to no piece's rows, but can be shared out.
-        boolean shareable = name == null && !hasBlock && load.state != null;
-        if (load.match.piece() != null && !shareable) {
+        boolean shareable = name == null && !hasBlock && plan.state != null;
+        if (plan.match.piece() != null && !shareable) {
             return ofPiece(member);
         }
         Long total = storedLength(member);
         if (total == null && name != null) {
-            total = load.group.rowTotals().get(name);
+            total = plan.group.rowTotals().get(name);
         }
         if (total == null) {
             absent(member);
@@ -81,56 +81,53 @@ final class RegionLoad {
         }
         // A piece whose blocks were all null may have had rows, which would be lost.
         if (hasCells || (hasBlock && !hasBox && total > 0)) {
-            throw load.adapter(member)
-                    .refuse("belongs to one piece, but no stored piece has this object's blocks; restart with the same"
-                            + " blocks, or create the objects with load(" + Reflection.nameOf(load.mapping.type())
+            throw plan.refuse(member, "belongs to one piece, but no stored piece has this object's blocks; restart with the same"
+                            + " blocks, or create the objects with load(" + Reflection.nameOf(plan.mapping.type())
                             + ".class)");
         }
         Rows rows = hasBlock ? Rows.of(0, 0, total) : share(member, total);
-        load.assign(member, rows);
+        plan.assign(member, rows);
         return rows;
     }
 
     private @Nullable Region ofPiece(Member member) {
-        Map<String, Region> stored = Objects.requireNonNull(load.match.piece()).regions();
-        String name = load.find(member, stored::containsKey);
+        Map<String, Region> stored = Objects.requireNonNull(plan.match.piece()).regions();
+        String name = plan.find(member, stored::containsKey);
         Region region = name == null ? null : stored.get(name);
         if (region == null) {
             absent(member);
             return null;
         }
         if (!member.type().isInstance(region)) {
-            throw load.adapter(member)
-                    .refuse("is stored as " + region + ", which is no "
+            throw plan.refuse(member, "is stored as " + region + ", which is no "
                             + member.type().getSimpleName() + "; declare it as it was stored");
         }
-        load.assign(member, region);
+        plan.assign(member, region);
         return region;
     }
 
     /** A null region leaves no trace of its own, but its arrays were null with it, or other pieces had rows. */
     private void absent(Member member) {
-        PieceRecord piece = load.match.piece();
-        Set<String> nullArrays = piece == null ? load.group.nullArrays() : piece.nullArrays();
-        boolean wasNull = member.storedName(load.group.rowTotals()::containsKey) != null
+        PieceRecord piece = plan.match.piece();
+        Set<String> nullArrays = piece == null ? plan.group.nullArrays() : piece.nullArrays();
+        boolean wasNull = member.storedName(plan.group.rowTotals()::containsKey) != null
                 || arraysOn(member).anyMatch(array -> array.member().storedName(nullArrays::contains) != null);
         if (wasNull && member.nullable()) {
-            load.assign(member, null);
+            plan.assign(member, null);
         } else {
-            load.missing(member);
+            plan.missing(member);
         }
     }
 
     private @Nullable Long storedLength(Member rows) {
-        Map<String, ArrayDescription> stored = load.group.arrays();
+        Map<String, ArrayDescription> stored = plan.group.arrays();
         for (ArrayMember array : arraysOn(rows).toList()) {
-            String name = ArrayLoad.storedName(load, array);
+            String name = ArrayLoad.storedName(plan, array);
             ArrayDescription description = name == null ? null : stored.get(name);
             if (description != null) {
-                long[] shape = ArrayLoad.cellShape(load, array, description);
+                long[] shape = ArrayLoad.cellShape(plan, array, description);
                 if (shape.length != 1) {
-                    throw load.adapter(array.member())
-                            .refuse("is stored with the shape " + Arrays.toString(description.shape())
+                    throw plan.refuse(array.member(), "is stored with the shape " + Arrays.toString(description.shape())
                                     + ", which is not one of rows; check its components and its decomposition");
                 }
                 return shape[0];
@@ -140,16 +137,16 @@ final class RegionLoad {
     }
 
     private Stream<ArrayMember> arraysOn(Member region) {
-        return load.mapping.arrays().stream().filter(array -> array.on().equals(region.name()));
+        return plan.mapping.arrays().stream().filter(array -> array.on().equals(region.name()));
     }
 
     private Rows share(Member member, long total) {
-        long holder = load.match.holder();
-        long each = total / load.match.holders();
-        long longer = total % load.match.holders();
+        long holder = plan.match.holder();
+        long each = total / plan.match.holders();
+        long longer = total % plan.match.holders();
         long count = each + (holder < longer ? 1 : 0);
         if (count > Integer.MAX_VALUE) {
-            throw new LimitException(member.label(load.group.path()) + " would get " + count
+            throw new LimitException(member.label(plan.group.path()) + " would get " + count
                     + " rows, more than one piece holds; restart with more ranks or more pieces");
         }
         return Rows.of((int) count, holder * each + Math.min(holder, longer), total);

@@ -6,7 +6,7 @@ import dev.cairn.api.internal.Value;
 /** A primitive type or its box. */
 record ScalarType(ElementType element, boolean isPrimitive) implements ValueType {
     @Override
-    public Value encode(Object value, Encoder encoder) {
+    public Value encode(Object value, ValueEncoder encoder) {
         encoder.spend(2 * Long.BYTES);
         return new Value.Scalar(element, bits(value));
     }

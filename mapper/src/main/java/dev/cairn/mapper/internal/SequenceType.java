@@ -5,7 +5,6 @@ import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.Value;
 import java.lang.reflect.Array;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  */
 record SequenceType(ValueType item, @Nullable Class<?> arrayOf) implements ValueType {
     @Override
-    public Value encode(Object value, Encoder encoder) {
+    public Value encode(Object value, ValueEncoder encoder) {
         return encoder.nested(() -> {
             if (item.isPrimitive()) {
                 Cells cells = Cells.of(value, "");
                 int count = (int) cells.length();
                 encoder.spend((long) count * cells.type().bytes());
                 Value.Numbers numbers = numbers(cells.type(), count);
-                cells.copyTo(0, slab(numbers), 0, count);
+                cells.copyTo(0, numbers.slab(), 0, count);
                 return numbers;
             }
             List<?> values = value instanceof Object[] array ? Arrays.asList(array) : (List<?>) value;
@@ -55,7 +54,7 @@ record SequenceType(ValueType item, @Nullable Class<?> arrayOf) implements Value
         if (from == to) {
             return numbers;
         }
-        Slab source = slab(numbers);
+        Slab source = numbers.slab();
         return filled(to, numbers.count(), i -> from.widen(source.bits(from, (int) i), to));
     }
 
@@ -65,14 +64,8 @@ record SequenceType(ValueType item, @Nullable Class<?> arrayOf) implements Value
             return Objects.requireNonNull(value.toJava());
         }
         List<@Nullable Object> items = new ArrayList<>();
-        if (value instanceof Value.Numbers numbers) {
-            Slab slab = slab(numbers);
-            for (int i = 0; i < numbers.count(); i++) {
-                items.add(numbers.type().box(slab.bits(numbers.type(), i)));
-            }
-        } else {
-            ((Value.Sequence) value).items().forEach(each -> items.add(item.decodeOrNull(each)));
-        }
+        List<Value> stored = value instanceof Value.Numbers numbers ? numbers.items() : ((Value.Sequence) value).items();
+stored.forEach(each -> items.add(item.decodeOrNull(each)));
         return arrayOf == null ? items : items.toArray((Object[]) Array.newInstance(arrayOf, items.size()));
     }
 
@@ -84,7 +77,7 @@ record SequenceType(ValueType item, @Nullable Class<?> arrayOf) implements Value
 
     private static Value filled(ElementType type, int count, LongUnaryOperator bits) {
         Value.Numbers numbers = numbers(type, count);
-        Slab slab = slab(numbers);
+        Slab slab = numbers.slab();
         for (int i = 0; i < count; i++) {
             slab.setBits(type, i, bits.applyAsLong(i));
         }
@@ -95,9 +88,7 @@ record SequenceType(ValueType item, @Nullable Class<?> arrayOf) implements Value
         return new Value.Numbers(type, new byte[Math.multiplyExact(count, type.bytes())]);
     }
 
-    static Slab slab(Value.Numbers numbers) {
-        return new Slab(ByteBuffer.wrap(numbers.bytes()));
-    }
+    
 
     @Override
     public String toString() {

@@ -46,7 +46,7 @@ final class StateCheck {
             return fault(scalar.type(), scalar.bits());
         }
         if (value instanceof Value.Numbers numbers) {
-            Slab slab = SequenceType.slab(numbers);
+            Slab slab = numbers.slab();
             return firstAmong(numbers.count(), i -> fault(numbers.type(), slab.bits(numbers.type(), i)));
         }
         if (value instanceof Value.Sequence sequence) {

@@ -1,18 +1,21 @@
 package dev.cairn.mapper.internal;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.Optional;
+
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A string, or a type that is stored as one. */
-record TextType(Class<?> type, Function<Object, String> format, Function<String, Object> parse) implements ValueType {
+record TextType(Class<?> type,  Function<String, Object> parse) implements ValueType {
     private static final Map<Class<?>, Function<String, Object>> PARSERS = Map.of(
             String.class, text -> text,
             Instant.class, Instant::parse,
@@ -25,27 +28,21 @@ record TextType(Class<?> type, Function<Object, String> format, Function<String,
             return ofEnum(type);
         }
         Function<String, Object> parser = PARSERS.get(type);
-        return parser == null ? null : new TextType(type, Object::toString, parser);
+        return parser == null ? null : new TextType(type, parser);
     }
 
     private static TextType ofEnum(Class<?> type) {
-        Function<Object, String> name = constant -> ((Enum<?>) constant).name();
-        Map<String, Object> constants = new HashMap<>();
-        for (Object constant : type.getEnumConstants()) {
-            constants.put(name.apply(constant), constant);
-        }
-        return new TextType(type, name, text -> {
-            Object constant = constants.get(text);
-            if (constant == null) {
-                throw new IllegalArgumentException(text);
-            }
-            return constant;
-        });
-    }
+        Map<String, Object> constants = Stream.of(type.getEnumConstants()).collect(Collectors.toMap(TextType::format, Object.class::cast));
+return new TextType(type, text -> Optional.ofNullable(constants.get(text)).orElseThrow(IllegalArgumentException::new));
+}
+
+private static String format(Object value) {
+return value instanceof Enum<?> constant ? constant.name() : value.toString();
+}
 
     @Override
-    public Value encode(Object value, Encoder encoder) {
-        return new Value.Text(encoder.text(format.apply(type.cast(value))));
+    public Value encode(Object value, ValueEncoder encoder) {
+        return new Value.Text(encoder.text(format(type.cast(value))));
     }
 
     @Override
@@ -54,7 +51,7 @@ record TextType(Class<?> type, Function<Object, String> format, Function<String,
             throw adapter.mismatch(stored, this);
         }
         try {
-            return new Value.Text(format.apply(parse.apply(text.text())));
+            return new Value.Text(format(parse.apply(text.text())));
         } catch (IllegalArgumentException | DateTimeException e) {
             throw type.isEnum()
                     ? adapter.refuse("is stored as " + Names.quote(text.text()) + ", which is no constant of " + this

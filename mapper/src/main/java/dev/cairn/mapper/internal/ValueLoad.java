@@ -1,5 +1,7 @@
 package dev.cairn.mapper.internal;
 
+import java.util.List;
+
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
 import java.util.Map;
@@ -10,65 +12,60 @@ import java.util.Set;
 final class ValueLoad {
     private ValueLoad() {}
 
-    static void plan(Load load) {
-        Map<String, Value> attributes = load.group.attributes();
-        load.mapping.attributes().forEach(each -> take(load, each, attributes));
-        Set<String> perPiece = load.group.perPiece();
-        PieceRecord piece = load.match.piece();
-        for (ValueMember each : load.mapping.perPiece()) {
+    static void decide(FillPlan plan) {
+        Map<String, Value> attributes = plan.group.attributes();
+        plan.mapping.attributes().forEach(each -> take(plan, each, attributes));
+        Set<String> perPiece = plan.group.perPiece();
+        PieceRecord piece = plan.match.piece();
+        for (ValueMember each : plan.mapping.perPiece()) {
             if (piece == null && each.member().storedName(perPiece::contains) != null) {
-                unmatched(load, each.member());
+                unmatched(plan, each.member());
             } else {
-                take(load, each, piece == null ? Map.of() : piece.values());
+                take(plan, each, piece == null ? Map.of() : piece.values());
             }
         }
-        load.leaveOut(
-                "attribute",
-                attributes.keySet(),
-                load.mapping.attributes(),
-                each -> each.member().storedName(attributes::containsKey));
-        load.leaveOut(
-                "per-piece value",
-                perPiece,
-                load.mapping.perPiece(),
-                each -> each.member().storedName(perPiece::contains));
-    }
+        leaveOut(plan, "attribute", attributes.keySet(), plan.mapping.attributes());
+leaveOut(plan, "per-piece value", perPiece, plan.mapping.perPiece());
+}
 
-    private static void unmatched(Load load, Member member) {
+private static void leaveOut(FillPlan plan, String kind, Set<String> stored, List<ValueMember> members) {
+plan.leaveOut(kind, stored, members, each -> each.member().storedName(stored::contains));
+}
+
+    private static void unmatched(FillPlan plan, Member member) {
         if (!member.nullable()) {
-            throw load.adapter(member)
-                    .refuse("belongs to one piece, but no stored piece matches this object; restart with the same"
-                            + " pieces, create them with load(" + Reflection.nameOf(load.mapping.type())
+            throw plan.refuse(member, "belongs to one piece, but no stored piece matches this object; restart with the same"
+                            + " pieces, create them with load(" + Reflection.nameOf(plan.mapping.type())
                             + ".class), or mark it @Nullable");
         }
-        load.adapter(member).keep("has no matching stored piece");
+        plan.adapter(member).keep("has no matching stored piece");
     }
 
-    private static void take(Load load, ValueMember each, Map<String, Value> stored) {
+    private static void take(FillPlan plan, ValueMember each, Map<String, Value> stored) {
         Member member = each.member();
-        String name = load.find(member, stored::containsKey);
+        String name = plan.find(member, stored::containsKey);
         Value value = name == null ? null : stored.get(name);
-        if (value == null && load.group.isImported() && load.state != null) {
+        if (value == null && plan.group.isImported() && plan.state != null) {
             // Initial conditions seldom come with a step or a seed.
-            load.checkReadable(member);
-            load.adapter(member).note("is not in the file, and keeps its value");
+            plan.checkReadable(member);
+            plan.adapter(member).note("is not in the file, and keeps its value");
             return;
         }
         if (value == null) {
-            load.missing(member);
+            plan.missing(member);
             return;
         }
-        Value adapted = load.adapter(member).adapt(each.type(), value);
+        Value adapted = plan.adapter(member).adapt(each.type(), value);
         if (adapted instanceof Value.Null) {
-            load.checkNullable(member);
+            plan.checkNullable(member);
         }
-        if (load.canAssign()) {
-            if (member.type().isArray() && !InPlace.fits(load.present(member), adapted)) {
-                load.replaceArray(member);
+        if (plan.canAssign()) {
+            if (member.type().isArray() && !InPlace.fits(plan.present(member), adapted)) {
+                plan.replaceArray(member);
             }
-            load.values.put(member.field(), adapted);
-        } else if (!adapted.equals(each.read(Objects.requireNonNull(load.state), load.group.path()))) {
-            throw load.cannotAssign(member);
+            plan.values.put(member.field(), () -> each.type().decodeOrNull(adapted));
+        } else if (!adapted.equals(each.read(Objects.requireNonNull(plan.state), plan.group.path()))) {
+            throw plan.cannotAssign(member);
         }
     }
 }

@@ -8,7 +8,7 @@ record ValueMember(Member member, ValueType type) {
     /** Its present value, which may be {@link Value.Null} whether or not that is allowed. */
     Value read(Object state, String group) {
         try {
-            return new Encoder(member.label(group)).encode(type, member.get(state));
+            return new ValueEncoder(member.label(group)).encode(type, member.get(state));
         } catch (ClassCastException e) {
             throw new MappingException(
                     member.label(group)

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How one declared Java type becomes a {@link Value} and back. Null is dealt with around these methods. */
 interface ValueType {
-    Value encode(Object value, Encoder encoder);
+    Value encode(Object value, ValueEncoder encoder);
 
     /**
      * Turns a stored value into the one that this type would have written, without running user code.

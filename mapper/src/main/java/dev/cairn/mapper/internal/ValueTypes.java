@@ -28,17 +28,14 @@ final class ValueTypes {
         this.mistakes = mistakes;
     }
 
-    /** Null if the type is not supported, which is then among the mistakes. */
-    @Nullable
-    ValueType of(Field field) {
-        return of(field, label);
-    }
+    
 
     boolean sawFloating() {
         return sawFloating;
     }
 
-    private @Nullable ValueType of(Field field, String subject) {
+    /** Null if the type is not supported, which is then among the mistakes. */
+@Nullable ValueType of(Field field, String subject) {
         ValueType type = of(field.getGenericType());
         if (type == null) {
             mistakes.add(subject + " is a " + field.getGenericType().getTypeName()

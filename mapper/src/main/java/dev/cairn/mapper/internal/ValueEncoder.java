@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes one member's value within the limits. */
-final class Encoder {
+final class ValueEncoder {
     /** More than a file spends on a string beside its bytes, and on the header of a list, a map or a record. */
     private static final int OVERHEAD_BYTES = 48;
 
@@ -17,7 +17,7 @@ final class Encoder {
     private long bytes;
     private int depth;
 
-    Encoder(String label) {
+    ValueEncoder(String label) {
         this.label = label;
     }
 

@@ -1,12 +1,16 @@
 package dev.cairn.mapper.internal;
 
+import java.util.LinkedHashMap;
+import dev.cairn.api.SchemaException;
+import java.util.HashSet;
+import java.util.function.Supplier;
+
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.StoredGroup;
-import dev.cairn.api.internal.Value;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,13 +20,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the load of one object draws on, and what it has decided so far. */
-final class Load {
+final class FillPlan {
     final ClassMapping mapping;
     final StoredGroup group;
     final Match match;
@@ -38,7 +41,7 @@ final class Load {
     final Map<Field, @Nullable Object> objects = new HashMap<>();
 
     /** The new small values, adapted but not yet built, as that runs the constructors of records. */
-    final Map<Field, Value> values = new HashMap<>();
+    final Map<Field, Supplier<@Nullable Object>> values = new LinkedHashMap<>();
 
     final List<ArrayPiece> targets = new ArrayList<>();
     final List<String> optionalPaths = new ArrayList<>();
@@ -49,7 +52,7 @@ final class Load {
     /** For each target, the program's own array, or null if the load allocates one. */
     final List<@Nullable Object> given = new ArrayList<>();
 
-    Load(ClassMapping mapping, @Nullable Object state, StoredGroup group, Match match) {
+    FillPlan(ClassMapping mapping, @Nullable Object state, StoredGroup group, Match match) {
         this.mapping = mapping;
         this.state = state;
         this.group = group;
@@ -57,8 +60,12 @@ final class Load {
     }
 
     Adapter adapter(Member member) {
-        return new Adapter(member, group.path(), "", this);
-    }
+        return new Adapter(member, "", this);
+}
+
+SchemaException refuse(Member member, String predicate) {
+return adapter(member).refuse(predicate);
+}
 
     /** Whether members can be assigned: not those of a record that exists. */
     boolean canAssign() {
@@ -114,8 +121,7 @@ final class Load {
     void missing(Member member) {
         checkReadable(member);
         if (group.isImported() && !member.nullable()) {
-            throw adapter(member)
-                    .refuse(
+            throw refuse(member, 
                             "is not in the file; add it there, mark it @Nullable, or persist this object after the import");
         }
         if (member.nullable()) {
@@ -125,8 +131,7 @@ final class Load {
         boolean noGroup = group.pieceCount() == 0
                 && group.arrays().isEmpty()
                 && group.attributes().isEmpty();
-        throw adapter(member)
-                .refuse(
+        throw refuse(member, 
                         noGroup
                                 ? "is not in the checkpoint, which has no group " + group.path()
                                         + "; check the name and the id, or persist a new object after the load"
@@ -138,13 +143,13 @@ final class Load {
         Map<String, String> reasons = Objects.requireNonNullElse(group.unreadable(), Map.of());
         String name = member.storedName(reasons::containsKey);
         if (name != null) {
-            throw adapter(member).refuse("cannot be read: " + reasons.get(name));
+            throw refuse(member, "cannot be read: " + reasons.get(name));
         }
     }
 
     void checkNullable(Member member) {
         if (!member.nullable()) {
-            throw adapter(member).refuse("is stored as null; mark it @Nullable");
+            throw refuse(member, "is stored as null; mark it @Nullable");
         }
     }
 
@@ -153,13 +158,8 @@ final class Load {
         if (stored.isEmpty()) {
             return;
         }
-        Set<String> left = new TreeSet<>(stored);
-        for (M member : members) {
-            String name = taken.apply(member);
-            if (name != null) {
-                left.remove(name);
-            }
-        }
+        Set<String> left = new HashSet<>(stored);
+members.forEach(member -> left.remove(taken.apply(member)));
         for (String name : left) {
             leftOut.put(
                     name,
