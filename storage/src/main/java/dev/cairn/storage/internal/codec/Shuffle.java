@@ -51,14 +51,11 @@ public final class Shuffle {
     }
 
     private static void put(ByteBuffer cells, int at, int width, long bits) {
-        if (width == 8) {
-            cells.putLong(at, bits);
-        } else if (width == 4) {
-            cells.putInt(at, (int) bits);
-        } else if (width == 2) {
-            cells.putShort(at, (short) bits);
-        } else {
-            cells.put(at, (byte) bits);
+        switch (width) {
+            case 8 -> cells.putLong(at, bits);
+            case 4 -> cells.putInt(at, (int) bits);
+            case 2 -> cells.putShort(at, (short) bits);
+            default -> cells.put(at, (byte) bits);
         }
     }
 

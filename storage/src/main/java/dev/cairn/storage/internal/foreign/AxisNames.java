@@ -10,16 +10,16 @@ import java.util.Map;
 final class AxisNames {
     private AxisNames() {}
 
-    static List<String> of(Source source, Contents contents, long address, int axes) {
+    static List<String> of(AddressSpace source, GroupHierarchy hierarchy, long address, int axes) {
         Map<String, StoredAttribute> attributes = new HashMap<>();
-        StoredAttribute.forEach(source, Messages.at(source, address), each -> attributes.put(each.name(), each));
+        StoredAttribute.forEach(source, address, each -> attributes.put(each.name(), each));
         String[] names = new String[axes];
         Arrays.fill(names, "");
         StoredAttribute kind = attributes.get("CLASS");
         if (kind != null
                 && kind.type(source) instanceof StoredType.FixedText
                 && ValueReader.read(source, kind).equals(new Value.Text("DIMENSION_SCALE"))) {
-            names[0] = contents.nameOf(address);
+            names[0] = hierarchy.nameOf(address);
         }
         StoredAttribute scales = attributes.get("DIMENSION_LIST");
         if (scales != null
@@ -31,7 +31,7 @@ final class AxisNames {
                 VariableData.Items attached = VariableData.follow(source, in.take(list.bytes()), reference.bytes());
                 names[axis] = attached.count() == 0
                         ? names[axis]
-                        : contents.nameOf(attached.bytes().address());
+                        : hierarchy.nameOf(attached.bytes().address());
             }
         }
         StoredAttribute labels = attributes.get("DIMENSION_LABELS");

@@ -82,15 +82,14 @@ final class CairnForms {
     static Value.Scalar scalar(Value.Numbers numbers, int index) {
         ByteBuffer bytes = ByteBuffer.wrap(numbers.bytes()).order(ByteOrder.LITTLE_ENDIAN);
         int at = index * numbers.type().bytes();
-        return new Value.Scalar(
-                numbers.type(),
-                switch (numbers.type()) {
-                    case BOOLEAN, BYTE -> bytes.get(at);
-                    case SHORT -> bytes.getShort(at);
-                    case CHAR -> bytes.getChar(at);
-                    case INT, FLOAT -> bytes.getInt(at);
-                    case LONG, DOUBLE -> bytes.getLong(at);
-                });
+        long bits = switch (numbers.type()) {
+            case BOOLEAN, BYTE -> bytes.get(at);
+            case SHORT -> bytes.getShort(at);
+            case CHAR -> bytes.getChar(at);
+            case INT, FLOAT -> bytes.getInt(at);
+            case LONG, DOUBLE -> bytes.getLong(at);
+        };
+        return new Value.Scalar(numbers.type(), bits);
     }
 
     private static boolean areNumerals(List<String> names) {

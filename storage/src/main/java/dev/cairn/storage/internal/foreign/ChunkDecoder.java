@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class ChunkDecoder {
     private record Key(ChunkIndex.Chunk chunk, List<Filters.Filter> steps, int width, long bytes) {}
 
-    private final Source source;
+    private final AddressSpace source;
     private ByteBuffer current = ByteBuffer.allocate(0);
     private ByteBuffer spare = ByteBuffer.allocate(0);
     private @Nullable Key held;
 
-    ChunkDecoder(Source source) {
+    ChunkDecoder(AddressSpace source) {
         this.source = source;
     }
 

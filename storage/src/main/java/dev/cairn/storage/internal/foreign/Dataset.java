@@ -1,6 +1,7 @@
 package dev.cairn.storage.internal.foreign;
 
 import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.storage.internal.foreign.StoredType.NumberType;
 import java.util.Arrays;
 
 /**
@@ -8,7 +9,7 @@ import java.util.Arrays;
  *
  * @param fill the stored bytes of an element that was never written
  */
-record Dataset(NumberType number, long[] shape, Layout layout, Filters filters, byte[] fill) {
+record Dataset(NumberType number, long[] shape, DataLayout layout, Filters filters, byte[] fill) {
     /** Of a chunk that has to be decoded, and so held whole. */
     static final int MAX_FILTERED_CHUNK_BYTES = 256 << 20;
 
@@ -16,7 +17,7 @@ record Dataset(NumberType number, long[] shape, Layout layout, Filters filters, 
     private static final int FILL_NEVER = 1;
     private static final int HAS_FILL_VALUE = 0x20;
 
-    static Dataset of(Source source, Messages header) {
+    static Dataset of(AddressSpace source, Messages header) {
         if (header.has(Messages.DATATYPE) && !header.has(Messages.LAYOUT) && !header.has(Messages.DATASPACE)) {
             throw Refusal.unsupported("it is a named datatype, which holds no values; read a dataset that uses it");
         }
@@ -30,7 +31,7 @@ record Dataset(NumberType number, long[] shape, Layout layout, Filters filters, 
                 ? Filters.parse(header.one(Messages.FILTERS), number.width())
                 : Filters.NONE;
         boolean isFiltered = !filters.steps().isEmpty();
-        Layout layout = Layout.parse(source, header.one(Messages.LAYOUT), space, number.width(), isFiltered);
+        DataLayout layout = DataLayout.parse(source, header.one(Messages.LAYOUT), space, number.width(), isFiltered);
         Dataset dataset = new Dataset(number, space.shape(), layout, filters, fill(header, number.width()));
         if (isFiltered && dataset.chunkBytes() > MAX_FILTERED_CHUNK_BYTES) {
             throw Refusal.limit("its filtered chunks have " + dataset.chunkBytes()
@@ -48,9 +49,10 @@ record Dataset(NumberType number, long[] shape, Layout layout, Filters filters, 
         if (space.isNull()) {
             throw Refusal.unsupported("it has no shape and no values (a null dataspace); store it with a shape");
         }
-        double elements = Arrays.stream(space.shape())
-                .mapToDouble(length -> (double) Math.max(1, length))
-                .reduce(1, (left, right) -> left * right);
+        double elements = 1;
+        for (long length : space.shape()) {
+            elements *= (double) Math.max(1, length);
+        }
         if (elements > MAX_ELEMENTS) {
             throw Refusal.limit("its shape " + Arrays.toString(space.shape())
                     + " has over 2^59 elements; unless the file is damaged, store a smaller part");

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * blocks of the first levels, and to one secondary block for each further level.
  */
 final class ExtensibleArray {
-    private final Source source;
+    private final AddressSpace source;
     private final int addressBytes;
     private final int entryBytes;
     private final int indexBits;
@@ -19,7 +19,10 @@ final class ExtensibleArray {
     private final long perPage;
     private final long indexBlock;
 
-    ExtensibleArray(Source source, long address) {
+    /** What comes before the body of a secondary block or a data block. */
+    private final int prefix;
+
+    ExtensibleArray(AddressSpace source, long address) {
         this.source = source;
         addressBytes = source.widths().address();
         long statistics = 6L * source.widths().length();
@@ -32,6 +35,7 @@ final class ExtensibleArray {
         fewestPointers = in.u8();
         perPage = 1L << Math.min(in.u8(), 32);
         indexBlock = in.skip(statistics).address();
+        prefix = 6 + addressBytes + (indexBits + 7) / 8;
         Refusal.damagedUnless(
                 Integer.bitCount(smallestBlock) == 1 && Integer.bitCount(fewestPointers) == 1 && indexBits <= 64,
                 "its chunk index has no shape");
@@ -47,7 +51,8 @@ final class ExtensibleArray {
         int nearLevels = 2 * Cursor.log2(fewestPointers);
         long nearBlocks = 2L * (fewestPointers - 1);
         long directBytes = (long) directEntries * entryBytes;
-        Cursor in = body("EAIB", indexBlock, 0, directBytes + (nearBlocks + levels - nearLevels) * addressBytes);
+        long pointerBytes = (nearBlocks + levels - nearLevels) * addressBytes;
+        Cursor in = source.body("EAIB", indexBlock, 6 + addressBytes, directBytes + pointerBytes);
         if (index < directEntries) {
             return in.skip(index * entryBytes).take(entryBytes);
         }
@@ -73,7 +78,7 @@ final class ExtensibleArray {
         }
         long pages = perBlock > perPage ? perBlock / perPage : 0;
         long bitmapBytes = blocksOf(level) * Strided.ceilDiv(pages, Byte.SIZE);
-        Cursor pointers = body("EASB", secondary, offsetBytes(), bitmapBytes + blocksOf(level) * addressBytes);
+        Cursor pointers = source.body("EASB", secondary, prefix, bitmapBytes + blocksOf(level) * addressBytes);
         Cursor written = pointers.take(bitmapBytes);
         return pages == 0 || FixedArray.isSet(written, block * pages + inBlock / perPage)
                 ? inDataBlock(pointers.skip(block * addressBytes).address(), perBlock, inBlock)
@@ -85,22 +90,12 @@ final class ExtensibleArray {
             return null;
         }
         if (count <= perPage) {
-            return body("EADB", address, offsetBytes(), count * entryBytes)
+            return source.body("EADB", address, prefix, count * entryBytes)
                     .skip(index * entryBytes)
                     .take(entryBytes);
         }
-        long firstPage = address + body("EADB", address, offsetBytes(), 0).position() + Source.CHECKSUM_BYTES;
+        long firstPage = address + source.body("EADB", address, prefix, 0).position() + AddressSpace.CHECKSUM_BYTES;
         return FixedArray.inPages(source, firstPage, count, perPage, entryBytes, index);
-    }
-
-    private Cursor body(String signature, long address, int offsetBytes, long length) {
-        int prefix = 6 + addressBytes + offsetBytes;
-        Cursor in = source.sealed(signature, address, prefix + length);
-        return in.skip(prefix - in.position());
-    }
-
-    private int offsetBytes() {
-        return (indexBits + 7) / 8;
     }
 
     private static long blocksOf(int level) {

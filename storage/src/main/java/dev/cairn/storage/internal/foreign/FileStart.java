@@ -1,14 +1,14 @@
 package dev.cairn.storage.internal.foreign;
 
+import dev.cairn.storage.internal.hdf5.Superblock;
 import dev.cairn.storage.internal.io.OpenFile;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
 /** What the superblock says: how to read addresses, and where the root group is. */
-record FileStart(Source source, long root) {
-    private static final ByteBuffer SIGNATURE =
-            ByteBuffer.wrap("\211HDF\r\n\032\n".getBytes(StandardCharsets.ISO_8859_1));
-    private static final int SIGNATURE_BYTES = 8;
+record FileStart(AddressSpace source, long root) {
+    private static final String SIGNATURE = "\211HDF\r\n\032\n";
+    private static final int SIGNATURE_BYTES = SIGNATURE.length();
     private static final int SMALLEST_USER_BLOCK = 512;
     private static final int LONGEST_SUPERBLOCK = 100;
     private static final int OPEN_FOR_WRITING = 0b101;
@@ -23,23 +23,21 @@ record FileStart(Source source, long root) {
             if (!file.read(ByteBuffer.wrap(bytes), base)) {
                 break;
             }
-            if (bytes.length >= SIGNATURE_BYTES && SIGNATURE.equals(ByteBuffer.wrap(bytes, 0, SIGNATURE_BYTES))) {
-                if (bytes.length < shortestFile(bytes)) {
+            String start = new String(bytes, StandardCharsets.ISO_8859_1);
+            if (start.startsWith(SIGNATURE)) {
+                // From version 2 on, the superblock is so short that a whole file may be shorter than an older one.
+                boolean isShort = bytes.length > SIGNATURE_BYTES && bytes[SIGNATURE_BYTES] >= 2;
+                if (bytes.length < (isShort ? Superblock.BYTES : LONGEST_SUPERBLOCK)) {
                     throw truncated("it ends in its superblock");
                 }
                 return parse(file, bytes, base, size);
             }
-            if (base == 0 && new String(bytes, StandardCharsets.ISO_8859_1).matches("(?s)CDF[\1\2\5].*")) {
+            if (base == 0 && start.matches("(?s)CDF[\1\2\5].*")) {
                 throw Refusal.unusable(
                         "it is not an HDF5 file but classic netCDF; convert it with nccopy -k netCDF-4 IN OUT");
             }
         }
         throw Refusal.unusable("it is not an HDF5 file; check the path");
-    }
-
-    /** From version 2 on, the superblock is so short that a whole file may be shorter than an older one. */
-    private static int shortestFile(byte[] bytes) {
-        return bytes.length > SIGNATURE_BYTES && bytes[SIGNATURE_BYTES] >= 2 ? 48 : LONGEST_SUPERBLOCK;
     }
 
     private static FileStart parse(OpenFile file, byte[] bytes, long base, long size) {
@@ -59,7 +57,7 @@ record FileStart(Source source, long root) {
         }
         long root = in.skip(version < 2 ? widths.length() : 0).address();
         if (version >= 2) {
-            Source.checkSum(bytes, in.position(), in.u32(), 0);
+            AddressSpace.checkSum(bytes, in.position(), in.u32(), 0);
         }
         if (version == 3 && (flags & OPEN_FOR_WRITING) != 0) {
             throw Refusal.unusable("its writer has not closed it; wait for that, or after a crash run h5clear -s FILE");
@@ -68,10 +66,10 @@ record FileStart(Source source, long root) {
         if (end > size - base) {
             throw truncated("it has " + size + " of " + Math.addExact(base, end) + " bytes");
         }
-        Source source = new Source(file, base, end, widths);
+        AddressSpace source = new AddressSpace(file, base, end, widths);
         if (version >= 2
                 && extension != Cursor.UNDEFINED
-                && Messages.at(source, extension).has(Messages.CACHE_IMAGE)) {
+                && new Messages(source, extension).has(Messages.CACHE_IMAGE)) {
             throw Refusal.unsupported("its metadata is in a cache image; remove that with h5clear -m FILE");
         }
         return new FileStart(source, root);

@@ -8,7 +8,7 @@ final class FixedArray {
     private FixedArray() {}
 
     /** The entry, or null if its page was never written. */
-    static @Nullable Cursor entry(Source source, long address, long index) {
+    static @Nullable Cursor entry(AddressSpace source, long address, long index) {
         Cursor.Widths widths = source.widths();
         Cursor header = source.sealed("FAHD", address, 8 + widths.length() + widths.address());
         header.version(0, 0, "chunk index");
@@ -22,14 +22,14 @@ final class FixedArray {
         }
         int prefix = 6 + widths.address();
         if (count <= perPage) {
-            Cursor entries = source.sealed("FADB", block, prefix + count * entryBytes);
-            return entries.skip(prefix - entries.position() + index * entryBytes)
+            return source.body("FADB", block, prefix, count * entryBytes)
+                    .skip(index * entryBytes)
                     .take(entryBytes);
         }
-        long length = prefix + Strided.ceilDiv(Strided.ceilDiv(count, perPage), Byte.SIZE);
-        Cursor written = source.sealed("FADB", block, length);
-        return isSet(written.skip(prefix - written.position()), index / perPage)
-                ? inPages(source, block + length + Source.CHECKSUM_BYTES, count, perPage, entryBytes, index)
+        long bitmapBytes = Strided.ceilDiv(Strided.ceilDiv(count, perPage), Byte.SIZE);
+        long firstPage = block + prefix + bitmapBytes + AddressSpace.CHECKSUM_BYTES;
+        return isSet(source.body("FADB", block, prefix, bitmapBytes), index / perPage)
+                ? inPages(source, firstPage, count, perPage, entryBytes, index)
                 : null;
     }
 
@@ -38,9 +38,10 @@ final class FixedArray {
     }
 
     /** An entry of pages that lie back to back, each with its checksum. */
-    static Cursor inPages(Source source, long first, long count, long perPage, int entryBytes, long index) {
+    static Cursor inPages(AddressSpace source, long first, long count, long perPage, int entryBytes, long index) {
         long page = index / perPage;
-        long address = Math.addExact(first, Math.multiplyExact(page, perPage * entryBytes + Source.CHECKSUM_BYTES));
+        long address =
+                Math.addExact(first, Math.multiplyExact(page, perPage * entryBytes + AddressSpace.CHECKSUM_BYTES));
         return source.sealed("", address, Math.min(perPage, count - page * perPage) * entryBytes)
                 .skip(index % perPage * entryBytes)
                 .take(entryBytes);

@@ -4,10 +4,10 @@ import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Strided;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -20,13 +20,13 @@ public final class ForeignArray {
     private static final int SMALL_CHUNK_BYTES = 16 << 20;
 
     private final String path;
-    private final Source source;
+    private final AddressSpace source;
     private final ChunkDecoder decoder;
     private final Dataset dataset;
     private final Tiling tiling;
     private final Supplier<List<String>> axes;
 
-    ForeignArray(String path, Source source, ChunkDecoder decoder, Dataset dataset, Supplier<List<String>> axes) {
+    ForeignArray(String path, AddressSpace source, ChunkDecoder decoder, Dataset dataset, Supplier<List<String>> axes) {
         this.path = path;
         this.source = source;
         this.decoder = decoder;
@@ -50,6 +50,11 @@ public final class ForeignArray {
     /** The shape of a tile: at most 4 MiB as {@link #type}, about 1 MiB if the chunks allow, and with no length of 0. */
     public long[] tile() {
         return tiling.grid().chunk().clone();
+    }
+
+    /** The array with plain traits, whose chunks are the tiles. */
+    public ChunkGrid grid() {
+        return tiling.grid();
     }
 
     /** The place of a tile, given by its row-major number, in the order that is cheapest to read. */
@@ -91,31 +96,26 @@ public final class ForeignArray {
         long[] origin = tiling.origin(tile);
         ByteBuffer cells = into.slice(0, into.limit()).order(ByteOrder.LITTLE_ENDIAN);
         source.call(path, () -> {
-            gather(origin, tiling.grid().inside(tile).size(), cells);
+            int[] size = tiling.grid().inside(tile).size();
+            if ((long) Strided.product(size, 0) * type().bytes() < cells.limit()) {
+                repeat(new byte[1], cells, 0, cells.limit());
+            }
+            gather(new long[size.length], 0, origin, size, cells);
             dataset.number().convert(cells, cells.limit() / type().bytes());
             return cells;
         });
     }
 
-    private void gather(long[] origin, int[] size, ByteBuffer cells) {
-        long[] chunk = dataset.layout().chunk();
-        if ((long) Strided.product(size, 0) * type().bytes() < cells.limit()) {
-            repeat(new byte[1], cells, 0, cells.limit());
-        }
-        long[] cell = new long[size.length];
-        Arrays.setAll(cell, axis -> origin[axis] / chunk[axis]);
-        int axis;
-        do {
+    /** Copies from each chunk that meets a tile and has the coordinates of {@code cell} before an axis. */
+    private void gather(long[] cell, int axis, long[] origin, int[] size, ByteBuffer cells) {
+        if (axis == cell.length) {
             copy(cell, origin, size, cells);
-            for (axis = size.length - 1;
-                    axis >= 0 && cell[axis] == (origin[axis] + size[axis] - 1) / chunk[axis];
-                    axis--) {
-                cell[axis] = origin[axis] / chunk[axis];
-            }
-            if (axis >= 0) {
-                cell[axis]++;
-            }
-        } while (axis >= 0);
+            return;
+        }
+        long length = dataset.layout().chunk()[axis];
+        for (cell[axis] = origin[axis] / length; cell[axis] <= (origin[axis] + size[axis] - 1) / length; cell[axis]++) {
+            gather(cell, axis + 1, origin, size, cells);
+        }
     }
 
     /** Copies the cells that the chunk at {@code cell} shares with a tile. */

@@ -9,10 +9,12 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.storage.internal.io.OpenFile;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * A plain HDF5 or netCDF-4 file, open for reading by one thread at a time. Paths are absolute. Nothing outside the
@@ -31,14 +33,14 @@ public final class ForeignFile implements AutoCloseable {
     private static final double MOST_COMPRESSION = 0x1p16;
 
     private final long size;
-    private final Source source;
-    private final Contents contents;
+    private final AddressSpace source;
+    private final GroupHierarchy hierarchy;
     private final ChunkDecoder decoder;
 
     private ForeignFile(FileStart start, long size) {
         this.size = size;
         source = start.source();
-        contents = Contents.of(source, start.root());
+        hierarchy = new GroupHierarchy(source, start.root());
         decoder = new ChunkDecoder(source);
     }
 
@@ -66,7 +68,7 @@ public final class ForeignFile implements AutoCloseable {
     /** Every other path, sorted, with the reason and a remedy. {@link #array} throws the same for it or a path below. */
     public Map<String, String> unreadable() {
         Map<String, String> reasons = new TreeMap<>();
-        contents.paths().forEach((path, item) -> {
+        hierarchy.paths().forEach((path, item) -> {
             if (item.refusal() != null) {
                 reasons.put(path, item.refusal().reason());
             }
@@ -76,20 +78,16 @@ public final class ForeignFile implements AutoCloseable {
 
     public ForeignArray array(String path) {
         return source.call(path, () -> {
-            Contents.Item item = contents.get(path);
+            GroupHierarchy.Item item = hierarchy.get(path);
             if (item.refusal() != null) {
                 throw item.refusal();
             }
             if (item.links() != null) {
                 throw Refusal.unsupported("it is a group; name one of its datasets");
             }
-            Dataset dataset = Dataset.of(source, Messages.at(source, item.address()));
-            return new ForeignArray(
-                    path,
-                    source,
-                    decoder,
-                    dataset,
-                    () -> AxisNames.of(source, contents, item.address(), dataset.shape().length));
+            Dataset dataset = Dataset.of(source, new Messages(source, item.address()));
+            Supplier<List<String>> axes = () -> AxisNames.of(source, hierarchy, item.address(), dataset.shape().length);
+            return new ForeignArray(path, source, decoder, dataset, axes);
         });
     }
 
@@ -112,12 +110,14 @@ public final class ForeignFile implements AutoCloseable {
 
     /** The attributes of the root, a group or any dataset that can be read, sorted by name. */
     public Map<String, Value> attributes(String path) {
-        return allAttributes(path).values();
+        return readAttributes(path, new HashMap<>());
     }
 
     /** The other attributes, with the reason and a remedy. */
     public Map<String, String> unreadableAttributes(String path) {
-        return allAttributes(path).unreadable();
+        Map<String, String> unreadable = new TreeMap<>();
+        readAttributes(path, unreadable);
+        return Collections.unmodifiableMap(unreadable);
     }
 
     @Override
@@ -126,18 +126,30 @@ public final class ForeignFile implements AutoCloseable {
         source.close();
     }
 
-    private Attributes allAttributes(String path) {
+    /** Returns the values, and adds the reason for each other attribute to {@code unreadable}. */
+    private Map<String, Value> readAttributes(String path, Map<String, String> unreadable) {
         return source.call(path, () -> {
-            Contents.Item item = contents.get(path);
+            GroupHierarchy.Item item = hierarchy.get(path);
             if (item.address() == Cursor.UNDEFINED && item.refusal() != null) {
                 throw item.refusal();
             }
-            return Attributes.of(source, Messages.at(source, item.address()));
+            Map<String, Value> values = new TreeMap<>();
+            StoredAttribute.forEach(source, item.address(), attribute -> {
+                String name = attribute.name();
+                Refusal.damagedUnless(
+                        !values.containsKey(name) && !unreadable.containsKey(name), "two attributes have one name");
+                try {
+                    values.put(name, Refusal.checking(() -> ValueReader.read(source, attribute)));
+                } catch (Refusal refusal) {
+                    unreadable.put(name, refusal.reason());
+                }
+            });
+            return Collections.unmodifiableMap(values);
         });
     }
 
-    private List<String> paths(Predicate<Contents.Item> wanted) {
-        return contents.paths().entrySet().stream()
+    private List<String> paths(Predicate<GroupHierarchy.Item> wanted) {
+        return hierarchy.paths().entrySet().stream()
                 .filter(entry -> wanted.test(entry.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();

@@ -19,25 +19,24 @@ final class GroupLinks {
     private static final int SOFT_SYMBOL = 2;
     private static final int LINK_WEIGHT = 32;
 
-    private final Source source;
+    private final AddressSpace source;
     private final Map<String, Link> links = new TreeMap<>();
 
-    private GroupLinks(Source source) {
+    private GroupLinks(AddressSpace source, Messages header) {
         this.source = source;
+        if (header.has(Messages.LINK_INFO)) {
+            addMessages(header);
+        } else {
+            addSymbolTable(header.one(Messages.SYMBOL_TABLE));
+        }
     }
 
     static boolean isGroup(Messages header) {
         return header.has(Messages.LINK_INFO) || header.has(Messages.SYMBOL_TABLE);
     }
 
-    static Map<String, Link> of(Source source, Messages header) {
-        GroupLinks group = new GroupLinks(source);
-        if (header.has(Messages.LINK_INFO)) {
-            group.addMessages(header);
-        } else {
-            group.addSymbolTable(header.one(Messages.SYMBOL_TABLE));
-        }
-        return group.links;
+    static Map<String, Link> of(AddressSpace source, Messages header) {
+        return new GroupLinks(source, header).links;
     }
 
     private void addMessages(Messages header) {
@@ -60,13 +59,12 @@ final class GroupLinks {
         int kind = (flags & HAS_KIND) != 0 ? in.u8() : HARD;
         in.skip(((flags & HAS_CREATION_ORDER) != 0 ? 8 : 0) + ((flags & HAS_CHARSET) != 0 ? 1 : 0));
         String name = in.name(in.count(1 << (flags & 3)));
-        add(
-                name,
-                switch (kind) {
-                    case HARD -> new Link.Hard(in.address());
-                    case SOFT -> soft(in.name(in.u16()));
-                    default -> new Link.Outside();
-                });
+        Link link = switch (kind) {
+            case HARD -> new Link.Hard(in.address());
+            case SOFT -> soft(in.name(in.u16()));
+            default -> new Link.Outside();
+        };
+        add(name, link);
     }
 
     private void addSymbolTable(Cursor table) {

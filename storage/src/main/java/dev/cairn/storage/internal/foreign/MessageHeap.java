@@ -13,7 +13,7 @@ final class MessageHeap {
     private static final int HUGE_RECORDS = 1;
     private static final int BLOCKS_HAVE_CHECKSUMS = 0x02;
 
-    private final Source source;
+    private final AddressSpace source;
     private final int idBytes;
     private final boolean hasChecksums;
     private final long hugeTree;
@@ -25,7 +25,7 @@ final class MessageHeap {
     private final long root;
     private final int rootRows;
 
-    MessageHeap(Source source, long address) {
+    MessageHeap(AddressSpace source, long address) {
         this.source = source;
         Cursor.Widths widths = source.widths();
         if (source.at(address, 9).expect("FRHP").skip(3).u16() != 0) {
@@ -82,9 +82,9 @@ final class MessageHeap {
             blockBytes = firstBlockBytes << Math.max(0, row - 1);
             offset -= row == 0 ? 0 : firstRowBytes << (row - 1);
             long entryBytes = source.widths().address();
-            Cursor table = source.sealed("FHIB", address, prefixBytes() + entryBytes * rows * width);
-            table.skip(prefixBytes() - table.position() + entryBytes * ((long) row * width + offset / blockBytes));
-            address = table.address();
+            Cursor table = source.body("FHIB", address, prefixBytes(), entryBytes * rows * width);
+            address = table.skip(entryBytes * ((long) row * width + offset / blockBytes))
+                    .address();
             offset %= blockBytes;
             rows = blockBytes <= largestBlockBytes ? 0 : row - Cursor.log2(width);
         }
@@ -99,7 +99,7 @@ final class MessageHeap {
             if (hasChecksums) {
                 long stored = in.skip(prefixBytes()).u32();
                 Arrays.fill(block, prefixBytes(), in.position(), (byte) 0);
-                Source.checkSum(block, block.length, stored, address);
+                AddressSpace.checkSum(block, block.length, stored, address);
             }
             return block;
         });

@@ -37,27 +37,22 @@ final class Messages {
 
     private record Message(int type, int flags, Cursor body) {}
 
-    private final Source source;
+    private final AddressSpace source;
     private final List<Message> messages = new ArrayList<>();
 
-    private Messages(Source source) {
+    Messages(AddressSpace source, long address) {
         this.source = source;
-    }
-
-    static Messages at(Source source, long address) {
-        Messages header = new Messages(source);
         Cursor prefix = source.atMost(address, LONGEST_PREFIX);
         if (prefix.copy().u8() == 1) {
-            header.addBlocks(source.at(address + OLD_PREFIX, prefix.skip(8).u32()), true, 0);
+            addBlocks(source.at(address + OLD_PREFIX, prefix.skip(8).u32()), true, 0);
         } else {
             Refusal.damagedUnless(prefix.expect("OHDR").u8() == 2, "an object header has an unknown version");
             int flags = prefix.u8();
             prefix.skip(((flags & HAS_TIMES) != 0 ? 16 : 0) + ((flags & HAS_THRESHOLDS) != 0 ? 4 : 0));
             long size = prefix.count(1 << (flags & 3));
             Cursor block = source.sealed("OHDR", address, Math.addExact(prefix.position(), size));
-            header.addBlocks(block.skip(block.remaining() - size), false, (flags & HAS_CREATION_ORDER) != 0 ? 2 : 0);
+            addBlocks(block.skip(block.remaining() - size), false, (flags & HAS_CREATION_ORDER) != 0 ? 2 : 0);
         }
-        return header;
     }
 
     private void addBlocks(Cursor first, boolean old, int orderBytes) {
@@ -78,7 +73,7 @@ final class Messages {
                     blocks.add(
                             old
                                     ? source.at(address, length)
-                                    : source.sealed("OCHK", address, length - Source.CHECKSUM_BYTES));
+                                    : source.sealed("OCHK", address, length - AddressSpace.CHECKSUM_BYTES));
                 } else if (type > CACHE_IMAGE && (old || (flags & MUST_BE_UNDERSTOOD) != 0)) {
                     // An old header has no checksum, and this may be what is left of a message that matters.
                     throw Refusal.unsupported("its header has a message of the unknown type " + type
@@ -113,18 +108,19 @@ final class Messages {
     }
 
     /** Follows a reference to a message of another object, which is how a named datatype is used. */
-    static Cursor shared(Source source, Cursor reference, int type) {
+    static Cursor shared(AddressSpace source, Cursor reference, int type) {
         int version = reference.version(1, 3, "shared message");
         if (reference.u8() == 1 && version == 3) {
             throw inSharedTable();
         }
         long address =
                 reference.skip(version == 1 ? 6 + source.widths().length() : 0).address();
-        return at(source, address).messages.stream()
-                .filter(message -> message.type() == type && (message.flags() & SHARED) == 0)
-                .findFirst()
-                .orElseThrow(() -> Refusal.damaged("a shared message is missing"))
-                .body();
+        return new Messages(source, address)
+                .messages.stream()
+                        .filter(message -> message.type() == type && (message.flags() & SHARED) == 0)
+                        .findFirst()
+                        .orElseThrow(() -> Refusal.damaged("a shared message is missing"))
+                        .body();
     }
 
     static Refusal inSharedTable() {

@@ -10,13 +10,13 @@ final class OldChunkTree implements ChunkIndex {
     /** The keys are the first elements of the children, one after the other. */
     private record Node(int level, long[] keys, Chunk[] children) {}
 
-    private final Source source;
+    private final AddressSpace source;
     private final long root;
     private final long[] chunk;
     private final int axes;
     private final String kind;
 
-    OldChunkTree(Source source, long root, long[] chunk) {
+    OldChunkTree(AddressSpace source, long root, long[] chunk) {
         this.source = source;
         this.root = root;
         this.chunk = chunk;

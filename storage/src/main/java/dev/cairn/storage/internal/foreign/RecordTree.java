@@ -15,7 +15,7 @@ final class RecordTree {
 
     private record Node(long address, long count, int depth) {}
 
-    private final Source source;
+    private final AddressSpace source;
     private final int type;
     private final int recordBytes;
     private final int countBytes;
@@ -24,12 +24,12 @@ final class RecordTree {
 
     private final Node root;
 
-    RecordTree(Source source, long address, int type) {
+    RecordTree(AddressSpace source, long address, int type) {
         this.source = source;
         this.type = type;
         Cursor.Widths widths = source.widths();
         Cursor in = typed(source.sealed("BTHD", address, 18 + widths.address() + widths.length()));
-        long room = in.u32() - PREFIX - Source.CHECKSUM_BYTES;
+        long room = in.u32() - PREFIX - AddressSpace.CHECKSUM_BYTES;
         recordBytes = in.u16();
         int depth = in.u16();
         Refusal.damagedUnless(recordBytes > 0 && room >= recordBytes && depth <= MAX_DEPTH, "a B-tree has no shape");

@@ -6,22 +6,19 @@ import dev.cairn.api.SchemaException;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Names;
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Why something cannot be read. {@link #naming} adds the file and the object, which the parsers do not know. */
 final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private enum Kind {
-        DAMAGED,
-        UNSUPPORTED,
-        LIMIT
-    }
+    /** Makes what users catch, from its message. */
+    private final transient Function<String, RuntimeException> kind;
 
-    private final Kind kind;
     private final String reason;
 
-    private Refusal(Kind kind, String reason) {
+    private Refusal(Function<String, RuntimeException> kind, String reason) {
         super(reason, null, false, false);
         this.kind = kind;
         this.reason = reason;
@@ -29,7 +26,7 @@ final class Refusal extends RuntimeException {
 
     /** The file is not whole HDF5, for a reason that has its own remedy. */
     static Refusal unusable(String reason) {
-        return new Refusal(Kind.DAMAGED, reason);
+        return new Refusal(DamagedCheckpointException::new, reason);
     }
 
     static Refusal damaged(String finding) {
@@ -37,11 +34,11 @@ final class Refusal extends RuntimeException {
     }
 
     static Refusal unsupported(String reason) {
-        return new Refusal(Kind.UNSUPPORTED, reason);
+        return new Refusal(SchemaException::new, reason);
     }
 
     static Refusal limit(String reason) {
-        return new Refusal(Kind.LIMIT, reason);
+        return new Refusal(LimitException::new, reason);
     }
 
     static void damagedUnless(boolean sound, String finding) {
@@ -64,21 +61,13 @@ final class Refusal extends RuntimeException {
         try {
             return checking(work);
         } catch (Refusal refusal) {
-            String message = "Cannot read " + subject(file, object) + ": " + refusal.reason;
-            throw switch (refusal.kind) {
-                case DAMAGED -> new DamagedCheckpointException(message);
-                case UNSUPPORTED -> new SchemaException(message);
-                case LIMIT -> new LimitException(message);
-            };
+            String subject = object.equals("/") ? file.toString() : Names.quote(object) + " in " + file;
+            throw refusal.kind.apply("Cannot read " + subject + ": " + refusal.reason);
         } catch (StorageException e) {
             throw object.equals("/")
                     ? e
                     : new StorageException(Names.quote(object) + ": " + e.getMessage(), e.getCause());
         }
-    }
-
-    private static String subject(Path file, String object) {
-        return object.equals("/") ? file.toString() : Names.quote(object) + " in " + file;
     }
 
     String reason() {

@@ -12,7 +12,8 @@ record StoredAttribute(String name, int flags, Cursor typeMessage, Cursor spaceM
     private static final int SHARED_SPACE = 0x02;
 
     /** Visits the attributes of an object, whether its header or a heap holds them. */
-    static void forEach(Source source, Messages header, Consumer<StoredAttribute> action) {
+    static void forEach(AddressSpace source, long address, Consumer<StoredAttribute> action) {
+        Messages header = new Messages(source, address);
         header.all(Messages.ATTRIBUTE).forEach(message -> action.accept(parse(message)));
         if (!header.has(Messages.ATTRIBUTE_INFO)) {
             return;
@@ -45,12 +46,12 @@ record StoredAttribute(String name, int flags, Cursor typeMessage, Cursor spaceM
         return new StoredAttribute(parts[0].name(), version == 1 ? 0 : flags, parts[1], parts[2], in);
     }
 
-    StoredType type(Source source) {
+    StoredType type(AddressSpace source) {
         Cursor in = typeMessage.copy();
         return TypeParser.parse((flags & SHARED_TYPE) == 0 ? in : Messages.shared(source, in, Messages.DATATYPE));
     }
 
-    Dataspace space(Source source) {
+    Dataspace space(AddressSpace source) {
         Cursor in = spaceMessage.copy();
         return Dataspace.parse((flags & SHARED_SPACE) == 0 ? in : Messages.shared(source, in, Messages.DATASPACE));
     }

@@ -3,6 +3,7 @@ package dev.cairn.storage.internal.foreign;
 import dev.cairn.api.Limits;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.storage.internal.foreign.StoredType.NumberType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -94,7 +95,14 @@ final class TypeParser {
             throw Refusal.unsupported("it holds integers of " + precision + " bits in " + bytes
                     + " bytes, which Java lacks; store them as int8, int16, int32 or int64");
         }
-        return NumberType.integer((int) bytes, (bits & BIG_ENDIAN) != 0, (bits & SIGNED) == 0);
+        boolean isUnsigned = (bits & SIGNED) == 0;
+        ElementType type = switch ((int) bytes) {
+            case 1 -> isUnsigned ? ElementType.SHORT : ElementType.BYTE;
+            case 2 -> isUnsigned ? ElementType.CHAR : ElementType.SHORT;
+            case 4 -> isUnsigned ? ElementType.LONG : ElementType.INT;
+            default -> ElementType.LONG;
+        };
+        return new NumberType(type, (int) bytes, (bits & BIG_ENDIAN) != 0, isUnsigned);
     }
 
     private static NumberType floating(Cursor in, long bytes, int bits) {

@@ -3,6 +3,7 @@ package dev.cairn.storage.internal.foreign;
 import dev.cairn.api.Limits;
 import dev.cairn.api.internal.Value;
 import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.storage.internal.foreign.StoredType.NumberType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
@@ -21,14 +22,14 @@ final class ValueReader {
 
     private static final int MAX_DEPTH = 8 * Limits.VALUE_DEPTH;
 
-    private final Source source;
+    private final AddressSpace source;
     private long weight;
 
-    private ValueReader(Source source) {
+    private ValueReader(AddressSpace source) {
         this.source = source;
     }
 
-    static Value read(Source source, StoredAttribute attribute) {
+    static Value read(AddressSpace source, StoredAttribute attribute) {
         Dataspace space = attribute.space(source);
         if (space.isNull()) {
             return new Value.Null();

@@ -2,6 +2,7 @@ package dev.cairn.storage.internal.foreign;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Follows the references of variable-length values into the global heap. */
 final class VariableData {
@@ -15,30 +16,26 @@ final class VariableData {
 
     private VariableData() {}
 
-    static Items follow(Source source, Cursor reference, long elementBytes) {
+    static Items follow(AddressSpace source, Cursor reference, long elementBytes) {
         long count = reference.u32();
         long address = reference.address();
         int index = (int) reference.u32();
         if (count == 0) {
             return new Items(0, reference.take(0));
         }
-        long length = source.cached(
-                "GCOL size",
-                address,
-                0,
-                Long.class,
-                () -> source.at(address, HEADER_BYTES).expect("GCOL").skip(4).length());
-        Cursor object = source.cached(
-                        "GCOL", address, length, HeapCollection.class, () -> parse(source, address, length))
-                .objects()
-                .get(index);
+        Supplier<Long> readLength =
+                () -> source.at(address, HEADER_BYTES).expect("GCOL").skip(4).length();
+        long length = source.cached("GCOL size", address, 0, Long.class, readLength);
+        HeapCollection collection =
+                source.cached("GCOL", address, length, HeapCollection.class, () -> parse(source, address, length));
+        Cursor object = collection.objects().get(index);
         if (object == null || object.remaining() != Math.multiplyExact(count, elementBytes)) {
             throw Refusal.damaged("a value is missing from the global heap, or has another length there");
         }
         return new Items(count, object.copy());
     }
 
-    private static HeapCollection parse(Source source, long address, long length) {
+    private static HeapCollection parse(AddressSpace source, long address, long length) {
         Cursor in = source.at(address, length).skip(HEADER_BYTES);
         Map<Integer, Cursor> objects = new HashMap<>();
         while (in.remaining() >= HEADER_BYTES) {

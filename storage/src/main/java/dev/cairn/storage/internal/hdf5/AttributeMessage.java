@@ -7,22 +7,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A version 3 attribute message that is known to fit its fields. */
-final class AttributeMessage {
+record AttributeMessage(byte[] name, ValueForm form, byte[] datatype, boolean isNull) {
     private static final int VERSION = 3;
     private static final int UTF8 = 1;
     private static final int MAX_DATATYPE_BYTES = 0xffff;
-
-    private final byte[] name;
-    private final ValueForm form;
-    private final byte[] datatype;
-    private final boolean isNull;
-
-    private AttributeMessage(byte[] name, ValueForm form, byte[] datatype, boolean isNull) {
-        this.name = name;
-        this.form = form;
-        this.datatype = datatype;
-        this.isNull = isNull;
-    }
 
     static AttributeMessage of(String name, Value value) {
         byte[] nameBytes = NamedMessages.encodeName(name);
@@ -39,7 +27,9 @@ final class AttributeMessage {
     }
 
     void addTo(NamedMessages messages, GlobalHeap strings) {
-        form.encode(start(messages, name, datatype, isNull ? null : shape()), strings);
+        List<Integer> axes = form.type() instanceof Datatype.Grid grid ? grid.shape() : List.of();
+        long[] shape = axes.stream().mapToLong(Integer::longValue).toArray();
+        form.encode(start(messages, name, datatype, isNull ? null : shape), strings);
     }
 
     /** Adds a message up to its data, and returns where to append those. A null shape is a null dataspace. */
@@ -49,21 +39,8 @@ final class AttributeMessage {
         int dataspaceSize = out.skip(2);
         out.u8(UTF8).bytes(name).u8(0).bytes(datatype);
         int dataspace = out.size();
-        if (shape == null) {
-            Dataspace.encodeNull(out);
-        } else {
-            Dataspace.encode(shape, out);
-        }
+        Dataspace.encode(shape, out);
         out.set(dataspaceSize, out.size() - dataspace, 2);
         return out;
-    }
-
-    private long[] shape() {
-        List<Integer> axes = form.type() instanceof Datatype.Grid grid ? grid.shape() : List.of();
-        long[] shape = new long[axes.size()];
-        for (int axis = 0; axis < shape.length; axis++) {
-            shape[axis] = axes.get(axis);
-        }
-        return shape;
     }
 }

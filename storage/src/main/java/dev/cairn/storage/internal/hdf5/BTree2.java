@@ -1,7 +1,7 @@
 package dev.cairn.storage.internal.hdf5;
 
 /** A version 2 B-tree, bulk-loaded from sorted records, which are spread evenly over as few nodes as hold them. */
-final class BTree2 {
+record BTree2(int type, int recordBytes, Records records, Output file) {
     interface Records {
         /** Appends the record at a place in the sorted order. */
         void encode(int rank, Output out);
@@ -14,19 +14,7 @@ final class BTree2 {
     private static final int SPLIT_PERCENT = 100;
     private static final int MERGE_PERCENT = 40;
 
-    private final int type;
-    private final int recordBytes;
-    private final Records records;
-    private final Output file;
-
     private record Subtree(long address, int ownRecords, int allRecords) {}
-
-    BTree2(int type, int recordBytes, Records records, Output file) {
-        this.type = type;
-        this.recordBytes = recordBytes;
-        this.records = records;
-        this.file = file;
-    }
 
     /** Appends the tree, and returns the address of its header. */
     long encode(int count) {
@@ -37,11 +25,8 @@ final class BTree2 {
         Subtree root = subtree(depth, 0, count);
         int start = file.size();
         file.ascii("BTHD").u8(0).u8(type).u32(NODE_BYTES).u16(recordBytes).u16(depth);
-        file.u8(SPLIT_PERCENT)
-                .u8(MERGE_PERCENT)
-                .u64(root.address)
-                .u16(root.ownRecords)
-                .u64(count);
+        file.u8(SPLIT_PERCENT).u8(MERGE_PERCENT);
+        file.u64(root.address).u16(root.ownRecords).u64(count);
         return file.seal(start);
     }
 

@@ -12,15 +12,17 @@ import org.jspecify.annotations.Nullable;
  */
 record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, Compression compression, long address)
         implements Dataset {
-    static final int DATASPACE = 0x01;
-    static final int DATATYPE = 0x03;
-    static final int FILL_VALUE = 0x05;
     static final int LAYOUT = 0x08;
+    static final int ALLOCATE_BY_CHUNK = 3;
+
+    private static final int DATASPACE = 0x01;
+    private static final int DATATYPE = 0x03;
+    private static final int FILL_VALUE = 0x05;
     private static final int FILTERS = 0x0b;
 
     private static final int FILL_VERSION = 3;
     private static final int ALLOCATE_LATE = 2;
-    private static final int ALLOCATE_BY_CHUNK = 3;
+
     /** With no value set, cells that were never stored read as 0. */
     private static final int FILL_IF_SET = 2 << 2;
 
@@ -35,13 +37,17 @@ record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, Com
     private static final String ZSTD_NAME = "zstd\0";
     private static final int OPTIONAL = 1;
 
-    @Override
-    public void addTo(ObjectHeader header) {
+    /** Adds the messages that every dataset starts with, and returns where to append a fill value. */
+    static Output describe(Datatype type, long[] shape, int fillFlags, ObjectHeader header) {
         Dataspace.encode(shape, header.message(DATASPACE));
         type.encode(header.message(DATATYPE));
-        header.message(FILL_VALUE)
-                .u8(FILL_VERSION)
-                .u8(FILL_IF_SET | (chunk == null ? ALLOCATE_LATE : ALLOCATE_BY_CHUNK));
+        return header.message(FILL_VALUE).u8(FILL_VERSION).u8(FILL_IF_SET | fillFlags);
+    }
+
+    @Override
+    public ObjectHeader startHeader(Output file, GlobalHeap heap) {
+        ObjectHeader header = new ObjectHeader(file);
+        describe(type, shape, chunk == null ? ALLOCATE_LATE : ALLOCATE_BY_CHUNK, header);
         if (compression.codec() != Compression.Codec.NONE) {
             encodeFilters(header.message(FILTERS));
         }
@@ -57,6 +63,7 @@ record DatasetMessages(Datatype type, long[] shape, long @Nullable [] chunk, Com
             }
             layout.u32(type.size());
         }
+        return header;
     }
 
     /** Two filters with one value each. Only a filter that is not HDF5's own has a name. */

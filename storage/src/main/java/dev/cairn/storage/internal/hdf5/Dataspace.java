@@ -1,5 +1,7 @@
 package dev.cairn.storage.internal.hdf5;
 
+import org.jspecify.annotations.Nullable;
+
 /** The body of a version 2 dataspace message. */
 final class Dataspace {
     private static final int VERSION = 2;
@@ -10,8 +12,12 @@ final class Dataspace {
 
     private Dataspace() {}
 
-    /** Appends a shape that cannot grow. One of no axes is a scalar. */
-    static void encode(long[] shape, Output out) {
+    /** Appends a shape that cannot grow. One of no axes is a scalar, and null is a null dataspace. */
+    static void encode(long @Nullable [] shape, Output out) {
+        if (shape == null) {
+            out.u8(VERSION).u8(0).u8(0).u8(NULL);
+            return;
+        }
         boolean scalar = shape.length == 0;
         out.u8(VERSION).u8(shape.length).u8(scalar ? 0 : HAS_MAXIMUM).u8(scalar ? SCALAR : SIMPLE);
         for (long length : shape) {
@@ -20,9 +26,5 @@ final class Dataspace {
         for (long maximum : shape) {
             out.u64(maximum);
         }
-    }
-
-    static void encodeNull(Output out) {
-        out.u8(VERSION).u8(0).u8(0).u8(NULL);
     }
 }

@@ -112,11 +112,8 @@ final class FractalHeap {
     private int appendBlock(long heapAddress, int first) {
         int start = file.size();
         long blockOffset = blocks * blockBytes;
-        int checksum = file.ascii("FHDB")
-                .u8(0)
-                .u64(heapAddress)
-                .number(blockOffset, OFFSET_BYTES)
-                .skip(4);
+        file.ascii("FHDB").u8(0).u64(heapAddress).number(blockOffset, OFFSET_BYTES);
+        int checksum = file.skip(4);
         int next = first;
         while (next < ids.length && messages.length(next) <= blockBytes - (file.size() - start)) {
             long offset = blockOffset + (file.size() - start);

@@ -14,23 +14,9 @@ import java.util.List;
  */
 final class NamedMessages {
     /** The message types, and the B-tree's record type and size. */
-    enum Kind {
-        LINKS(0x02, 0x06, 5, 11, 7),
-        ATTRIBUTES(0x15, 0x0c, 8, 17, 8);
-
-        private final int infoMessage;
-        private final int message;
-        private final int recordType;
-        private final int recordBytes;
-        private final int idBytes;
-
-        Kind(int infoMessage, int message, int recordType, int recordBytes, int idBytes) {
-            this.infoMessage = infoMessage;
-            this.message = message;
-            this.recordType = recordType;
-            this.recordBytes = recordBytes;
-            this.idBytes = idBytes;
-        }
+    record Kind(int infoMessage, int message, int recordType, int recordBytes, int idBytes) {
+        static final Kind LINKS = new Kind(0x02, 0x06, 5, 11, 7);
+        static final Kind ATTRIBUTES = new Kind(0x15, 0x0c, 8, 17, 8);
     }
 
     /** libhdf5's default, which it assumes when it adds to an object. */
@@ -94,7 +80,7 @@ final class NamedMessages {
         BTree2.Records records = (rank, out) -> {
             long hash = order[rank] >>> Integer.SIZE;
             long id = heap.id((int) order[rank]);
-            if (kind == Kind.LINKS) {
+            if (kind.recordType == Kind.LINKS.recordType) {
                 out.u32(hash).number(id, kind.idBytes);
             } else {
                 out.number(id, kind.idBytes).u8(0).u32(NO_CREATION_ORDER).u32(hash);

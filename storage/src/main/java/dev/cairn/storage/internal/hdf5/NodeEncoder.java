@@ -1,12 +1,33 @@
 package dev.cairn.storage.internal.hdf5;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Appends objects to a file, each after all that it points to, so that every address is known when it is needed. */
 final class NodeEncoder {
+    /** A group, which has no dataset, or a dataset. */
+    static final class Node {
+        final byte[] name;
+        final @Nullable Dataset dataset;
+        final List<Node> children = new ArrayList<>();
+        final Map<String, AttributeMessage> attributes = new LinkedHashMap<>(4);
+
+        /** Null unless this is a dimension scale. */
+        @Nullable
+        String scaleName;
+
+        List<Node> scales = List.of();
+
+        Node(byte[] name, @Nullable Dataset dataset) {
+            this.name = name;
+            this.dataset = dataset;
+        }
+    }
+
     private static final int GROUP_INFO = 0x0a;
     private static final int LINK_VERSION = 1;
     private static final int LINK_HAS_CHARSET = 0x10;
@@ -29,20 +50,19 @@ final class NodeEncoder {
         if (known != null) {
             return known;
         }
-        long[] scales = node.scales().stream().mapToLong(this::encode).toArray();
-        List<Node> children = node.children();
-        long[] addresses = children.stream().mapToLong(this::encode).toArray();
+        long[] scales = node.scales.stream().mapToLong(this::encode).toArray();
+        long[] addresses = node.children.stream().mapToLong(this::encode).toArray();
         for (int i = 0; i < addresses.length; i++) {
-            addHardLink(children.get(i).name(), addresses[i]);
+            addHardLink(node.children.get(i).name, addresses[i]);
         }
-        ScaleAttributes.add(node.scaleName(), scales, attributes, strings);
-        for (AttributeMessage attribute : node.attributes()) {
+        ScaleAttributes.add(node.scaleName, scales, attributes, strings);
+        for (AttributeMessage attribute : node.attributes.values()) {
             attribute.addTo(attributes, strings);
         }
         links.spill(file);
         attributes.spill(file);
-        long address = header(node.dataset());
-        if (node.scaleName() != null) {
+        long address = header(node.dataset);
+        if (node.scaleName != null) {
             scaleAddresses.put(node, address);
         }
         return address;
@@ -55,15 +75,10 @@ final class NodeEncoder {
     }
 
     private long header(@Nullable Dataset dataset) {
-        if (dataset != null) {
-            dataset.spill(strings);
-        }
-        ObjectHeader header = new ObjectHeader(file);
+        ObjectHeader header = dataset == null ? new ObjectHeader(file) : dataset.startHeader(file, strings);
         if (dataset == null) {
             header.message(GROUP_INFO).u8(0).u8(0); // version, and no flags: all defaults
             links.moveTo(header);
-        } else {
-            dataset.addTo(header);
         }
         if (attributes.count() > 0) {
             attributes.moveTo(header);

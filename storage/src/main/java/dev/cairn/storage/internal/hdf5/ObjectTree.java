@@ -5,8 +5,8 @@ import dev.cairn.api.LimitException;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
+import dev.cairn.storage.internal.hdf5.NodeEncoder.Node;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +29,7 @@ public final class ObjectTree {
     private static final int TYPICAL_OBJECT_BYTES = 192;
 
     private final Node root = new Node(new byte[0], null);
-    private final Map<String, Node> nodes = new HashMap<>();
-
-    public ObjectTree() {
-        nodes.put("/", root);
-    }
+    private final Map<String, Node> nodes = new HashMap<>(Map.of("/", root));
 
     /** Throws a {@link LimitException} if this attribute cannot be encoded. */
     public static void check(String name, Value value) {
@@ -48,7 +44,7 @@ public final class ObjectTree {
     public void attribute(String path, String name, Value value) {
         AttributeMessage message = AttributeMessage.of(name, value);
         Node node = nodes.get(path);
-        if (!(node == null ? add(path, null) : node).addAttribute(name, message)) {
+        if ((node == null ? add(path, null) : node).attributes.putIfAbsent(name, message) != null) {
             throw new IllegalArgumentException(Names.quote(path) + " already has the attribute " + Names.quote(name));
         }
     }
@@ -62,10 +58,8 @@ public final class ObjectTree {
     public void chunked(
             String path, ElementType type, long[] shape, long[] chunk, Compression compression, long treeAddress) {
         ChunkTree.checkChunk(shape, chunk, type.bytes());
-        add(
-                path,
-                new DatasetMessages(
-                        new Datatype.Primitive(type), shape.clone(), chunk.clone(), compression, treeAddress));
+        Datatype element = new Datatype.Primitive(type);
+        add(path, new DatasetMessages(element, shape.clone(), chunk.clone(), compression, treeAddress));
     }
 
     public void virtual(String path, VirtualDataset dataset) {
@@ -74,34 +68,27 @@ public final class ObjectTree {
 
     /** Adds a contiguous one-dimensional array of packed rows. */
     public void table(String path, List<Column> columns, long rows, long address) {
-        List<String> names = new ArrayList<>();
-        List<Datatype> types = new ArrayList<>();
-        for (Column column : columns) {
-            names.add(column.name());
-            types.add(new Datatype.Primitive(column.type()));
-        }
-        add(
-                path,
-                new DatasetMessages(
-                        new Datatype.Compound(names, types), new long[] {rows}, null, Compression.NONE, address));
+        Datatype row = new Datatype.Compound(
+                columns.stream().map(Column::name).toList(),
+                columns.stream()
+                        .<Datatype>map(column -> new Datatype.Primitive(column.type()))
+                        .toList());
+        add(path, new DatasetMessages(row, new long[] {rows}, null, Compression.NONE, address));
     }
 
     /** Makes the dataset at a path the coordinates of an axis, or else adds an axis without any. */
     public void scale(String path, long length) {
-        Node coordinates = nodes.get(path);
-        if (coordinates == null) {
+        if (nodes.containsKey(path)) {
+            nodeAt(path).scaleName = path.substring(path.lastIndexOf('/') + 1);
+        } else {
             contiguous(path, ElementType.FLOAT, new long[] {length}, Output.UNDEFINED);
+            nodeAt(path).scaleName = ScaleAttributes.withoutCoordinates(length);
         }
-        nodeAt(path)
-                .makeScale(
-                        coordinates == null
-                                ? ScaleAttributes.withoutCoordinates(length)
-                                : path.substring(path.lastIndexOf('/') + 1));
     }
 
     /** Gives each axis of a dataset a scale of its own group. */
     public void attachScales(String path, List<String> scales) {
-        nodeAt(path).attach(scales.stream().map(this::nodeAt).toList());
+        nodeAt(path).scales = scales.stream().map(this::nodeAt).toList();
     }
 
     private Node nodeAt(String path) {
@@ -120,7 +107,7 @@ public final class ObjectTree {
         if (node == null) {
             return add(path, null);
         }
-        if (node.dataset() != null) {
+        if (node.dataset != null) {
             throw new IllegalArgumentException(Names.quote(path) + " is a dataset, and cannot also be a group");
         }
         return node;
@@ -136,7 +123,7 @@ public final class ObjectTree {
         if (nodes.putIfAbsent(path, node) != null) {
             throw new IllegalArgumentException("There is already an object at " + Names.quote(path));
         }
-        parent.children().add(node);
+        parent.children.add(node);
         return node;
     }
 }

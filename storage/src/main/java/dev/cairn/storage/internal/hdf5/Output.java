@@ -35,11 +35,7 @@ final class Output {
 
     /** The address of the next byte. */
     long address() {
-        return addressOf(size);
-    }
-
-    long addressOf(int position) {
-        return Math.addExact(baseAddress, position);
+        return Math.addExact(baseAddress, size);
     }
 
     Output u8(int value) {
@@ -117,7 +113,7 @@ final class Output {
     /** Ends the structure that starts at a position with its checksum, and returns its address. */
     long seal(int start) {
         u32(checksum(start));
-        return addressOf(start);
+        return Math.addExact(baseAddress, start);
     }
 
     void clear() {

@@ -5,14 +5,15 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 
-/** A dataset with no cells of its own: each index of its first axis shows a whole dataset of another file. HDF5 1.10 reads it. */
-public final class VirtualDataset implements Dataset {
+/**
+ * A dataset with no cells of its own: each index of its first axis shows a whole dataset of another file. HDF5 1.10 reads it.
+ *
+ * @param fillBits what is read where no source is mapped, or its file is gone
+ */
+public record VirtualDataset(ElementType type, long[] shape, long fillBits, List<Source> sources) implements Dataset {
     /** What one index shows. The file's name is relative to the directory of the file that is being written. */
     public record Source(long index, String file, String path) {}
 
-    private static final int FILL_VERSION = 3;
-    private static final int ALLOCATE_BY_CHUNK = 3;
-    private static final int FILL_IF_SET = 2 << 2;
     private static final int FILL_DEFINED = 1 << 5;
 
     private static final int LAYOUT_VERSION = 4;
@@ -26,26 +27,26 @@ public final class VirtualDataset implements Dataset {
 
     private static final int REGULAR = 1;
 
-    private final ElementType type;
-    private final long[] shape;
-    private final long fillBits;
-    private final List<Source> sources;
-    private final Output heapReference = new Output(0, 2 * GlobalHeap.REFERENCE_BYTES);
-
-    /** The fill is what is read where no source is mapped, or its file is gone. */
-    public VirtualDataset(ElementType type, long[] shape, long fillBits, List<Source> sources) {
-        this.type = type;
-        this.shape = shape.clone();
-        this.fillBits = fillBits;
-        this.sources = Arrays.stream(shape).anyMatch(length -> length == 0) ? List.of() : List.copyOf(sources);
+    @Override
+    public ObjectHeader startHeader(Output file, GlobalHeap heap) {
+        Output reference = new Output(0, 2 * GlobalHeap.REFERENCE_BYTES);
+        if (sources.isEmpty() || Arrays.stream(shape).anyMatch(length -> length == 0)) {
+            reference.u32(0).u64(Output.UNDEFINED).u32(0);
+        } else {
+            heap.add(mappings(), 0, reference);
+        }
+        ObjectHeader header = new ObjectHeader(file);
+        int fillFlags = FILL_DEFINED | DatasetMessages.ALLOCATE_BY_CHUNK;
+        Output fill = DatasetMessages.describe(new Datatype.Primitive(type), shape, fillFlags, header);
+        fill.u32(type.bytes()).number(fillBits, type.bytes());
+        // The layout takes a heap reference without the count that it starts with.
+        Output layout =
+                header.message(DatasetMessages.LAYOUT).u8(LAYOUT_VERSION).u8(VIRTUAL);
+        layout.bytes(reference, Integer.BYTES, GlobalHeap.REFERENCE_BYTES - Integer.BYTES);
+        return header;
     }
 
-    @Override
-    public void spill(GlobalHeap heap) {
-        if (sources.isEmpty()) {
-            heapReference.u32(0).u64(Output.UNDEFINED).u32(0);
-            return;
-        }
+    private byte[] mappings() {
         Output mappings = new Output(0, 256).u8(MAPPINGS_VERSION).u64(sources.size());
         for (Source source : sources) {
             name(source.file(), mappings);
@@ -54,7 +55,7 @@ public final class VirtualDataset implements Dataset {
             selectLayer(source.index(), mappings);
         }
         mappings.seal(0);
-        heap.add(mappings.toArray(), 0, heapReference);
+        return mappings.toArray();
     }
 
     /** A single percent sign would start a pattern. */
@@ -66,24 +67,8 @@ public final class VirtualDataset implements Dataset {
         out.u32(SELECT_HYPERSLAB).u32(HYPERSLAB_VERSION).u8(REGULAR);
         out.u32(Integer.BYTES + 4L * Long.BYTES * shape.length).u32(shape.length);
         for (int axis = 0; axis < shape.length; axis++) {
-            out.u64(axis == 0 ? index : 0)
-                    .u64(1)
-                    .u64(1)
-                    .u64(axis == 0 ? 1 : shape[axis]); // start, stride, count, block
+            // start, stride, count, block
+            out.u64(axis == 0 ? index : 0).u64(1).u64(1).u64(axis == 0 ? 1 : shape[axis]);
         }
-    }
-
-    @Override
-    public void addTo(ObjectHeader header) {
-        Dataspace.encode(shape, header.message(DatasetMessages.DATASPACE));
-        new Datatype.Primitive(type).encode(header.message(DatasetMessages.DATATYPE));
-        Output fill = header.message(DatasetMessages.FILL_VALUE).u8(FILL_VERSION);
-        fill.u8(FILL_DEFINED | FILL_IF_SET | ALLOCATE_BY_CHUNK)
-                .u32(type.bytes())
-                .number(fillBits, type.bytes());
-        // The layout takes a heap reference without the count that it starts with.
-        Output layout =
-                header.message(DatasetMessages.LAYOUT).u8(LAYOUT_VERSION).u8(VIRTUAL);
-        layout.bytes(heapReference, Integer.BYTES, GlobalHeap.REFERENCE_BYTES - Integer.BYTES);
     }
 }

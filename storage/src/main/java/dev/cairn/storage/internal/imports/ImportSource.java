@@ -5,6 +5,7 @@ import dev.cairn.api.Phase;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Slab;
@@ -65,9 +66,8 @@ public final class ImportSource implements CellSource {
                 .toList();
         long bytes = 0;
         for (String name : arrays) {
-            ForeignArray array = file.array(name);
-            ChunkGrid grid = new ChunkGrid(
-                    new ArrayDescription(name, ArrayTraits.plain(array.type()), array.shape()), array.tile());
+
+            ChunkGrid grid = file.array(name).grid();
             int slash = name.lastIndexOf('/');
             members.computeIfAbsent(name.substring(0, slash), parent -> new LinkedHashMap<>())
                     .put(name.substring(slash + 1), grid.array());
@@ -135,7 +135,7 @@ public final class ImportSource implements CellSource {
 
     @Override
     public Set<String> groupPaths() {
-        if (former.writers() == 0) {
+        if (!wasCheckpoint()) {
             throw new SchemaException(path + " was never a checkpoint, so it has no pieces to create objects from."
                     + " Persist objects with regions of your own choice, and import into those");
         }
@@ -166,19 +166,10 @@ public final class ImportSource implements CellSource {
     private ArrayDescription withTraits(ArrayDescription array) {
         String units = file.attributes(array.path()).get("units") instanceof Value.Text text ? text.text() : "";
         ArrayTraits was = former.traitsOf(array);
-        return new ArrayDescription(
-                array.path(),
-                new ArrayTraits(
-                        array.traits().type(),
-                        was.components(),
-                        was.componentsFirst(),
-                        false,
-                        false,
-                        false,
-                        units,
-                        null,
-                        List.of()),
-                array.shape());
+        ElementType type = array.traits().type();
+        ArrayTraits traits = new ArrayTraits(
+                type, was.components(), was.componentsFirst(), false, false, false, units, null, List.of());
+        return new ArrayDescription(array.path(), traits, array.shape());
     }
 
     /** A checksum of the arrays' forms and the groups' attributes, which differs if ranks see different files. */

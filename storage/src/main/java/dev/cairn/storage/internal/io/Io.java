@@ -4,6 +4,7 @@ import dev.cairn.api.CairnException;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.io.Storage;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -19,6 +20,11 @@ public final class Io {
 
     public interface Action {
         void run() throws IOException;
+    }
+
+    /** A read or a write, which tells how many bytes it moved. */
+    interface Transfer {
+        int at(ByteBuffer buffer, long offset) throws IOException;
     }
 
     private Io() {}

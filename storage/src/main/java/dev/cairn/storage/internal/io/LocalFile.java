@@ -10,14 +10,14 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileSystems;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Set;
-import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +29,21 @@ import org.jspecify.annotations.Nullable;
  * executor that runs on the calling thread it makes the same system calls.
  */
 final class LocalFile implements StorageFile {
-    private static final ExecutorService CALLING_THREAD = new CallingThread();
-
-    private interface Transfer {
-        int at(ByteBuffer buffer, long offset) throws IOException;
-    }
-
-    private interface Size {
-        long get() throws IOException;
-    }
+    /** Runs each task at once. It never starts a thread, so there is nothing to shut down. */
+    private static final ExecutorService CALLING_THREAD =
+            new ThreadPoolExecutor(0, 1, 0, TimeUnit.SECONDS, new SynchronousQueue<>()) {
+                @Override
+                public void execute(Runnable task) {
+                    task.run();
+                }
+            };
 
     private interface Force {
         void force(boolean metadata) throws IOException;
     }
 
     /** What the two kinds of channel have in common, though in no interface. */
-    private record Calls(Transfer read, Transfer write, Size size, Force sync, Closeable channel) {}
+    private record Calls(Io.Transfer read, Io.Transfer write, Io.Call<Long> size, Force sync, Closeable channel) {}
 
     private final Calls calls;
     private @Nullable FutureTask<Boolean> earlySync;
@@ -80,7 +79,7 @@ final class LocalFile implements StorageFile {
 
     @Override
     public long size() throws IOException {
-        return calls.size().get();
+        return calls.size().call();
     }
 
     @Override
@@ -126,36 +125,5 @@ final class LocalFile implements StorageFile {
     @Override
     public void close() throws IOException {
         calls.channel().close();
-    }
-
-    /** Runs each task at once. It has no threads, so there is nothing to shut down. */
-    private static final class CallingThread extends AbstractExecutorService {
-        @Override
-        public void execute(Runnable task) {
-            task.run();
-        }
-
-        @Override
-        public void shutdown() {}
-
-        @Override
-        public List<Runnable> shutdownNow() {
-            return List.of();
-        }
-
-        @Override
-        public boolean isShutdown() {
-            return false;
-        }
-
-        @Override
-        public boolean isTerminated() {
-            return false;
-        }
-
-        @Override
-        public boolean awaitTermination(long timeout, TimeUnit unit) {
-            return false;
-        }
     }
 }

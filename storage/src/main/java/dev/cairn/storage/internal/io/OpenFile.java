@@ -49,15 +49,11 @@ public final class OpenFile implements AutoCloseable {
         }
     }
 
-    private interface Transfer {
-        int apply(ByteBuffer buffer, long offset) throws IOException;
-    }
-
-    private boolean transfer(String verb, ByteBuffer buffer, long offset, Transfer transfer) {
+    private boolean transfer(String verb, ByteBuffer buffer, long offset, Io.Transfer transfer) {
         int step = buffer.isDirect() ? Integer.MAX_VALUE : HEAP_STEP;
         try {
             for (int done = 0; done < buffer.remaining(); ) {
-                int count = transfer.apply(
+                int count = transfer.at(
                         buffer.slice(buffer.position() + done, Math.min(step, buffer.remaining() - done)),
                         Math.addExact(offset, done));
                 if (count < 0) {

@@ -16,57 +16,58 @@ import org.jspecify.annotations.Nullable;
 
 /** One array over the checkpoints that have it. */
 public final class History {
+    /** The array as one checkpoint describes it. */
+    record Form(ElementType type, long[] shape, List<String> axes, OptionalInt componentAxis, String units) {
+        private @Nullable String differenceFrom(Form other) {
+            if (type != other.type) {
+                return "its type is " + type + " and " + other.type;
+            }
+            if (!Arrays.equals(shape, other.shape)) {
+                return "its shape is " + Arrays.toString(shape) + " and " + Arrays.toString(other.shape);
+            }
+            if (!componentAxis.equals(other.componentAxis) || !sameWhereGiven(axes, other.axes)) {
+                return "its axes differ";
+            }
+            if (!sameWhereGiven(List.of(units), List.of(other.units))) {
+                return "its units are " + Names.quote(units) + " and " + Names.quote(other.units);
+            }
+            return null;
+        }
+    }
+
     private final String path;
-    private final ElementType type;
-    private final long[] shape;
-    private final List<String> axes;
-    private final OptionalInt componentAxis;
-    private final String units;
+    private final Form form;
     private final List<Frame> frames = new ArrayList<>();
     /** Each description that was seen, by the first checkpoint with it. Two may clash and yet both fit a third. */
-    private final Map<Frame, History> variants = new LinkedHashMap<>();
+    private final Map<Frame, Form> variants = new LinkedHashMap<>();
 
     private @Nullable String change;
 
     public History(String path, CheckpointReader checkpoint) {
         this.path = path;
-        this.type = Objects.requireNonNull(ElementType.of(checkpoint.elementType(path)));
-        this.shape = checkpoint.shape(path);
-        this.axes = checkpoint.axes(path);
-        this.componentAxis = checkpoint.componentAxis(path);
-        this.units = String.valueOf(checkpoint.attributes(path).getOrDefault("units", ""));
+        this.form = new Form(
+                Objects.requireNonNull(ElementType.of(checkpoint.elementType(path))),
+                checkpoint.shape(path),
+                checkpoint.axes(path),
+                checkpoint.componentAxis(path),
+                String.valueOf(checkpoint.attributes(path).getOrDefault("units", "")));
     }
 
     /** Adds a checkpoint, in which the array is as {@code seen} describes it. */
     public void add(Frame frame, History seen) {
+        Form now = seen.form;
         variants.forEach((first, variant) -> {
-            String difference = variant.differenceFrom(seen);
+            String difference = variant.differenceFrom(now);
             if (change == null && difference != null) {
                 change = difference + " in checkpoints " + first.sequence() + " and " + frame.sequence();
             }
         });
         if (change == null
                 && variants.values().stream()
-                        .noneMatch(variant -> variant.axes.equals(seen.axes) && variant.units.equals(seen.units))) {
-            variants.put(frame, seen);
+                        .noneMatch(variant -> variant.axes.equals(now.axes) && variant.units.equals(now.units))) {
+            variants.put(frame, now);
         }
         frames.add(frame);
-    }
-
-    private @Nullable String differenceFrom(History other) {
-        if (type != other.type) {
-            return "its type is " + type + " and " + other.type;
-        }
-        if (!Arrays.equals(shape, other.shape)) {
-            return "its shape is " + Arrays.toString(shape) + " and " + Arrays.toString(other.shape);
-        }
-        if (!componentAxis.equals(other.componentAxis) || !sameWhereGiven(axes, other.axes)) {
-            return "its axes differ";
-        }
-        if (!sameWhereGiven(List.of(units), List.of(other.units))) {
-            return "its units are " + Names.quote(units) + " and " + Names.quote(other.units);
-        }
-        return null;
     }
 
     /** A program that starts or stops giving a name has not changed its array. */
@@ -86,20 +87,8 @@ public final class History {
         return path;
     }
 
-    ElementType type() {
-        return type;
-    }
-
-    long[] shape() {
-        return shape.clone();
-    }
-
-    List<String> axes() {
-        return axes;
-    }
-
-    String units() {
-        return units;
+    Form form() {
+        return form;
     }
 
     List<Frame> frames() {

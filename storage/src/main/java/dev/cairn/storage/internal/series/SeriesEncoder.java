@@ -40,12 +40,10 @@ public final class SeriesEncoder {
         timePath = addColumn("time", ElementType.DOUBLE, 0);
         objects.scale(timePath, frames.size());
         objects.attachScales(addColumn("sequence", ElementType.LONG, 1), List.of(timePath));
-        objects.attribute(
-                "/",
-                "files",
-                new Value.Sequence(frames.stream()
-                        .<Value>map(frame -> new Value.Text(frame.file()))
-                        .toList()));
+        List<Value> files = frames.stream()
+                .<Value>map(frame -> new Value.Text(frame.file()))
+                .toList();
+        objects.attribute("/", "files", new Value.Sequence(files));
         arrays.forEach(this::addArray);
     }
 
@@ -63,19 +61,20 @@ public final class SeriesEncoder {
 
     private void addArray(History array) {
         String path = array.path();
-        long[] shape = LongStream.concat(LongStream.of(frames.size()), Arrays.stream(array.shape()))
+        History.Form form = array.form();
+        long[] shape = LongStream.concat(LongStream.of(frames.size()), Arrays.stream(form.shape()))
                 .toArray();
         // A boolean has no value to spare for a missing checkpoint.
-        ElementType type = array.type() == ElementType.BOOLEAN ? ElementType.BYTE : array.type();
+        ElementType type = form.type() == ElementType.BOOLEAN ? ElementType.BYTE : form.type();
         List<VirtualDataset.Source> sources = array.frames().stream()
                 .map(frame -> new VirtualDataset.Source(Objects.requireNonNull(indexes.get(frame)), frame.file(), path))
                 .toList();
         objects.virtual(path, new VirtualDataset(type, shape, fillBits(type), sources));
-        if (!array.units().isEmpty()) {
-            objects.attribute(path, "units", new Value.Text(array.units()));
+        if (!form.units().isEmpty()) {
+            objects.attribute(path, "units", new Value.Text(form.units()));
         }
         List<String> ofAxes = new ArrayList<>(List.of(timePath));
-        for (String axis : array.axes()) {
+        for (String axis : form.axes()) {
             int index = ofAxes.size();
             ofAxes.add(scale(
                     axis.isEmpty() ? path + "_" + (index - 1) : path.substring(0, path.lastIndexOf('/') + 1) + axis,

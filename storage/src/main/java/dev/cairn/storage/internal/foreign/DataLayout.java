@@ -1,6 +1,7 @@
 package dev.cairn.storage.internal.foreign;
 
 import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.storage.internal.foreign.ChunkIndex.Chunk;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param compact the elements, if the header holds them
  */
-record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
+record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
     private static final ChunkIndex EMPTY = cell -> null;
 
     private static final int COMPACT = 0;
@@ -28,7 +29,7 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
     private static final int PLAIN_RECORDS = 10;
     private static final int FILTERED_RECORDS = 11;
 
-    static Layout parse(Source source, Cursor in, Dataspace space, int width, boolean isFiltered) {
+    static DataLayout parse(AddressSpace source, Cursor in, Dataspace space, int width, boolean isFiltered) {
         int version = in.version(1, 5, "layout");
         int oldAxes = version < 3 ? in.u8() : 0;
         int kind = in.u8();
@@ -44,7 +45,8 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
             int axes = version < 3 ? oldAxes : in.u8();
             long root = in.address();
             long[] chunk = chunkShape(in, axes, 4, space, width);
-            return new Layout(chunk, root == Cursor.UNDEFINED ? EMPTY : new OldChunkTree(source, root, chunk), null);
+            return new DataLayout(
+                    chunk, root == Cursor.UNDEFINED ? EMPTY : new OldChunkTree(source, root, chunk), null);
         }
         Refusal.damagedUnless((kind == COMPACT || kind == CONTIGUOUS) && !isFiltered, "its layout is impossible");
         long bytes = Strided.product(space.shape()) * width;
@@ -53,15 +55,15 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
         if (kind == COMPACT) {
             long stated = version < 3 ? in.skip(4L * oldAxes).u32() : in.u16();
             Refusal.damagedUnless(stated == bytes, "its size does not match its shape");
-            return new Layout(whole, EMPTY, in.bytes(bytes));
+            return new DataLayout(whole, EMPTY, in.bytes(bytes));
         }
         long address = in.address();
         Refusal.damagedUnless(version < 3 || in.length() == bytes, "its size does not match its shape");
         if (address == Cursor.UNDEFINED || bytes == 0) {
-            return new Layout(whole, EMPTY, null);
+            return new DataLayout(whole, EMPTY, null);
         }
         source.checkRange(address, bytes);
-        return new Layout(whole, cell -> new ChunkIndex.Chunk(address, bytes, ChunkIndex.UNFILTERED), null);
+        return new DataLayout(whole, cell -> new Chunk(address, bytes, ChunkIndex.UNFILTERED), null);
     }
 
     /** The message counts the bytes of an element as a last axis. */
@@ -75,39 +77,39 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
         return chunk;
     }
 
-    private static Layout indexed(Source source, Cursor in, Dataspace space, int width, boolean isFiltered) {
+    private static DataLayout indexed(AddressSpace source, Cursor in, Dataspace space, int width, boolean isFiltered) {
         int flags = in.u8();
         long[] chunk = chunkShape(in, in.u8(), in.u8(), space, width);
         long bytes = Strided.product(chunk) * width;
         int kind = in.u8();
-        Cursor settings = in.take(
-                switch (kind) {
-                    case SINGLE_CHUNK ->
-                        (flags & SINGLE_CHUNK_FILTERED) != 0 ? source.widths().length() + 4 : 0;
-                    case IMPLICIT -> 0;
-                    case FIXED_ARRAY -> 1;
-                    case EXTENSIBLE_ARRAY -> 5;
-                    case TREE -> 6;
-                    default ->
-                        throw Refusal.unsupported("its chunk index is of the unknown kind " + kind
-                                + "; rewrite it in an older format with h5repack --low=0 --high=2 IN OUT");
-                });
+        int settingsBytes = switch (kind) {
+            case SINGLE_CHUNK ->
+                (flags & SINGLE_CHUNK_FILTERED) != 0 ? source.widths().length() + 4 : 0;
+            case IMPLICIT -> 0;
+            case FIXED_ARRAY -> 1;
+            case EXTENSIBLE_ARRAY -> 5;
+            case TREE -> 6;
+            default ->
+                throw Refusal.unsupported("its chunk index is of the unknown kind " + kind
+                        + "; rewrite it in an older format with h5repack --low=0 --high=2 IN OUT");
+        };
+        Cursor settings = in.take(settingsBytes);
         long address = in.address();
         if (address == Cursor.UNDEFINED) {
-            return new Layout(chunk, EMPTY, null);
+            return new DataLayout(chunk, EMPTY, null);
         }
         ChunkIndex index = switch (kind) {
             case SINGLE_CHUNK -> {
-                ChunkIndex.Chunk only = settings.remaining() == 0
-                        ? new ChunkIndex.Chunk(address, bytes, ChunkIndex.UNFILTERED)
-                        : new ChunkIndex.Chunk(address, settings.length(), (int) settings.u32());
+                Chunk only = settings.remaining() == 0
+                        ? new Chunk(address, bytes, ChunkIndex.UNFILTERED)
+                        : new Chunk(address, settings.length(), (int) settings.u32());
                 yield cell -> {
                     Refusal.damagedUnless(number(cell, chunk, space) == 0, "it is larger than its only chunk");
                     return only;
                 };
             }
             case IMPLICIT ->
-                cell -> new ChunkIndex.Chunk(
+                cell -> new Chunk(
                         Math.addExact(address, Math.multiplyExact(number(cell, chunk, space), bytes)),
                         bytes,
                         ChunkIndex.UNFILTERED);
@@ -115,12 +117,10 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
                 cell -> ChunkIndex.entry(FixedArray.entry(source, address, number(cell, chunk, space)), bytes);
             case EXTENSIBLE_ARRAY ->
                 cell -> ChunkIndex.entry(new ExtensibleArray(source, address).entry(number(cell, chunk, space)), bytes);
-            default ->
-                cell -> ChunkIndex.entry(
-                        inTree(new RecordTree(source, address, isFiltered ? FILTERED_RECORDS : PLAIN_RECORDS), cell),
-                        bytes);
+            default -> cell -> ChunkIndex.entry(inTree(source, address, isFiltered, cell), bytes);
         };
-        return new Layout(chunk, (flags & EDGES_UNFILTERED) == 0 ? index : withPlainEdges(index, chunk, space), null);
+        return new DataLayout(
+                chunk, (flags & EDGES_UNFILTERED) == 0 ? index : withPlainEdges(index, chunk, space), null);
     }
 
     /** Chunks are numbered row-major in the largest shape, except that an unlimited axis is the slowest. */
@@ -140,7 +140,8 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
     }
 
     /** A record is an entry, and then the chunk's coordinates. */
-    private static @Nullable Cursor inTree(RecordTree tree, long[] cell) {
+    private static @Nullable Cursor inTree(AddressSpace source, long address, boolean isFiltered, long[] cell) {
+        RecordTree tree = new RecordTree(source, address, isFiltered ? FILTERED_RECORDS : PLAIN_RECORDS);
         long keyBytes = 8L * cell.length;
         Cursor found = tree.find(record -> {
             record.skip(record.remaining() - keyBytes);
@@ -155,10 +156,10 @@ record Layout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
 
     private static ChunkIndex withPlainEdges(ChunkIndex index, long[] chunk, Dataspace space) {
         return cell -> {
-            ChunkIndex.Chunk found = index.find(cell);
+            Chunk found = index.find(cell);
             for (int axis = 0; found != null && axis < cell.length; axis++) {
                 if (cell[axis] >= space.shape()[axis] / chunk[axis]) {
-                    return new ChunkIndex.Chunk(found.address(), found.bytes(), ChunkIndex.UNFILTERED);
+                    return new Chunk(found.address(), found.bytes(), ChunkIndex.UNFILTERED);
                 }
             }
             return found;

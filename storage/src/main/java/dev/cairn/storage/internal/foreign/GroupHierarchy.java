@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Every path of a file, and what lies there. An object with several names is parsed once. */
-final class Contents {
+final class GroupHierarchy {
     private static final int MAX_PATHS = 4 * Limits.ARRAYS;
     private static final int MAX_REPEATED_PATHS = 100_000;
     /** As in HDF5's library. */
@@ -32,12 +32,16 @@ final class Contents {
 
     private record Visit(
             String path, Item group, int depth, @Nullable Visit parent) {
+        Map<String, Link> links() {
+            return Objects.requireNonNull(group.links());
+        }
+
         boolean isWithin(Item item) {
             return group.address() == item.address() || (parent != null && parent.isWithin(item));
         }
     }
 
-    private final Source source;
+    private final AddressSpace source;
     private final long rootAddress;
     private final Map<Long, Item> objects = new HashMap<>();
     private final Map<Long, String> names = new HashMap<>();
@@ -46,15 +50,10 @@ final class Contents {
     private final Deque<Visit> repeatedVisits = new ArrayDeque<>();
     private int softLinks;
 
-    private Contents(Source source, long rootAddress) {
+    GroupHierarchy(AddressSpace source, long rootAddress) {
         this.source = source;
         this.rootAddress = rootAddress;
-    }
-
-    static Contents of(Source source, long rootAddress) {
-        Contents contents = new Contents(source, rootAddress);
-        contents.walk();
-        return contents;
+        walk();
     }
 
     /** Without the root. */
@@ -99,7 +98,7 @@ final class Contents {
                 continue;
             }
             Visit visit = repeatedVisits.remove();
-            repeated += linksOf(visit).size();
+            repeated += visit.links().size();
             if (repeated <= MAX_REPEATED_PATHS) {
                 list(visit);
             } else {
@@ -111,12 +110,8 @@ final class Contents {
         }
     }
 
-    private static Map<String, Link> linksOf(Visit visit) {
-        return Objects.requireNonNull(visit.group().links());
-    }
-
     private void list(Visit visit) {
-        linksOf(visit).forEach((name, link) -> {
+        visit.links().forEach((name, link) -> {
             String path = visit.path() + "/" + name;
             source.spend(path.length());
             if (paths.size() >= MAX_PATHS) {
@@ -153,14 +148,15 @@ final class Contents {
         source.spend(soft.path().length());
         Item item = soft.path().startsWith("/") ? object(rootAddress) : group;
         for (String segment : soft.path().split("/", -1)) {
-            if (item.refusal() == null && !segment.isEmpty() && !segment.equals(".")) {
+            if (item.refusal() != null) {
+                return refused(item.refusal());
+            }
+            if (!segment.isEmpty() && !segment.equals(".")) {
                 Link next = item.links() == null ? null : item.links().get(segment);
                 item = next != null
                         ? follow(item, next)
                         : refused(Refusal.unsupported("it is a soft link to " + Names.quote(soft.path())
                                 + ", where there is nothing; mend or remove the link"));
-            } else if (item.refusal() != null) {
-                return refused(item.refusal());
             }
         }
         return item;
@@ -173,7 +169,7 @@ final class Contents {
     private Item parse(long address) {
         try {
             return Refusal.checking(() -> {
-                Messages header = Messages.at(source, address);
+                Messages header = new Messages(source, address);
                 if (GroupLinks.isGroup(header)) {
                     return new Item(address, GroupLinks.of(source, header), null);
                 }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** The bytes of an HDF5 file by its own addresses, with a bounded cache of the metadata that passed its checks. */
-final class Source {
+final class AddressSpace {
     static final int CHECKSUM_BYTES = 4;
 
     private static final int MAX_BLOCK_BYTES = 64 << 20;
@@ -20,19 +20,17 @@ final class Source {
 
     private record Key(String kind, long address, long length) {}
 
-    private record Entry(Object value, long weight) {}
-
     private final OpenFile file;
     private final long base;
     private final long end;
     private final Cursor.Widths widths;
-    private final Map<Key, Entry> cache = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Key, Object> cache = new LinkedHashMap<>(16, 0.75f, true);
     private long cached;
     private long spent;
     private boolean closed;
 
     /** Addresses count from {@code base}, the end of the user block, and stay below {@code end}. */
-    Source(OpenFile file, long base, long end, Cursor.Widths widths) {
+    AddressSpace(OpenFile file, long base, long end, Cursor.Widths widths) {
         this.file = file;
         this.base = base;
         this.end = end;
@@ -111,6 +109,11 @@ final class Source {
         return new Cursor(bytes, widths).take(length).expect(signature);
     }
 
+    /** The {@code length} bytes of such a block after a prefix, which includes the signature. */
+    Cursor body(String signature, long address, int prefix, long length) {
+        return sealed(signature, address, prefix + length).skip(prefix - signature.length());
+    }
+
     static void checkSum(byte[] block, int length, long stored, long address) {
         if (Lookup3.hash(block, 0, length) != (int) stored) {
             throw Refusal.damaged("the metadata at the address " + address + " fails its checksum");
@@ -119,16 +122,16 @@ final class Source {
 
     <T> T cached(String kind, long address, long length, Class<T> type, Supplier<T> load) {
         Key key = new Key(kind, address, length);
-        Entry entry = cache.get(key);
-        if (entry == null) {
-            entry = new Entry(load.get(), length + ENTRY_BYTES);
-            for (Iterator<Entry> oldest = cache.values().iterator(); cached > CACHE_BYTES; oldest.remove()) {
-                cached -= oldest.next().weight();
+        Object value = cache.get(key);
+        if (value == null) {
+            value = load.get();
+            for (Iterator<Key> oldest = cache.keySet().iterator(); cached > CACHE_BYTES; oldest.remove()) {
+                cached -= oldest.next().length() + ENTRY_BYTES;
             }
-            cache.put(key, entry);
-            cached += entry.weight();
+            cache.put(key, value);
+            cached += length + ENTRY_BYTES;
         }
-        return type.cast(entry.value());
+        return type.cast(value);
     }
 
     void close() {
