@@ -55,11 +55,12 @@ class ScalingTest {
         }
     }
 
-    /** The most that any rank received, sent and allocated in one call. */
-    record Peak(long received, long messages, long allocated) {
+    /** The most that any rank received and allocated in one call, and the messages of rank 0 and of the busiest other. */
+    record Peak(long received, long messagesOfRankZero, long messages, long allocated) {
         static Peak of(List<RankReport> ranks, AtomicLong allocated) {
             return new Peak(
                     ranks.stream().mapToLong(RankReport::bytesReceived).max().orElseThrow(),
+                    ranks.get(0).messagesSent(),
                     ranks.stream()
                             .skip(1)
                             .mapToLong(RankReport::messagesSent)
@@ -125,8 +126,9 @@ class ScalingTest {
     @Test
     void theBusiestRankFollowsItsOwnPiecesAndNotThoseOfAll() {
         measure(2, 16);
-        Peaks few = measure(1024, 64);
-        Peaks many = measure(1024, 128);
+        Peaks fewRanks = measure(128, 32);
+        Peaks few = measure(1024, 32);
+        Peaks many = measure(1024, 96);
         int added = 1024 * 64;
         for (Function<Peaks, Peak> call : List.<Function<Peaks, Peak>>of(Peaks::commit, Peaks::load)) {
             // The shortest description of a piece takes over 20 bytes in a message, and over 100 as objects.
@@ -135,7 +137,17 @@ class ScalingTest {
                     .isLessThan(25L * added);
             // A message between every pair would be 1,023 from each rank in one step alone.
             assertThat(call.apply(many).messages()).isLessThan(512);
+            assertThat(call.apply(many).messagesOfRankZero()).isLessThan(512);
+            assertGrowsLittleWithTheRanks(call.apply(fewRanks), call.apply(few), 1024 - 128);
         }
+    }
+
+    /** With eight times the ranks, messages follow the logarithm, and only a report and a shard are kept for each rank. */
+    private static void assertGrowsLittleWithTheRanks(Peak few, Peak many, long addedRanks) {
+        assertThat(many.messages()).isLessThan(3 * few.messages());
+        assertThat(many.messagesOfRankZero()).isLessThan(3 * few.messagesOfRankZero());
+        assertThat(many.received() - few.received()).isLessThan(1_000 * addedRanks);
+        assertThat(many.allocated() - few.allocated()).isLessThan(12_000 * addedRanks);
     }
 
     @ParameterizedTest

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Collective operations over a channel. In each, a rank talks to about log2(ranks) others, so none sends a message
@@ -52,12 +53,16 @@ public final class Collectives implements RankGroup {
         ByteBuffer body = rank == 0
                 ? source.get().view()
                 : channel.receive(rank & (rank - 1), topic).body();
-        for (int step = rank == 0 ? Integer.highestOneBit(size) : Integer.lowestOneBit(rank) / 2; step > 0; step /= 2) {
-            if (rank + step < size) {
-                channel.send(rank + step, topic, body);
-            }
-        }
+        children().forEach(child -> channel.send(child, topic, body));
         return new Decoder(body);
+    }
+
+    /** The ranks that get a broadcast from this one. */
+    public IntStream children() {
+        int first = rank == 0 ? Integer.highestOneBit(size) : Integer.lowestOneBit(rank) / 2;
+        return IntStream.iterate(first, step -> step > 0, step -> step / 2)
+                .map(step -> rank + step)
+                .filter(child -> child < size);
     }
 
     /**

@@ -34,6 +34,9 @@ import org.junit.jupiter.api.io.TempDir;
 class KillSoakTest {
     private static final int KEEP = 2;
 
+    /** About half of the kills catch a commit under way. If by chance none has, the test goes on until one does. */
+    private static final int SPARE_KILLS = 20;
+
     /** Threads start several times faster than the others. */
     private static final List<Engine> ROTA = List.of(
             Engine.THREADS,
@@ -93,7 +96,8 @@ class KillSoakTest {
         long start = System.nanoTime();
         long newest = Field.FRESH;
         int unfinished = 0;
-        for (int kill = 0; kill < kills; kill++) {
+        int kill = 0;
+        for (; kill < kills || (unfinished == 0 && kill < kills + SPARE_KILLS); kill++) {
             Engine engine = ROTA.get(kill % ROTA.size());
             List<String> leftovers = hiddenFiles();
             String story = "kill " + kill + " of seed " + seed + " on " + engine + ":\n" + runAndKill(engine, newest);
@@ -113,11 +117,12 @@ class KillSoakTest {
             unfinished += leftovers.containsAll(hiddenFiles()) ? 0 : 1;
             counts.merge(engine, 1, Integer::sum);
         }
+        assertThat(unfinished).as("kills that caught a commit under way").isPositive();
         Runs.advance(Runs.in(directory).keepLast(1).build(), 1);
         assertThat(Runs.files(directory)).isEqualTo(Runs.names(newest + 1));
         System.out.printf(
                 "Soak: %d kills %s, seed %d, %d commits, none lost; %d kills left an unfinished hidden file; %d s%n",
-                kills, counts, seed, newest, unfinished, TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start));
+                kill, counts, seed, newest, unfinished, TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start));
     }
 
     private String runAndKill(Engine engine, long newest) {

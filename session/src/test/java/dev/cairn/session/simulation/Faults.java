@@ -38,13 +38,13 @@ final class Faults {
             // More ranks make more operations, and a job should get some way before it is struck.
             double scale = 3.0 / (1 + job.program.ranks());
             enable(Fault.REORDERED_MESSAGE, 0.8, 1);
-            enable(Fault.SHORT_IO, 0.7, 0.25);
+            enable(Fault.SHORT_IO, 0.85, 0.4);
             enable(Fault.INTERRUPT, 0.5, 0.004 * scale);
-            enable(Fault.SUSPENDED_RANK, 0.5, 0.002 * scale);
-            enable(Fault.FAILED_IO, 0.55, 0.003 * scale);
-            enable(Fault.FULL_DISK, 0.5, 0.02 * scale);
-            enable(Fault.CALLBACK_ERROR, 0.55, 0.06 * scale);
-            enable(Fault.LOST_RANK, 0.55, 0.002 * scale);
+            enable(Fault.SUSPENDED_RANK, 0.6, 0.003 * scale);
+            enable(Fault.FAILED_IO, 0.65, 0.004 * scale);
+            enable(Fault.FULL_DISK, 0.65, 0.03 * scale);
+            enable(Fault.CALLBACK_ERROR, 0.65, 0.08 * scale);
+            enable(Fault.LOST_RANK, 0.7, 0.002 * scale);
             enable(Fault.POWER_LOSS, 0.4, 0.001 * scale);
         }
     }
@@ -101,6 +101,7 @@ final class Faults {
         pause(host, false);
         if (draw(host, Fault.CALLBACK_ERROR, 1)) {
             firedHarmful(host, Fault.CALLBACK_ERROR);
+            host.callbackFailedAt = host.runningNanos();
             throw new InjectedError(name);
         }
     }
@@ -114,7 +115,7 @@ final class Faults {
         if (fires(host, Fault.SUSPENDED_RANK, weight)) {
             suspend(host);
         }
-        if (!rankMissed && fires(host, Fault.LOST_RANK, weight)) {
+        if (fires(host, Fault.LOST_RANK, weight)) {
             rankMissed = true;
             host.lose();
             if (random.nextBoolean()) {
@@ -161,6 +162,10 @@ final class Faults {
     }
 
     long latency() {
-        return has(Fault.REORDERED_MESSAGE) ? delay() : 50 * MICROSECOND;
+        if (!has(Fault.REORDERED_MESSAGE)) {
+            return 50 * MICROSECOND;
+        }
+        // Now and then a message is overtaken by whole exchanges between other ranks.
+        return random.nextInt(50) == 0 ? 20 * delay() : delay();
     }
 }

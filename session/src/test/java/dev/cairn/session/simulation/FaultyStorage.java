@@ -134,7 +134,7 @@ final class FaultyStorage implements Storage {
             host.openFiles++;
         }
 
-        private Disk.Handle open() throws IOException {
+        private Disk.Handle open() {
             job.trace.require(!closed, () -> path + " is used after it was closed");
             return file;
         }

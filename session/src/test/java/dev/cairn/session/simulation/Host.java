@@ -24,7 +24,11 @@ final class Host implements Environment {
     boolean returned;
     boolean interrupted;
     long resumesAt;
-    long suspendedNanos;
+
+    /** In {@link #runningNanos}, if a callback of the present call has failed; else negative. */
+    long callbackFailedAt = -1;
+
+    private long suspendedNanos;
     int openFiles;
 
     Host(Job job, int rank) {

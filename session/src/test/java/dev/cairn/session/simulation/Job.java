@@ -33,6 +33,9 @@ final class Job {
 
     boolean outcomeUnknown;
 
+    /** The ranks then wait for each other only briefly. */
+    private boolean taskThrew;
+
     Job(Simulation simulation, Program program, boolean calm) {
         this.program = program;
         random = simulation.random;
@@ -54,7 +57,7 @@ final class Job {
         counts.jobs++;
         hosts.forEach(host -> scheduler.start(host, MAIN, faults.delay(), () -> runRank(host)));
         scheduler.run();
-        if (!faults.rankMissed) {
+        if (!faults.rankMissed && !taskThrew) {
             hosts.forEach(host ->
                     trace.require(host.transport.bulkMessagesUnderWay() == 0, () -> "A bulk message outlives the job"));
         }
@@ -73,7 +76,11 @@ final class Job {
         }
         killIfOnlyLostRanksAreAwaited();
         boolean clean = host.endpoint.leave(failure);
-        trace.require(clean || faults.rankMissed, () -> "Rank " + host.rank + " could not end in good order");
+        trace.require(clean || faults.rankMissed || taskThrew, () -> "Rank " + host.rank + " could not end in good order");
+        if (!clean) {
+            host.lose();
+            killIfOnlyLostRanksAreAwaited();
+        }
     }
 
     private Throwable runProgram(Host host) {
@@ -83,32 +90,31 @@ final class Job {
             for (Model model : program.directories()) {
                 // The second session has the ranks in reverse, and so another rank 0.
                 sessions.add(new RankSteps(host, model, sessions.isEmpty() ? ranks : ranks.split(0, -host.rank)));
-                throwIfBroken(sessions);
+                throwIfFatal(sessions);
             }
             for (int number = 0; number < program.steps().size(); number++) {
                 Program.Step step = program.steps().get(number);
                 faults.pause(host, true);
                 sessions.get(step.session()).take(number, step);
-                throwIfBroken(sessions);
+                throwIfFatal(sessions);
             }
             return null;
-        } catch (RankFailureException e) {
-            trace.require(faults.rankMissed, () -> "No fault explains " + e);
-            return e;
         } catch (RuntimeException | Error e) {
-            if (!host.lost) {
-                trace.violation("A local call threw " + e, e);
+            boolean judged = sessions.stream().anyMatch(session -> session.fatal == e);
+            if (!judged && !host.lost && !(e instanceof RankFailureException && faults.rankMissed)) {
+                trace.violation("No fault explains " + e, e);
             }
+            taskThrew = true;
             return e;
         } finally {
             sessions.forEach(RankSteps::close);
         }
     }
 
-    private static void throwIfBroken(List<RankSteps> sessions) {
+    private static void throwIfFatal(List<RankSteps> sessions) {
         for (RankSteps session : sessions) {
-            if (session.broken != null) {
-                throw session.broken;
+            if (session.fatal != null) {
+                throw session.fatal;
             }
         }
     }

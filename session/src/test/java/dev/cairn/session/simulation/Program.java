@@ -7,8 +7,10 @@ import java.util.SplittableRandom;
 /**
  * What the ranks of one job do, with one session in each directory. The steps do not depend on each other's outcomes, so
  * the ranks stay in step whatever fails.
+ *
+ * @param endsAtFailure whether a rank's task throws what a call has thrown, as most programs do
  */
-record Program(int ranks, List<Model> directories, List<Step> steps) {
+record Program(int ranks, List<Model> directories, List<Step> steps, boolean endsAtFailure) {
     enum Action {
         /** {@code load()}, as the first call. */
         RESTART,
@@ -73,6 +75,6 @@ record Program(int ranks, List<Model> directories, List<Step> steps) {
             Attempt attempt = action == Action.RELOAD ? null : model.newAttempt(layout);
             steps.add(new Step(session, action, layout, attempt, random.nextInt(-1, ranks), random.nextInt(3) == 0));
         }
-        return new Program(ranks, directories, steps);
+        return new Program(ranks, directories, steps, random.nextInt(4) == 0);
     }
 }

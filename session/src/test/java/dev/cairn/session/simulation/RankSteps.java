@@ -22,6 +22,9 @@ final class RankSteps {
     /** With no rank lost or suspended, a call takes only the time of its messages and file operations. */
     private static final long MAX_CALL_NANOS = Job.TIMEOUT_NANOS / 2;
 
+    /** A rank that has failed does not wait out the timeout for one that is stuck or lost. */
+    private static final long MAX_NANOS_AFTER_FAILURE = TimeUnit.SECONDS.toNanos(7);
+
     private static final long NONE = Long.MAX_VALUE;
 
     private final Host host;
@@ -39,8 +42,8 @@ final class RankSteps {
     /** The start of a background commit whose failure a later call may throw. */
     private long unwatchedSince = NONE;
 
-    /** The rank has lost another, and is to end its task. */
-    RankFailureException broken;
+    /** What the rank's task is to throw. */
+    CairnException fatal;
 
     RankSteps(Host host, Model model, Communicator ranks) {
         this.host = host;
@@ -209,6 +212,7 @@ final class RankSteps {
     private CairnException call(Call call, Class<?> expected, Runnable action) {
         host.log("calls", call.name, 0);
         long start = job.scheduler.now();
+        host.callbackFailedAt = -1;
         CairnException failure = failureOf(action);
         long took = job.scheduler.now() - start - job.faults.suspendedNanos;
         host.log("returns", failure == null ? "" : failure, 0);
@@ -219,6 +223,10 @@ final class RankSteps {
             job.trace.require(
                     Thread.currentThread().isInterrupted() == host.interrupted,
                     () -> call.name + " changed the interrupt flag");
+            job.trace.require(
+                    host.callbackFailedAt < 0
+                            || (failure != null && host.runningNanos() - host.callbackFailedAt <= MAX_NANOS_AFTER_FAILURE),
+                    () -> call.name + " did not fail soon after its callback had");
             if (failure == null) {
                 call.ended("success");
                 unwatchedSince = NONE;
@@ -230,8 +238,8 @@ final class RankSteps {
             Thread.interrupted();
             host.interrupted = false;
         }
-        if (failure instanceof RankFailureException lost) {
-            broken = lost;
+        if (failure instanceof RankFailureException || (failure != null && expected == null && job.program.endsAtFailure())) {
+            fatal = failure;
         }
         return failure;
     }

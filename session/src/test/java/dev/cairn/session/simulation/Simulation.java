@@ -1,6 +1,8 @@
 package dev.cairn.session.simulation;
 
 import java.io.PrintStream;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +10,11 @@ import java.util.SplittableRandom;
 
 /** All that one seed decides: a few jobs on one disk, the faults in and between them, and a last restart without any. */
 final class Simulation {
+    private static final BufferPoolMXBean DIRECT_MEMORY = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+            .filter(pool -> pool.getName().equals("direct"))
+            .findFirst()
+            .orElseThrow();
+
     final SplittableRandom random;
     final Trace trace;
     final Counts counts;
@@ -45,7 +52,7 @@ final class Simulation {
     private void runJobs() {
         for (int jobs = random.nextInt(2, calm ? 4 : 10); jobs > 0; jobs--) {
             Job job = runJob(calm, random.nextInt(1, 4 + 2 * directories.size()));
-            if (!calm && (job.faults.powerLost || random.nextInt(5) == 0)) {
+            if (!calm && (job.faults.powerLost || random.nextInt(4) == 0)) {
                 if (!job.faults.powerLost) {
                     fired(Fault.POWER_LOSS, "between jobs");
                 }
@@ -60,7 +67,12 @@ final class Simulation {
     private Job runJob(boolean withoutFaults, int steps) {
         Job job = new Job(this, Program.draw(random, directories, steps), withoutFaults);
         trace.add(0, 0, "JOB", directories.stream().map(model -> model.settings).toList(), job.program.ranks());
+        long directBytes = DIRECT_MEMORY.getMemoryUsed();
         job.run();
+        // After a fault, a buffer that the engine may still use is left to the collector.
+        if (withoutFaults && DIRECT_MEMORY.getMemoryUsed() > directBytes) {
+            throw new AssertionError("The job has not freed " + (DIRECT_MEMORY.getMemoryUsed() - directBytes) + " bytes of direct memory");
+        }
         for (Model model : directories) {
             List<Path> made = model.inspect();
             List<Path> left = job.committedIn.contains(model) ? model.leftovers() : made;
@@ -77,7 +89,7 @@ final class Simulation {
             return;
         }
         Attempt attempt = present.get(random.nextInt(3) == 0 ? random.nextInt(present.size()) : present.size() - 1);
-        if (!calm && random.nextInt(5) < 2) {
+        if (!calm && random.nextBoolean()) {
             if (disk.damage(attempt.checkpoint.path(), random)) {
                 attempt.damaged = true;
                 fired(Fault.DAMAGED_FILE, attempt);

@@ -1,5 +1,6 @@
 package dev.cairn.session.simulation;
 
+import java.time.Duration;
 import java.util.Locale;
 
 /**
@@ -13,6 +14,7 @@ import java.util.Locale;
  */
 public final class Soak {
     private static final int MAX_FAILURES = 10;
+    private static final int PROGRESS_SEEDS = 100;
 
     private Soak() {}
 
@@ -45,6 +47,12 @@ public final class Soak {
                     e.printStackTrace();
                 }
             }
+            if ((seed - first + 1) % PROGRESS_SEEDS == 0) {
+                System.out.printf(
+                        Locale.ROOT,
+                        "Up to seed %d: %,d jobs, %,d faults, %,d of the rarest kind, %.1f s of processor time%n",
+                        seed, counts.jobs, counts.faults(), counts.ofRarestFault(), processorSeconds());
+            }
         }
         double seconds = (System.nanoTime() - start) / 1e9;
         System.out.printf(
@@ -58,5 +66,9 @@ public final class Soak {
                 counts.jobs / seconds,
                 counts.faults() / seconds);
         System.exit(failures == 0 ? 0 : 1);
+    }
+
+    private static double processorSeconds() {
+        return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3;
     }
 }

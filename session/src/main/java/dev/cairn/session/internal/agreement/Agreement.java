@@ -279,12 +279,16 @@ public final class Agreement {
         Message letter = verdict == null ? channel.take(Channel.ANY, Topics.FAILED) : null;
         if (letter != null) {
             Decoder in = letter.decoder();
+            int giver = in.integer();
             allVoted |= in.flag();
             verdict = Failure.decode(in);
-            if (!allVoted || letter.from() != 0) {
+            if (!allVoted || giver != 0) {
                 // Any letter shows that this rank is not lost.
-                channel.notify(letter.from(), Topics.BACK, new Encoder());
+                channel.notify(giver, Topics.BACK, new Encoder());
             }
+            // The news that this rank has ended could reach those who await its broadcast before the giver's letter.
+            Encoder copy = verdict.encode(new Encoder().number(giver).flag(allVoted));
+            new Collectives(channel).children().forEach(child -> channel.notify(child, Topics.FAILED, copy));
         }
         return verdict != null;
     }
@@ -298,7 +302,7 @@ public final class Agreement {
         Failure summary = summary();
         verdict = summary;
         channel.noteOverdue(channel.rank() == 0 ? missing : Channel.only(0));
-        tellAll(Topics.FAILED, summary.encode(new Encoder().flag(allVoted)));
+        tellAll(Topics.FAILED, summary.encode(new Encoder().number(channel.rank()).flag(allVoted)));
         if (!allVoted) {
             channel.warn(summary.message() + ". The call ends without waiting for " + late());
         }
