@@ -293,7 +293,9 @@ public final class Cairn {
                     Mapper.byPriority(warningListeners),
                     timeout,
                     ConcurrentHashMap.newKeySet());
-            return new Factory(directory, traceDirectory,
+            return new Factory(
+                    directory,
+                    traceDirectory,
                     new Settings(
                             new Retention(keepLast, keepEvery),
                             new SlipRules(strict, Map.copyOf(allowed)),

@@ -1,25 +1,25 @@
 package dev.cairn.session;
 
-import java.nio.ByteBuffer;
-import dev.cairn.api.internal.Finding;
+import dev.cairn.api.CairnException;
+import dev.cairn.api.ConflictException;
+import dev.cairn.api.Slip;
+import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.HostName;
 import dev.cairn.session.internal.agreement.Agreement;
-import dev.cairn.api.Slip;
 import dev.cairn.session.internal.agreement.Ballot;
-import dev.cairn.api.StorageException;
-import dev.cairn.api.ConflictException;
-import dev.cairn.session.internal.safeguard.Safeguard;
-import dev.cairn.session.internal.exchange.Workplace;
-import org.jspecify.annotations.Nullable;
-import dev.cairn.storage.internal.store.Probe;
-import java.util.stream.Collectors;
-import dev.cairn.api.internal.Encoder;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.List;
-import dev.cairn.api.CairnException;
 import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.safeguard.Safeguard;
+import dev.cairn.storage.internal.store.Probe;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out at a session's first load or commit whether its commits can work: whether the directory can be written,
@@ -63,7 +63,8 @@ final class DirectoryProbe {
 
     private Outcome probe(Peers peers, String call, boolean commits) {
         for (int tries = 0; tries < MAX_TRIES; tries++) {
-            Outcome found = Outcome.valueOf(Agreement.reach(peers.channel(), call, new Trial(peers, commits)).text());
+            Outcome found = Outcome.valueOf(Agreement.reach(peers.channel(), call, new Trial(peers, commits))
+                    .text());
             if (found != Outcome.DISTURBED) {
                 return found;
             }
@@ -92,7 +93,8 @@ final class DirectoryProbe {
         public void work() {
             Decoder written = peers.collectives().broadcast(this::write);
             try {
-                difference = peers.rank() == 0 || !written.hasMore() || probe.isVisible(written) ? "" : "does not see it";
+                difference =
+                        peers.rank() == 0 || !written.hasMore() || probe.isVisible(written) ? "" : "does not see it";
             } catch (StorageException e) {
                 if (commits) {
                     throw e;
@@ -112,14 +114,18 @@ final class DirectoryProbe {
 
         @Override
         public Encoder vote() {
-            return difference.isEmpty() ? new Encoder() : new Encoder().text(HostName.local()).text(difference);
+            return difference.isEmpty()
+                    ? new Encoder()
+                    : new Encoder().text(HostName.local()).text(difference);
         }
 
         @Override
         public Encoder decide(List<ByteBuffer> votes) {
-            Outcome found = failure == null ? compare(votes)
-                    : failure instanceof StorageException refusal ? judge(refusal)
-                    : failure instanceof ConflictException ? Outcome.DISTURBED : Outcome.DOUBTFUL;
+            Outcome found = failure == null
+                    ? compare(votes)
+                    : failure instanceof StorageException refusal
+                            ? judge(refusal)
+                            : failure instanceof ConflictException ? Outcome.DISTURBED : Outcome.DOUBTFUL;
             undo();
             return new Encoder().text(found.name());
         }
@@ -137,8 +143,10 @@ final class DirectoryProbe {
             if (hosts.isEmpty() || probe.isGone()) {
                 return hosts.isEmpty() ? Outcome.PASSED : Outcome.DISTURBED;
             }
-            return fail(new StorageException(place.directory() + " is not the same directory on all hosts. Rank 0 wrote a file there on the host "
-                    + HostName.local() + ", but " + hosts.values().stream().limit(NAMED_HOSTS).collect(Collectors.joining(", and "))
+            return fail(new StorageException(place.directory()
+                    + " is not the same directory on all hosts. Rank 0 wrote a file there on the host "
+                    + HostName.local() + ", but "
+                    + hosts.values().stream().limit(NAMED_HOSTS).collect(Collectors.joining(", and "))
                     + (hosts.size() > NAMED_HOSTS ? ", and so on for " + (hosts.size() - NAMED_HOSTS) + " more" : "")
                     + ". Give all ranks one directory on a shared file system"));
         }
@@ -149,9 +157,12 @@ final class DirectoryProbe {
                 return fail(refusal);
             }
             if (!commits) {
-                place.warnings().accept(place.directory() + (readOnly
-                    ? " is read-only, so this session can load but not commit. If it only loads, say allow(Slip.UNUSABLE_DIRECTORY) on the builder. "
-                    : " cannot be written to now, perhaps because of an unfinished file that the first commit will remove. ") + refusal.getMessage());
+                place.warnings()
+                        .accept(place.directory()
+                                + (readOnly
+                                        ? " is read-only, so this session can load but not commit. If it only loads, say allow(Slip.UNUSABLE_DIRECTORY) on the builder. "
+                                        : " cannot be written to now, perhaps because of an unfinished file that the first commit will remove. ")
+                                + refusal.getMessage());
             }
             return Outcome.DOUBTFUL;
         }

@@ -1,7 +1,5 @@
 package dev.cairn.session;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.Communicator;
@@ -31,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The sessions and the checkpoints of one directory. */
 record Factory(Path directory, @Nullable Path traceDirectory, Settings settings) implements SessionFactory {

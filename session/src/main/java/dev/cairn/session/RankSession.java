@@ -1,7 +1,5 @@
 package dev.cairn.session;
 
-import dev.cairn.api.internal.Encoder;
-
 import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
@@ -14,6 +12,7 @@ import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Region;
 import dev.cairn.api.Session;
 import dev.cairn.api.TransactionException;
+import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.internal.SlabPool;
@@ -89,8 +88,8 @@ final class RankSession implements Session {
     }
 
     static Session open(Communicator ranks, Factory factory, List<Finding> findings) {
-Settings settings = factory.settings();
-Path directory = factory.directory();
+        Settings settings = factory.settings();
+        Path directory = factory.directory();
         Consumer<String> warnings = message -> settings.listeners().warn(ranks.rank(), message);
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
         SlabPool pool = new SlabPool();
@@ -135,13 +134,17 @@ Path directory = factory.directory();
 
     /** Rank 0 lists the directory, and tells all ranks whether it has checkpoints. */
     private void firstLook() {
-        unaudited = place.peers().collectives().broadcast(() -> {
-            place.run().accept(place.run().store().list());
-            return new Encoder().flag(place.run().hasCheckpoints());
-        }).flag();
+        unaudited = place.peers()
+                .collectives()
+                .broadcast(() -> {
+                    place.run().accept(place.run().store().list());
+                    return new Encoder().flag(place.run().hasCheckpoints());
+                })
+                .flag();
     }
 
-    @Override public void persist(Object object) {
+    @Override
+    public void persist(Object object) {
         state.checkChangeable("persist()");
         try {
             mapper.groupOf(Objects.requireNonNull(object, "persist() needs an object, not null"));

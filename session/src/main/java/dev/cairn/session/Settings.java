@@ -29,7 +29,7 @@ record Settings(
         Mapper mapper,
         CheckpointPolicy policy,
         EarlySignals earlySignals) {
-/** The store of a run, as one rank reaches it. */
+    /** The store of a run, as one rank reaches it. */
     Store store(Path directory, Storage storage, int rank) {
         return new DirectoryStore(storage, directory, alignment, message -> listeners.warn(rank, message));
     }

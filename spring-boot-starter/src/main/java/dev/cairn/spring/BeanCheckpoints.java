@@ -146,7 +146,7 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
         }
         try (CheckpointReader reader =
                 LayeredReaders.of(context).apply(previous.get().path())) {
-            List<String> lost = session.wouldLose(reader).stream()
+            List<String> lost = SharedSession.answerOr(List.<String>of(), () -> session.wouldLose(reader)).stream()
                     .filter(path -> !slips.allows(Slip.DROPPED_STATE, path))
                     .toList();
             if (!lost.isEmpty()) {

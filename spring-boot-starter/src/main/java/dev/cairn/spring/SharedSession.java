@@ -118,7 +118,7 @@ final class SharedSession {
     boolean inTransaction() {
         return lock.isHeldByCurrentThread()
                 && transaction != null
-                && (transaction.readOnly || session().inTransaction());
+                && (transaction.readOnly || answerOr(true, session()::inTransaction));
     }
 
     <T> T load(Function<Session, T> call, Predicate<T> filledAll) {
@@ -138,8 +138,7 @@ final class SharedSession {
                 return call.apply(target);
             }
             // The call would throw the same failure, but then it could not be told from one that has changed objects.
-            target.awaitCommit();
-            boolean before = halfDone;
+            awaitCommit(); boolean before = halfDone;
             halfDone = true;
             busy = true;
             try {
@@ -196,7 +195,7 @@ final class SharedSession {
             }
             if (!next.readOnly) {
                 session().begin();
-                next.objectsAtBegin = session().managed();
+                next.objectsAtBegin = managed();
             }
             transaction = next;
             lock.lock();
@@ -243,11 +242,10 @@ final class SharedSession {
             if (commits) {
                 checkNotEmptied(open);
             }
-            if (commits && !stopping && !open.wrote && session().managed().equals(open.objectsAtBegin)) {
+            if (commits && !stopping && !open.wrote && managed().equals(open.objectsAtBegin)) {
                 // The method did finish, and a rollback drops nothing, so an earlier failure leaves the objects whole.
                 halfDone = false;
-                session().awaitCommit();
-                halfDone = true;
+                awaitCommit(); halfDone = true;
             }
             T result = ending.apply(session());
             halfDone = !commits;
@@ -279,7 +277,7 @@ final class SharedSession {
     }
 
     private boolean isEmpty(OpenTransaction open) {
-        return !open.wrote && !open.tagged && session().managed().isEmpty();
+        return !open.wrote && !open.tagged && managed().isEmpty();
     }
 
     /** The session tells only of an empty commit that is its first, but any transactional method may make a later one. */
@@ -304,11 +302,10 @@ final class SharedSession {
             if (transaction != null || halfDone) {
                 throw misuse("has objects that may be half changed, by a transaction or a load that did not finish");
             }
-            if (session != null && !session.managed().isEmpty()) {
+            if (session != null && !managed().isEmpty()) {
                 try {
                     // A failure that nobody has looked at would take the place of this commit.
-                    session.awaitCommit();
-                } catch (CairnException e) {
+                    awaitCommit(); } catch (CairnException e) {
                     LOG.warn("The last asynchronous commit failed: {}", e.getMessage());
                 }
                 check.accept(session, session.restoredFrom().filter(loaded -> !committedSinceLoad));
@@ -379,7 +376,15 @@ final class SharedSession {
         return session;
     }
 
-    private void refuseIfBusy() {
+    /** If the session cannot tell, it counts as having objects, and as having changed them. */
+private Set<Object> managed() { return answerOr(Set.of(new Object()), session()::managed); }
+
+private void awaitCommit() { answerOr(false, () -> returningTrue(Session::awaitCommit).apply(session())); }
+
+/** An application's own wrapper of a session may not pass on the methods that have a default. */
+static <T> T answerOr(T fallback, Supplier<T> question) { try { return question.get(); } catch (UnsupportedOperationException e) { return fallback; } }
+
+private void refuseIfBusy() {
         if (busy) {
             throw misuse(
                     "is in a commit or a load, so a callback or a listener cannot start a transaction in it or close it;"

@@ -9,10 +9,6 @@ record ArrayCells(ElementType type, Object array) implements Cells {
         return Array.getLength(array);
     }
 
-    
-
-    
-
     @Override
     public long bits(long index) {
         return read(type, array, (int) index);

@@ -16,8 +16,6 @@ record BufferCells(ElementType type, Buffer buffer) implements Cells {
         return buffer.limit();
     }
 
-    
-
     @Override
     public boolean isReadOnly() {
         return buffer.isReadOnly();

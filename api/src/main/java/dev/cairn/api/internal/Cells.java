@@ -29,23 +29,23 @@ public sealed interface Cells permits ArrayCells, BufferCells, NestedCells, OffH
     }
 
     /** The levels of nesting of such a class: 1 for a flat array or a buffer. */
-static int depthOf(Class<?> arrayType) {
-Class<?> component = arrayType.getComponentType();
-return component != null && component.isArray() ? 1 + depthOf(component) : 1;
-}
+    static int depthOf(Class<?> arrayType) {
+        Class<?> component = arrayType.getComponentType();
+        return component != null && component.isArray() ? 1 + depthOf(component) : 1;
+    }
 
-ElementType type();
+    ElementType type();
 
     long length();
 
     /** The lengths of the nested levels; one length for a flat array or a buffer. */
     default long[] dimensions() {
-return new long[] {length()};
-}
+        return new long[] {length()};
+    }
 
-default boolean isReadOnly() {
-return false;
-}
+    default boolean isReadOnly() {
+        return false;
+    }
 
     /** One element, as {@link ElementType#widen} defines its bits. */
     long bits(long index);

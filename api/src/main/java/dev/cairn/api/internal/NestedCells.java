@@ -42,8 +42,6 @@ record NestedCells(ElementType type, long[] dimensions, Object[] rows, int rowLe
         return (long) rows.length * rowLength;
     }
 
-    
-
     @Override
     public long bits(long index) {
         return ArrayCells.read(type, rows[(int) (index / rowLength)], (int) (index % rowLength));

@@ -23,20 +23,20 @@ public sealed interface Value {
     record Numbers(ElementType type, byte[] bytes) implements Value {
         public int count() {
             return bytes.length / type.bytes();
-}
+        }
 
-/** A view of the bytes. */
-public Slab slab() {
-return new Slab(ByteBuffer.wrap(bytes));
-}
+        /** A view of the bytes. */
+        public Slab slab() {
+            return new Slab(ByteBuffer.wrap(bytes));
+        }
 
-/** Each number as a {@link Scalar}. */
-public List<Value> items() {
-Slab slab = slab();
-Value[] items = new Value[count()];
-Arrays.setAll(items, i -> new Scalar(type, slab.bits(type, i)));
-return List.of(items);
-}
+        /** Each number as a {@link Scalar}. */
+        public List<Value> items() {
+            Slab slab = slab();
+            Value[] items = new Value[count()];
+            Arrays.setAll(items, i -> new Scalar(type, slab.bits(type, i)));
+            return List.of(items);
+        }
 
         @Override
         public boolean equals(@Nullable Object other) {

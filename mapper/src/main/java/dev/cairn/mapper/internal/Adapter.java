@@ -32,8 +32,8 @@ record Adapter(Member member, String component, FillPlan plan) {
     }
 
     void slip(Slip slip, String predicate, String remedy) {
-        plan.findings.add(
-                new Finding(slip, plan.group.path() + "/" + member.name(), subject(member.label()) + " " + predicate, remedy));
+        plan.findings.add(new Finding(
+                slip, plan.group.path() + "/" + member.name(), subject(member.label()) + " " + predicate, remedy));
     }
 
     /** Notes why the member keeps its value. That is a slip unless the value is still its default, which the session knows. */

@@ -46,7 +46,9 @@ final class ArrayLoad {
                 && (transposed
                         || shape.length < 2
                         || shape[array.componentAxis(shape.length)] != traits.components())) {
-            throw plan.refuse(array.member(), "is declared as " + traits + ", but stored as " + stored.traits() + ", of shape "
+            throw plan.refuse(
+                    array.member(),
+                    "is declared as " + traits + ", but stored as " + stored.traits() + ", of shape "
                             + Arrays.toString(shape) + "; declare its components as they were stored");
         }
         return array.withoutComponents(shape);

@@ -1,7 +1,5 @@
 package dev.cairn.mapper.internal;
 
-import java.util.Set;
-
 import dev.cairn.annotations.Attribute;
 import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Checkpointed;
@@ -26,6 +24,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +53,7 @@ final class ClassAnalysis {
             mistakes.add(Reflection.nameOf(type) + " cannot be @Checkpointed; use a class or a record");
         }
         path = "/" + checkpointed.value();
-        fields = Reflection.fields(type)
-                .filter(ClassAnalysis::isMapped)
-                .toList();
+        fields = Reflection.fields(type).filter(ClassAnalysis::isMapped).toList();
         classGroup = with(Id.class).findAny().isPresent() ? path + ClassMapping.ANY_ID : path;
     }
 
@@ -238,26 +235,28 @@ final class ClassAnalysis {
     }
 
     /** The names of all axes of an array, its component axis included; none if it has no annotation to go by. */
-private List<String> axisNames(Member array, @Nullable Member region, FieldArray options) {
-Axes own = array.field().getAnnotation(Axes.class);
-Axes axes = own != null || region == null ? own : region.field().getAnnotation(Axes.class);
-if (axes == null) {
-return List.of();
-}
-List<String> names = new ArrayList<>(List.of(axes.value()));
-if (options.components() > 0) {
-names.add(options.componentsFirst() ? 0 : names.size(), axes.components().isEmpty() ? array.name() + "_component" : axes.components());
-}
-mistakes.check(() -> {
-names.forEach(name -> Names.segment(name, "In " + array.label() + ", the axis"));
-if (axes.value().length == 0 || Set.copyOf(names).size() < names.size()) {
-mistakes.add(array.label() + " has the axes " + names + "; give each axis a name of its own");
-}
-});
-return List.copyOf(names);
-}
+    private List<String> axisNames(Member array, @Nullable Member region, FieldArray options) {
+        Axes own = array.field().getAnnotation(Axes.class);
+        Axes axes = own != null || region == null ? own : region.field().getAnnotation(Axes.class);
+        if (axes == null) {
+            return List.of();
+        }
+        List<String> names = new ArrayList<>(List.of(axes.value()));
+        if (options.components() > 0) {
+            names.add(
+                    options.componentsFirst() ? 0 : names.size(),
+                    axes.components().isEmpty() ? array.name() + "_component" : axes.components());
+        }
+        mistakes.check(() -> {
+            names.forEach(name -> Names.segment(name, "In " + array.label() + ", the axis"));
+            if (axes.value().length == 0 || Set.copyOf(names).size() < names.size()) {
+                mistakes.add(array.label() + " has the axes " + names + "; give each axis a name of its own");
+            }
+        });
+        return List.copyOf(names);
+    }
 
-private @Nullable Compression compression(Member array, String text) {
+    private @Nullable Compression compression(Member array, String text) {
         try {
             return text.isEmpty() ? null : Compression.of(text);
         } catch (IllegalArgumentException e) {

@@ -1,11 +1,7 @@
 package dev.cairn.mapper.internal;
 
-import java.util.LinkedHashMap;
-import dev.cairn.api.SchemaException;
-import java.util.HashSet;
-import java.util.function.Supplier;
-
 import dev.cairn.api.MappingException;
+import dev.cairn.api.SchemaException;
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Finding;
@@ -14,6 +10,8 @@ import dev.cairn.api.internal.StoredGroup;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the load of one object draws on, and what it has decided so far. */
@@ -61,11 +60,11 @@ final class FillPlan {
 
     Adapter adapter(Member member) {
         return new Adapter(member, "", this);
-}
+    }
 
-SchemaException refuse(Member member, String predicate) {
-return adapter(member).refuse(predicate);
-}
+    SchemaException refuse(Member member, String predicate) {
+        return adapter(member).refuse(predicate);
+    }
 
     /** Whether members can be assigned: not those of a record that exists. */
     boolean canAssign() {
@@ -121,8 +120,9 @@ return adapter(member).refuse(predicate);
     void missing(Member member) {
         checkReadable(member);
         if (group.isImported() && !member.nullable()) {
-            throw refuse(member, 
-                            "is not in the file; add it there, mark it @Nullable, or persist this object after the import");
+            throw refuse(
+                    member,
+                    "is not in the file; add it there, mark it @Nullable, or persist this object after the import");
         }
         if (member.nullable()) {
             adapter(member).keep("is not in the checkpoint");
@@ -131,11 +131,12 @@ return adapter(member).refuse(predicate);
         boolean noGroup = group.pieceCount() == 0
                 && group.arrays().isEmpty()
                 && group.attributes().isEmpty();
-        throw refuse(member, 
-                        noGroup
-                                ? "is not in the checkpoint, which has no group " + group.path()
-                                        + "; check the name and the id, or persist a new object after the load"
-                                : "is not in the checkpoint; mark a new member @Nullable, or give its old name as formerly");
+        throw refuse(
+                member,
+                noGroup
+                        ? "is not in the checkpoint, which has no group " + group.path()
+                                + "; check the name and the id, or persist a new object after the load"
+                        : "is not in the checkpoint; mark a new member @Nullable, or give its old name as formerly");
     }
 
     /** What an imported file has, but cannot give, must not pass for absent. */
@@ -159,7 +160,7 @@ return adapter(member).refuse(predicate);
             return;
         }
         Set<String> left = new HashSet<>(stored);
-members.forEach(member -> left.remove(taken.apply(member)));
+        members.forEach(member -> left.remove(taken.apply(member)));
         for (String name : left) {
             leftOut.put(
                     name,

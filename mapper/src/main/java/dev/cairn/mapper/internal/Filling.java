@@ -1,11 +1,11 @@
 package dev.cairn.mapper.internal;
 
-import jakarta.annotation.PostConstruct;
 import dev.cairn.annotations.PostLoad;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Region;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Finding;
+import jakarta.annotation.PostConstruct;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
@@ -25,12 +25,12 @@ public final class Filling {
     private @Nullable Object applied;
 
     Filling(FillPlan plan, @Nullable Creator creator) {
-this.plan = plan;
-this.creator = creator;
-Member id = plan.mapping.id();
-if (creator != null && id != null) {
-plan.assign(id, creator.id(id, plan.group.path()));
-}
+        this.plan = plan;
+        this.creator = creator;
+        Member id = plan.mapping.id();
+        if (creator != null && id != null) {
+            plan.assign(id, creator.id(id, plan.group.path()));
+        }
         // The arrays come last: nothing is allocated for an object whose other members do not fit.
         Map<String, Region> regions = RegionLoad.decide(plan);
         if (creator != null && hasFinalArray(plan.mapping)) {
@@ -44,8 +44,6 @@ plan.assign(id, creator.id(id, plan.group.path()));
         return !mapping.type().isRecord()
                 && mapping.arrays().stream().anyMatch(array -> array.member().isFinal());
     }
-
-    
 
     /** The arrays to fill, each with its stored path and the member's own element type. */
     public List<ArrayPiece> targets() {
@@ -120,8 +118,6 @@ plan.assign(id, creator.id(id, plan.group.path()));
         plan.mapping.lifecycle().run(PostLoad.class, state);
         StateCheck.check(plan.mapping, state, plan.group.path());
     }
-
-    
 
     private void set(Field field, Object state, @Nullable Object value, Set<Object> refilled) {
         // The order says what the bytes mean to the program, and is not in the file.

@@ -1,9 +1,5 @@
 package dev.cairn.mapper.internal;
 
-import java.util.Objects;
-import java.util.Map;
-import java.util.HashMap;
-
 import dev.cairn.annotations.PostLoad;
 import dev.cairn.annotations.PreCommit;
 import jakarta.annotation.PostConstruct;
@@ -12,22 +8,26 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The lifecycle methods of a class: those of a supertype first, and those of one type in order of name. */
 final class Lifecycle {
     private final Map<Class<? extends Annotation>, List<Method>> byAnnotation = new HashMap<>();
 
-Lifecycle(Class<?> type, Mistakes mistakes) {
-for (Class<? extends Annotation> annotation : List.of(PreCommit.class, PostLoad.class, PostConstruct.class)) {
-byAnnotation.put(annotation, find(type, annotation, mistakes));
-}
-}
+    Lifecycle(Class<?> type, Mistakes mistakes) {
+        for (Class<? extends Annotation> annotation : List.of(PreCommit.class, PostLoad.class, PostConstruct.class)) {
+            byAnnotation.put(annotation, find(type, annotation, mistakes));
+        }
+    }
 
-void run(Class<? extends Annotation> annotation, Object state) {
-Objects.requireNonNull(byAnnotation.get(annotation)).forEach(method -> Reflection.call(method, state, annotation));
-}
+    void run(Class<? extends Annotation> annotation, Object state) {
+        Objects.requireNonNull(byAnnotation.get(annotation))
+                .forEach(method -> Reflection.call(method, state, annotation));
+    }
 
     private static List<Method> find(Class<?> type, Class<? extends Annotation> annotation, Mistakes mistakes) {
         List<Method> annotated = Reflection.hierarchy(type).stream()

@@ -18,21 +18,21 @@ import org.jspecify.annotations.Nullable;
  */
 record Member(Field field, List<String> names, boolean nullable, boolean finite, String classGroup, String label) {
     static Member of(Field field, String name, String[] formerly, String classGroup) {
-String stored = name.isEmpty() ? field.getName() : name;
-return at(classGroup + "/" + stored, field, stored, formerly, classGroup);
-}
+        String stored = name.isEmpty() ? field.getName() : name;
+        return at(classGroup + "/" + stored, field, stored, formerly, classGroup);
+    }
 
-/** A field that has no name of its own in the file. */
-static Member unstored(Field field, String[] formerly, String classGroup) {
-return at(classGroup, field, field.getName(), formerly, classGroup);
-}
+    /** A field that has no name of its own in the file. */
+    static Member unstored(Field field, String[] formerly, String classGroup) {
+        return at(classGroup, field, field.getName(), formerly, classGroup);
+    }
 
-private static Member at(String path, Field field, String name, String[] formerly, String classGroup) {
-List<String> names = Stream.concat(Stream.of(name), Stream.of(formerly)).toList();
-String label = Reflection.nameOf(field) + " (" + path + ")";
-boolean finite = field.isAnnotationPresent(Finite.class);
-return new Member(field, names, Reflection.isNullable(field), finite, classGroup, label);
-}
+    private static Member at(String path, Field field, String name, String[] formerly, String classGroup) {
+        List<String> names = Stream.concat(Stream.of(name), Stream.of(formerly)).toList();
+        String label = Reflection.nameOf(field) + " (" + path + ")";
+        boolean finite = field.isAnnotationPresent(Finite.class);
+        return new Member(field, names, Reflection.isNullable(field), finite, classGroup, label);
+    }
 
     String name() {
         return names.get(0);

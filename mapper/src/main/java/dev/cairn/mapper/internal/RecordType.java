@@ -1,16 +1,15 @@
 package dev.cairn.mapper.internal;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.ArrayList;
-
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Value;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A record within a small value. It is read by its fields, so that no accessor runs. */
 final class RecordType implements ValueType {
@@ -79,8 +78,9 @@ final class RecordType implements ValueType {
     public Object decode(Value value) {
         Map<String, Value> members = ((Value.Struct) value).members();
         List<@Nullable Object> arguments = new ArrayList<>();
-components.forEach((name, component) -> arguments.add(component.type().decodeOrNull(Objects.requireNonNull(members.get(name)))));
-return Reflection.construct(constructor, arguments.toArray());
+        components.forEach((name, component) ->
+                arguments.add(component.type().decodeOrNull(Objects.requireNonNull(members.get(name)))));
+        return Reflection.construct(constructor, arguments.toArray());
     }
 
     @Override

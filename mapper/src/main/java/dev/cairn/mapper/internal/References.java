@@ -40,8 +40,7 @@ final class References {
                 // A framework's generated subclass only stands in for the object that is managed.
                 return !type.getName().contains("$$")
                         && (type.isAnnotationPresent(Checkpointed.class)
-                                || Reflection.fields(type)
-                                        .anyMatch(ClassAnalysis::isMapped));
+                                || Reflection.fields(type).anyMatch(ClassAnalysis::isMapped));
             } catch (LinkageError e) {
                 // A library's class may have fields of types that are not on the class path.
                 return false;

@@ -38,11 +38,11 @@ final class Reflection {
     }
 
     /** The fields of that hierarchy, in its order. */
-static Stream<Field> fields(Class<?> type) {
-return hierarchy(type).stream().flatMap(owner -> Stream.of(owner.getDeclaredFields()));
-}
+    static Stream<Field> fields(Class<?> type) {
+        return hierarchy(type).stream().flatMap(owner -> Stream.of(owner.getDeclaredFields()));
+    }
 
-static String nameOf(Class<?> type) {
+    static String nameOf(Class<?> type) {
         return type.isAnonymousClass() ? type.getName() : type.getSimpleName();
     }
 

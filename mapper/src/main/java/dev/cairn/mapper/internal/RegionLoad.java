@@ -81,7 +81,9 @@ final class RegionLoad {
         }
         // A piece whose blocks were all null may have had rows, which would be lost.
         if (hasCells || (hasBlock && !hasBox && total > 0)) {
-            throw plan.refuse(member, "belongs to one piece, but no stored piece has this object's blocks; restart with the same"
+            throw plan.refuse(
+                    member,
+                    "belongs to one piece, but no stored piece has this object's blocks; restart with the same"
                             + " blocks, or create the objects with load(" + Reflection.nameOf(plan.mapping.type())
                             + ".class)");
         }
@@ -99,8 +101,10 @@ final class RegionLoad {
             return null;
         }
         if (!member.type().isInstance(region)) {
-            throw plan.refuse(member, "is stored as " + region + ", which is no "
-                            + member.type().getSimpleName() + "; declare it as it was stored");
+            throw plan.refuse(
+                    member,
+                    "is stored as " + region + ", which is no " + member.type().getSimpleName()
+                            + "; declare it as it was stored");
         }
         plan.assign(member, region);
         return region;
@@ -127,7 +131,9 @@ final class RegionLoad {
             if (description != null) {
                 long[] shape = ArrayLoad.cellShape(plan, array, description);
                 if (shape.length != 1) {
-                    throw plan.refuse(array.member(), "is stored with the shape " + Arrays.toString(description.shape())
+                    throw plan.refuse(
+                            array.member(),
+                            "is stored with the shape " + Arrays.toString(description.shape())
                                     + ", which is not one of rows; check its components and its decomposition");
                 }
                 return shape[0];

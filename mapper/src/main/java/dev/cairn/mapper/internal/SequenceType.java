@@ -64,8 +64,9 @@ record SequenceType(ValueType item, @Nullable Class<?> arrayOf) implements Value
             return Objects.requireNonNull(value.toJava());
         }
         List<@Nullable Object> items = new ArrayList<>();
-        List<Value> stored = value instanceof Value.Numbers numbers ? numbers.items() : ((Value.Sequence) value).items();
-stored.forEach(each -> items.add(item.decodeOrNull(each)));
+        List<Value> stored =
+                value instanceof Value.Numbers numbers ? numbers.items() : ((Value.Sequence) value).items();
+        stored.forEach(each -> items.add(item.decodeOrNull(each)));
         return arrayOf == null ? items : items.toArray((Object[]) Array.newInstance(arrayOf, items.size()));
     }
 
@@ -87,8 +88,6 @@ stored.forEach(each -> items.add(item.decodeOrNull(each)));
     private static Value.Numbers numbers(ElementType type, int count) {
         return new Value.Numbers(type, new byte[Math.multiplyExact(count, type.bytes())]);
     }
-
-    
 
     @Override
     public String toString() {

@@ -1,21 +1,20 @@
 package dev.cairn.mapper.internal;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import java.util.Optional;
-
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A string, or a type that is stored as one. */
-record TextType(Class<?> type,  Function<String, Object> parse) implements ValueType {
+record TextType(Class<?> type, Function<String, Object> parse) implements ValueType {
     private static final Map<Class<?>, Function<String, Object>> PARSERS = Map.of(
             String.class, text -> text,
             Instant.class, Instant::parse,
@@ -32,13 +31,15 @@ record TextType(Class<?> type,  Function<String, Object> parse) implements Value
     }
 
     private static TextType ofEnum(Class<?> type) {
-        Map<String, Object> constants = Stream.of(type.getEnumConstants()).collect(Collectors.toMap(TextType::format, Object.class::cast));
-return new TextType(type, text -> Optional.ofNullable(constants.get(text)).orElseThrow(IllegalArgumentException::new));
-}
+        Map<String, Object> constants =
+                Stream.of(type.getEnumConstants()).collect(Collectors.toMap(TextType::format, Object.class::cast));
+        return new TextType(
+                type, text -> Optional.ofNullable(constants.get(text)).orElseThrow(IllegalArgumentException::new));
+    }
 
-private static String format(Object value) {
-return value instanceof Enum<?> constant ? constant.name() : value.toString();
-}
+    private static String format(Object value) {
+        return value instanceof Enum<?> constant ? constant.name() : value.toString();
+    }
 
     @Override
     public Value encode(Object value, ValueEncoder encoder) {

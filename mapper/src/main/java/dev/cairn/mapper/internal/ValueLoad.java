@@ -1,9 +1,8 @@
 package dev.cairn.mapper.internal;
 
-import java.util.List;
-
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -25,16 +24,18 @@ final class ValueLoad {
             }
         }
         leaveOut(plan, "attribute", attributes.keySet(), plan.mapping.attributes());
-leaveOut(plan, "per-piece value", perPiece, plan.mapping.perPiece());
-}
+        leaveOut(plan, "per-piece value", perPiece, plan.mapping.perPiece());
+    }
 
-private static void leaveOut(FillPlan plan, String kind, Set<String> stored, List<ValueMember> members) {
-plan.leaveOut(kind, stored, members, each -> each.member().storedName(stored::contains));
-}
+    private static void leaveOut(FillPlan plan, String kind, Set<String> stored, List<ValueMember> members) {
+        plan.leaveOut(kind, stored, members, each -> each.member().storedName(stored::contains));
+    }
 
     private static void unmatched(FillPlan plan, Member member) {
         if (!member.nullable()) {
-            throw plan.refuse(member, "belongs to one piece, but no stored piece matches this object; restart with the same"
+            throw plan.refuse(
+                    member,
+                    "belongs to one piece, but no stored piece matches this object; restart with the same"
                             + " pieces, create them with load(" + Reflection.nameOf(plan.mapping.type())
                             + ".class), or mark it @Nullable");
         }

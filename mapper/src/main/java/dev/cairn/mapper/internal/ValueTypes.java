@@ -28,14 +28,13 @@ final class ValueTypes {
         this.mistakes = mistakes;
     }
 
-    
-
     boolean sawFloating() {
         return sawFloating;
     }
 
     /** Null if the type is not supported, which is then among the mistakes. */
-@Nullable ValueType of(Field field, String subject) {
+    @Nullable
+    ValueType of(Field field, String subject) {
         ValueType type = of(field.getGenericType());
         if (type == null) {
             mistakes.add(subject + " is a " + field.getGenericType().getTypeName()

@@ -54,6 +54,10 @@ final class Host implements Environment {
         suspendedNanos += nanos;
     }
 
+    boolean wasSuspended() {
+        return suspendedNanos > 0;
+    }
+
     void lose() {
         lost = true;
         job.scheduler.wake(this, job.scheduler.now());

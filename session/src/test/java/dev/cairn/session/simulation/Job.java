@@ -68,6 +68,11 @@ final class Job {
     private void runRank(Host host) {
         Throwable failure = host.endpoint.finish(runProgram(host));
         host.returned = true;
+        // A broken session waits only briefly for its clean-up, which a suspension can outlast.
+        while (host.wasSuspended()
+                && scheduler.tasksOf(host).stream().anyMatch(task -> task.name.equals("cairn-clean-up"))) {
+            scheduler.sleep(faults.delay(), null);
+        }
         if (!host.lost) {
             trace.require(host.openFiles == 0, () -> "Rank " + host.rank + " leaves a file open");
             trace.require(
@@ -76,7 +81,8 @@ final class Job {
         }
         killIfOnlyLostRanksAreAwaited();
         boolean clean = host.endpoint.leave(failure);
-        trace.require(clean || faults.rankMissed || taskThrew, () -> "Rank " + host.rank + " could not end in good order");
+        trace.require(
+                clean || faults.rankMissed || taskThrew, () -> "Rank " + host.rank + " could not end in good order");
         if (!clean) {
             host.lose();
             killIfOnlyLostRanksAreAwaited();

@@ -225,7 +225,8 @@ final class RankSteps {
                     () -> call.name + " changed the interrupt flag");
             job.trace.require(
                     host.callbackFailedAt < 0
-                            || (failure != null && host.runningNanos() - host.callbackFailedAt <= MAX_NANOS_AFTER_FAILURE),
+                            || (failure != null
+                                    && host.runningNanos() - host.callbackFailedAt <= MAX_NANOS_AFTER_FAILURE),
                     () -> call.name + " did not fail soon after its callback had");
             if (failure == null) {
                 call.ended("success");
@@ -238,7 +239,8 @@ final class RankSteps {
             Thread.interrupted();
             host.interrupted = false;
         }
-        if (failure instanceof RankFailureException || (failure != null && expected == null && job.program.endsAtFailure())) {
+        if (failure instanceof RankFailureException
+                || (failure != null && expected == null && job.program.endsAtFailure())) {
             fatal = failure;
         }
         return failure;

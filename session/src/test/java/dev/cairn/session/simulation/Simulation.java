@@ -10,10 +10,11 @@ import java.util.SplittableRandom;
 
 /** All that one seed decides: a few jobs on one disk, the faults in and between them, and a last restart without any. */
 final class Simulation {
-    private static final BufferPoolMXBean DIRECT_MEMORY = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-            .filter(pool -> pool.getName().equals("direct"))
-            .findFirst()
-            .orElseThrow();
+    private static final BufferPoolMXBean DIRECT_MEMORY =
+            ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                    .filter(pool -> pool.getName().equals("direct"))
+                    .findFirst()
+                    .orElseThrow();
 
     final SplittableRandom random;
     final Trace trace;
@@ -71,7 +72,8 @@ final class Simulation {
         job.run();
         // After a fault, a buffer that the engine may still use is left to the collector.
         if (withoutFaults && DIRECT_MEMORY.getMemoryUsed() > directBytes) {
-            throw new AssertionError("The job has not freed " + (DIRECT_MEMORY.getMemoryUsed() - directBytes) + " bytes of direct memory");
+            throw new AssertionError("The job has not freed " + (DIRECT_MEMORY.getMemoryUsed() - directBytes)
+                    + " bytes of direct memory");
         }
         for (Model model : directories) {
             List<Path> made = model.inspect();

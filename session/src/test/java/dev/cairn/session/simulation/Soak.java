@@ -51,7 +51,11 @@ public final class Soak {
                 System.out.printf(
                         Locale.ROOT,
                         "Up to seed %d: %,d jobs, %,d faults, %,d of the rarest kind, %.1f s of processor time%n",
-                        seed, counts.jobs, counts.faults(), counts.ofRarestFault(), processorSeconds());
+                        seed,
+                        counts.jobs,
+                        counts.faults(),
+                        counts.ofRarestFault(),
+                        processorSeconds());
             }
         }
         double seconds = (System.nanoTime() - start) / 1e9;
@@ -69,6 +73,11 @@ public final class Soak {
     }
 
     private static double processorSeconds() {
-        return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3;
+        return ProcessHandle.current()
+                        .info()
+                        .totalCpuDuration()
+                        .orElse(Duration.ZERO)
+                        .toMillis()
+                / 1e3;
     }
 }

@@ -7,6 +7,7 @@ import dev.cairn.mpi.internal.Transport.Arrival;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -99,17 +100,17 @@ final class MpjWire implements Wire {
     public @Nullable Arrival probe(int tag) {
         // Read first: whatever came before the reader ended is still delivered.
         boolean cutOff = socketReader != null && !socketReader.isAlive();
-        Arrival next = this.<@Nullable Arrival>call(() -> {
+        Optional<Arrival> next = call(() -> {
             synchronized (queueLock) {
                 Object status = (Object) api.iprobe.invokeExact(comm, anySource, firstTag + tag);
-                return status == null ? null : arrivalOf(status);
+                return status == null ? Optional.empty() : Optional.of(arrivalOf(status));
             }
         });
-        if (next == null && cutOff) {
+        if (next.isEmpty() && cutOff) {
             throw new RankFailureException("The process of another rank has ended, and MPJ Express has dropped all"
                     + " connections. See that rank's output, and restart the job.");
         }
-        return next;
+        return next.orElse(null);
     }
 
     private Arrival arrivalOf(Object status) throws Throwable {

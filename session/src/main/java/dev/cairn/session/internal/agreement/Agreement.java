@@ -302,7 +302,9 @@ public final class Agreement {
         Failure summary = summary();
         verdict = summary;
         channel.noteOverdue(channel.rank() == 0 ? missing : Channel.only(0));
-        tellAll(Topics.FAILED, summary.encode(new Encoder().number(channel.rank()).flag(allVoted)));
+        tellAll(
+                Topics.FAILED,
+                summary.encode(new Encoder().number(channel.rank()).flag(allVoted)));
         if (!allVoted) {
             channel.warn(summary.message() + ". The call ends without waiting for " + late());
         }

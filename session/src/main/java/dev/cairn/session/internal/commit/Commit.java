@@ -89,13 +89,11 @@ final class Commit implements Ballot {
     private Encoder begin(CommitPlan plan, CommitMetadata metadata) {
         dimensions = new Dimensions(plan.arrays(), metadata.groupPaths());
         metadata.checkSize();
-        committer
-                .audit
-                .checkCommit(
-                        metadata.findings(),
-                        !metadata.groupPaths().isEmpty(),
-                        !metadata.tags().isEmpty(),
-                        plan.arrays());
+        committer.audit.checkCommit(
+                metadata.findings(),
+                !metadata.groupPaths().isEmpty(),
+                !metadata.tags().isEmpty(),
+                plan.arrays());
         attempt = place.run().begin();
         return attempt.encode(new Encoder());
     }

@@ -40,9 +40,12 @@ final class CommitMetadata {
         Group(String path) {
             attributes = new Consensus(
                     name -> "the attribute " + name + " of " + path,
-                    "Make it the same on all pieces, or declare it @PerPiece"); }
+                    "Make it the same on all pieces, or declare it @PerPiece");
+        }
 
-GroupEntry entry(Map<String, Value> values) { return new GroupEntry(pieces, values, nullArrays, perPiece, rowTotals); }
+        GroupEntry entry(Map<String, Value> values) {
+            return new GroupEntry(pieces, values, nullArrays, perPiece, rowTotals);
+        }
     }
 
     private final Map<String, Group> groups = new LinkedHashMap<>();
@@ -105,7 +108,9 @@ GroupEntry entry(Map<String, Value> values) { return new GroupEntry(pieces, valu
     }
 
     private void encode(Encoder out) {
-        out.map(groups, (to, group) -> group.attributes.encode(group.entry(Map.of()).encode(to)));
+        out.map(
+                groups,
+                (to, group) -> group.attributes.encode(group.entry(Map.of()).encode(to)));
         tags.encode(out);
         replicas.encode(out);
         out.list(findings.values(), (to, finding) -> finding.encode(to));

@@ -19,7 +19,10 @@ import java.util.function.Supplier;
 /** A session's commits, and what they keep from one to the next. */
 public final class Committer {
 
-    final Planner planner; final int threads; final CommitAudit audit; final Consumer<UUID> beforePublishing;
+    final Planner planner;
+    final int threads;
+    final CommitAudit audit;
+    final Consumer<UUID> beforePublishing;
 
     private List<PieceRecord> records = List.of();
     private Encoder pieceTable = new Encoder();
@@ -43,8 +46,6 @@ public final class Committer {
             throw e;
         }
     }
-
-    
 
     /** This rank's piece table. It is kept while no record changes, as an index map takes long to encode. */
     Encoder pieceTable(Contents contents) {

@@ -13,12 +13,15 @@ import java.util.function.Consumer;
  *
  * @param run lists and publishes on rank 0 alone
  */
-public record Workplace(Peers peers, Storage storage,  RunHistory run, Consumer<String> warnings) {
+public record Workplace(Peers peers, Storage storage, RunHistory run, Consumer<String> warnings) {
     /** The same directory, for work on another channel. */
     public Workplace with(Peers other) {
-        return new Workplace(other, storage, run, warnings); }
+        return new Workplace(other, storage, run, warnings);
+    }
 
-public Path directory() { return run.store().location(); }
+    public Path directory() {
+        return run.store().location();
+    }
 
     /** On rank 0: turns the meter readings of all ranks into the figures of a report, and perhaps a trace. */
     public List<ByteBuffer> conclude(String call, long sequence, List<ByteBuffer> readings) {

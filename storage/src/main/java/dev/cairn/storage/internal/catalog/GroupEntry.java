@@ -17,7 +17,8 @@ public record GroupEntry(
         Map<String, Long> rowTotals) {
     public static final GroupEntry ABSENT = new GroupEntry(0, Map.of(), Set.of(), Set.of(), Map.of());
 
-    public Encoder encode(Encoder out) { return out.number(pieceCount)
+    public Encoder encode(Encoder out) {
+        return out.number(pieceCount)
                 .map(attributes, ValueCodec::encode)
                 .list(nullArrays, Encoder::text)
                 .list(perPiece, Encoder::text)

@@ -6,7 +6,8 @@ import java.util.UUID;
 
 /** One checkpoint: the number in its name, and the id that tells it from any other file under that name. */
 public record Identity(long sequence, UUID id) {
-    public Encoder encode(Encoder out) { return out.number(sequence).number(id.getMostSignificantBits()).number(id.getLeastSignificantBits());
+    public Encoder encode(Encoder out) {
+        return out.number(sequence).number(id.getMostSignificantBits()).number(id.getLeastSignificantBits());
     }
 
     public static Identity decode(Decoder in) {

@@ -145,8 +145,8 @@ public final class DirectoryStore implements Store {
         if (file == null) {
             throw Store.notShared(hidden, null);
         }
-        FileSpool spool =
-                new FileSpool(storage, hidden(attempt.id(), "-" + context.ranks().rank()), context.phases(), this::remove);
+        FileSpool spool = new FileSpool(
+                storage, hidden(attempt.id(), "-" + context.ranks().rank()), context.phases(), this::remove);
         return new FileWriter(file, attempt.id(), alignment, spool, context);
     }
 

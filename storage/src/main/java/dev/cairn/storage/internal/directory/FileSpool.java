@@ -1,19 +1,17 @@
 package dev.cairn.storage.internal.directory;
 
-import dev.cairn.storage.internal.store.CheckpointWriter;
-
 import dev.cairn.api.Phase;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.io.Storage;
 import dev.cairn.storage.internal.format.Section;
 import dev.cairn.storage.internal.io.OpenFile;
+import dev.cairn.storage.internal.store.CheckpointWriter;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +23,7 @@ final class FileSpool implements CheckpointWriter.Spool {
 
     private final Storage storage;
     private final Path path;
-    private final UnaryOperator<Phase> phases;
+    private final Consumer<Phase> phases;
     private final Consumer<Path> remover;
     private final Map<Integer, ByteBuffer> inMemory = new HashMap<>();
     private final Map<Integer, Section> inFile = new HashMap<>();
@@ -34,14 +32,15 @@ final class FileSpool implements CheckpointWriter.Spool {
     private long memoryBytes;
     private long fileBytes;
 
-    FileSpool(Storage storage, Path path, UnaryOperator<Phase> phases, Consumer<Path> remover) {
+    FileSpool(Storage storage, Path path, Consumer<Phase> phases, Consumer<Path> remover) {
         this.storage = storage;
         this.path = path;
         this.phases = phases;
         this.remover = remover;
     }
 
-    @Override public void put(int fragment, ByteBuffer cells) {
+    @Override
+    public void put(int fragment, ByteBuffer cells) {
         if (memoryBytes + cells.remaining() <= MAX_MEMORY_BYTES) {
             memoryBytes += cells.remaining();
             inMemory.put(
@@ -49,23 +48,24 @@ final class FileSpool implements CheckpointWriter.Spool {
             return;
         }
         Section section = Section.of(fileBytes, cells);
-        Phase outer = phases.apply(Phase.WRITE);
+        phases.accept(Phase.WRITE);
         file().write(cells, fileBytes);
-        phases.apply(outer);
+        phases.accept(Phase.PACK);
         inFile.put(fragment, section);
         fileBytes = section.end();
     }
 
-    @Override public void take(int fragment, ByteBuffer into) {
+    @Override
+    public void take(int fragment, ByteBuffer into) {
         ByteBuffer kept = inMemory.remove(fragment);
         if (kept != null) {
             into.put(kept);
             return;
         }
         Section section = Objects.requireNonNull(inFile.remove(fragment));
-        Phase outer = phases.apply(Phase.WRITE);
+        phases.accept(Phase.WRITE);
         boolean whole = file().read(into, section.address());
-        phases.apply(outer);
+        phases.accept(Phase.PACK);
         if (!whole || Section.checksum(into) != section.checksum()) {
             throw new StorageException(
                     path + " does not give back what was written to it. Check the file system, then try again");

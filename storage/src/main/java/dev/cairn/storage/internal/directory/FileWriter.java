@@ -98,14 +98,14 @@ final class FileWriter implements CheckpointWriter {
                     chunk.length(),
                     chunk.checksum()));
         }
-        Phase outer = context.phases().apply(Phase.WRITE);
+        context.phases().accept(Phase.WRITE);
         file.write(extent.bytes(), address);
         unsyncedBytes += extent.bytes().remaining();
         if (unsyncedBytes >= WRITE_BEHIND_BYTES) {
             unsyncedBytes = 0;
             file.startSync();
         }
-        context.phases().apply(outer);
+        context.phases().accept(Phase.PACK);
     }
 
     @Override
@@ -136,7 +136,10 @@ final class FileWriter implements CheckpointWriter {
         }
     }
 
-    @Override public Spool spool() { return spool; }
+    @Override
+    public Spool spool() {
+        return spool;
+    }
 
     @Override
     public long finish(
@@ -146,7 +149,7 @@ final class FileWriter implements CheckpointWriter {
             context.root().finish();
             end = ranks.broadcast(() -> new Encoder().number(alignment.up(end))).number();
         }
-        context.phases().apply(Phase.METADATA);
+        context.phases().accept(Phase.METADATA);
         Mail mail = new Mail();
         written.forEach(chunk -> chunk.encode(mail.to(indexRanks.rankOf(chunk.array(), chunk.chunk()))));
         List<ChunkRecord> indexed = new ArrayList<>();
@@ -155,9 +158,7 @@ final class FileWriter implements CheckpointWriter {
         ShardWriter shard = new ShardWriter(arrays, indexRanks, indexed, pieces);
         List<ByteBuffer> receipts =
                 ranks.gather(shard.write(file, ranks.allGather(shard.outline()), ranks.rank(), end, alignment));
-        return manifest == null
-                ? 0
-                : new FileFinisher(shard, receipts).finish(file, id, manifest);
+        return manifest == null ? 0 : new FileFinisher(shard, receipts).finish(file, id, manifest);
     }
 
     @Override

@@ -26,15 +26,17 @@ final class ProbeFile implements Probe {
     private final Storage storage;
     private final Path directory;
     private final Consumer<Path> remover;
-/** Its first name and its published one, if it may exist. */
-private List<Path> names = List.of();
+    /** Its first name and its published one, if it may exist. */
+    private List<Path> names = List.of();
 
-private UUID id = new UUID(0, 0); private boolean written; private boolean readOnly;
+    private UUID id = new UUID(0, 0);
+    private boolean written;
+    private boolean readOnly;
 
     ProbeFile(Storage storage, Path directory, Consumer<Path> remover) {
         this.storage = storage;
         this.directory = directory.toAbsolutePath();
-        
+
         this.remover = remover;
     }
 
@@ -47,13 +49,16 @@ private UUID id = new UUID(0, 0); private boolean written; private boolean readO
             file.write(Header.draft(id), 0);
         } catch (StorageException e) {
             readOnly = e.getCause() instanceof AccessDeniedException
-                || (e.getCause() instanceof IOException cause && READ_ONLY.matcher(Io.reason(cause)).find())
-                || LocalStorage.isReadOnly(folder);
+                    || (e.getCause() instanceof IOException cause
+                            && READ_ONLY.matcher(Io.reason(cause)).find())
+                    || LocalStorage.isReadOnly(folder);
             throw e;
         }
         written = true;
         new Publication(storage, names.get(0), names.get(1), id).run();
-        return new Encoder().number(directory.getNameCount() - folder.getNameCount()).text(id.toString());
+        return new Encoder()
+                .number(directory.getNameCount() - folder.getNameCount())
+                .text(id.toString());
     }
 
     @Override

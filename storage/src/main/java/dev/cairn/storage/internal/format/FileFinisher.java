@@ -1,7 +1,5 @@
 package dev.cairn.storage.internal.format;
 
-import dev.cairn.storage.internal.store.CheckpointWriter;
-
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
@@ -13,6 +11,7 @@ import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
 import dev.cairn.storage.internal.hdf5.ObjectTree;
 import dev.cairn.storage.internal.io.OpenFile;
+import dev.cairn.storage.internal.store.CheckpointWriter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -31,7 +30,8 @@ public final class FileFinisher {
     private final ObjectTree objects = new ObjectTree();
 
     /** Takes what {@link ShardWriter#write} returned on each rank, in rank order. */
-    public FileFinisher(ShardWriter own, List<ByteBuffer> receipts) { this.own = own;
+    public FileFinisher(ShardWriter own, List<ByteBuffer> receipts) {
+        this.own = own;
         for (ByteBuffer receipt : receipts) {
             Decoder in = new Decoder(receipt);
             smallShards.add(in.view());
@@ -42,8 +42,8 @@ public final class FileFinisher {
 
     /** Returns the length of the file. */
     public long finish(OpenFile file, UUID id, CheckpointWriter.Manifest manifest) {
-Summary summary = manifest.summary();
-long address = own.end;
+        Summary summary = manifest.summary();
+        long address = own.end;
         ByteBuffer summaryBytes = summary.encode(new Encoder()).view();
         ByteBuffer catalogBytes =
                 FileCatalog.encode(own.arrays, manifest.groups(), shards).view();
@@ -135,8 +135,7 @@ long address = own.end;
     }
 
     private void addOwnTables(Summary summary, Section summarySection, Section catalogSection) {
-        objects.attribute(
-                OWN, "format_version", new Value.Scalar(ElementType.INT, FileCatalog.versionFor(own.arrays)));
+        objects.attribute(OWN, "format_version", new Value.Scalar(ElementType.INT, FileCatalog.versionFor(own.arrays)));
         objects.attribute(OWN, "sequence", new Value.Scalar(ElementType.LONG, summary.sequence()));
         objects.attribute(
                 OWN, "committed_at", new Value.Text(summary.committedAt().toString()));

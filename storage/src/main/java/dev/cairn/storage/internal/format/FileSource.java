@@ -171,9 +171,9 @@ final class FileSource implements StoredCheckpoint.Source {
 
     private void readRun(List<Read> run, long start, int bytes, Context context, Consumer<List<Decoded>> sink) {
         Slab stored = context.pool().take(bytes);
-        Phase outer = context.phases().apply(Phase.WRITE);
+        context.phases().accept(Phase.WRITE);
         file.readChunks(stored.slice(0, bytes), start);
-        context.phases().apply(outer);
+        context.phases().accept(Phase.PACK);
         List<Decoded> chunks = new ArrayList<>(run.size());
         List<Slab> taken = new ArrayList<>(List.of(stored));
         for (Read read : run) {

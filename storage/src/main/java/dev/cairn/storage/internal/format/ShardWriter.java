@@ -1,11 +1,10 @@
 package dev.cairn.storage.internal.format;
 
-import dev.cairn.storage.internal.catalog.IndexRanks;
-import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.api.internal.ArrayDescription;
-
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.storage.internal.catalog.IndexRanks;
+import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
 import dev.cairn.storage.internal.io.OpenFile;
 import java.nio.ByteBuffer;
@@ -24,7 +23,8 @@ public final class ShardWriter {
     /** If blocks for the small shards would take more than this, rank 0 writes those shards back to back instead. */
     private static final long MAX_PADDING_BYTES = 1 << 20;
 
-    final List<StoredArray> arrays; private final IndexRanks indexRanks;
+    final List<StoredArray> arrays;
+    private final IndexRanks indexRanks;
     private final List<ChunkRecord> chunks;
     private final ByteBuffer pieces;
     /** Addresses of index parts count from the start of the extent. */
@@ -33,11 +33,12 @@ public final class ShardWriter {
     private final int tableBytes;
     private final int indexEnd;
     /** After {@link #write}: the end of the shards of all ranks. */
-long end;
+    long end;
 
     /** Takes the chunks that this rank is the index rank of, and the records of its own pieces. */
     public ShardWriter(List<StoredArray> arrays, IndexRanks indexRanks, List<ChunkRecord> chunks, ByteBuffer pieces) {
-        this.arrays = arrays; this.indexRanks = indexRanks;
+        this.arrays = arrays;
+        this.indexRanks = indexRanks;
         this.chunks = new ArrayList<>(chunks);
         this.pieces = pieces;
         this.chunks.sort((a, b) -> ChunkTable.compare(a.array(), a.chunk(), b.array(), b.chunk()));
@@ -61,10 +62,17 @@ long end;
     }
 
     /** The form of an array's HDF5 chunk index, the same on all ranks; null if it needs none. */
-    @Nullable ChunkTree treeOf(int array) {
+    @Nullable
+    ChunkTree treeOf(int array) {
         StoredArray stored = arrays.get(array);
         ArrayDescription description = stored.description();
-        return stored.isContiguous() ? null : new ChunkTree(description.shape(), stored.chunk(), description.traits().type().bytes(), indexRanks.maxRun(array));
+        return stored.isContiguous()
+                ? null
+                : new ChunkTree(
+                        description.shape(),
+                        stored.chunk(),
+                        description.traits().type().bytes(),
+                        indexRanks.maxRun(array));
     }
 
     /** This shard's size, and the only two runs whose arrays may go on in other shards. */
@@ -141,8 +149,6 @@ long end;
         }
         return addresses;
     }
-
-    
 
     private List<Run> encodeIndexes(long address, @Nullable Run before, @Nullable Run after, ByteBuffer out) {
         long[] numbers = chunks.stream().mapToLong(ChunkRecord::chunk).toArray();

@@ -231,9 +231,9 @@ public final class ImportSource implements CellSource {
         for (Read tile : reads) {
             int bytes = grid(tile.array()).cellBytes();
             Slab cells = context.pool().take(bytes);
-            Phase outer = context.phases().apply(Phase.WRITE);
+            context.phases().accept(Phase.WRITE);
             arrayOf(tile).read(tile.chunk(), cells.slice(0, bytes));
-            context.phases().apply(outer);
+            context.phases().accept(Phase.PACK);
             sink.accept(List.of(new Decoded(tile, cells, 0, null)));
             context.pool().give(cells);
             progress.accept(bytes);

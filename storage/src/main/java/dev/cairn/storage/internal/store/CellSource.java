@@ -13,7 +13,6 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import java.util.function.ObjIntConsumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's view of the arrays and pieces of a checkpoint, or of any other file. It gives decoded cells, chunk by chunk. */
@@ -31,7 +30,7 @@ public interface CellSource extends AutoCloseable {
             Read read, Slab slab, int offset, @Nullable ByteBuffer mask) {}
 
     /** {@code progress} takes the bytes to read in all, and gives what counts those that have been. */
-    record Context(SlabPool pool, UnaryOperator<Phase> phases, LongFunction<LongConsumer> progress) {}
+    record Context(SlabPool pool, Consumer<Phase> phases, LongFunction<LongConsumer> progress) {}
 
     /** The number of the array at a path, or -1. */
     int numberOf(String path);

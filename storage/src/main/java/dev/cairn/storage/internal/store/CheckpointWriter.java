@@ -12,15 +12,15 @@ import dev.cairn.storage.internal.catalog.Summary;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongBinaryOperator;
-import java.util.function.UnaryOperator;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part in an attempt at a checkpoint. It takes extents, and decides where they lie. */
 public interface CheckpointWriter {
-    /** {@code phases} switches the rank's meter, and returns the phase that ends. */
-    record Context(RankGroup ranks, RootService root, SlabPool pool, UnaryOperator<Phase> phases) {}
+    /** {@code phases} switches the rank's meter. A call that takes cells leaves it at {@code PACK}. */
+    record Context(RankGroup ranks, RootService root, SlabPool pool, Consumer<Phase> phases) {}
 
     /** Lets each rank ask rank 0 a question, at a time of its own. */
     interface RootService {

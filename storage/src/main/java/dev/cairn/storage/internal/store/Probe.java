@@ -1,8 +1,8 @@
 package dev.cairn.storage.internal.store;
 
-import java.util.UUID;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import java.util.UUID;
 
 /** A small trial of what a commit does. No writer takes it for an attempt, and no reader for a checkpoint. */
 public interface Probe {
