@@ -6,6 +6,7 @@ import dev.cairn.api.Communicator;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Mail;
+import dev.cairn.api.internal.RankGroup;
 import dev.cairn.mpi.Ranks;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ class CollectivesTest {
                             .map(Decoder::integer))
                     .containsExactlyElementsOf(
                             IntStream.range(0, size).mapToObj(each -> 7 * each).toList());
-            Collectives.Sums sums =
+            RankGroup.Sums sums =
                     collectives.sums(rank == size / 2 ? Map.of("all", rank, "one", 5L) : Map.of("all", rank));
             assertThat(sums.below().getOrDefault("all", 0L)).isEqualTo(rank * (rank - 1) / 2);
             assertThat(sums.below().getOrDefault("one", 0L)).isEqualTo(rank > size / 2 ? 5 : 0);

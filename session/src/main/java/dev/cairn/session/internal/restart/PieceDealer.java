@@ -5,6 +5,7 @@ import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Mail;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.RankGroup;
 import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.mpi.internal.Collectives;
@@ -134,7 +135,7 @@ final class PieceDealer {
 
     /** Each piece goes to the rank in whose share of the total weight its middle lies. */
     private static List<Card> cut(List<Card> sorted, Collectives collectives) {
-        Collectives.Sums sums = collectives.sums(Map.of(
+        RankGroup.Sums sums = collectives.sums(Map.of(
                 "", sorted.stream().mapToLong(card -> weight(card.piece())).sum()));
         double total = sums.total().getOrDefault("", 0L);
         long[] before = {sums.below().getOrDefault("", 0L)};

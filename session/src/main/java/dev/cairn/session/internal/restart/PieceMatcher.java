@@ -4,6 +4,7 @@ import dev.cairn.api.Block;
 import dev.cairn.api.Region;
 import dev.cairn.api.internal.Mail;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.RankGroup;
 import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.mapper.internal.Match;
 import dev.cairn.mapper.internal.Outline;
@@ -143,7 +144,7 @@ final class PieceMatcher {
                 counts.merge(UNMATCHED + outlines.get(number).group(), found.containsKey(number) ? 0L : 1L, Long::sum);
             }
         }
-        Collectives.Sums sums = collectives.sums(counts);
+        RankGroup.Sums sums = collectives.sums(counts);
         Map<String, Long> next = new HashMap<>(sums.below());
         List<Match> matches = new ArrayList<>();
         for (int number = 0; number < outlines.size(); number++) {
