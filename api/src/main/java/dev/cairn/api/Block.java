@@ -1,5 +1,6 @@
 package dev.cairn.api;
 
+import dev.cairn.api.internal.geometry.Strided;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -157,12 +158,7 @@ public final class Block implements Region {
 
     /** Whether the box owns no cell. */
     public boolean isEmpty() {
-        for (long length : size) {
-            if (length == 0) {
-                return true;
-            }
-        }
-        return false;
+        return Strided.product(size) == 0;
     }
 
     /** The cells along each axis of the array in memory, halo included. */
@@ -179,7 +175,7 @@ public final class Block implements Region {
      */
     public int arrayLength() {
         try {
-            return Math.toIntExact(Arrays.stream(arrayShape()).reduce(1, Math::multiplyExact));
+            return Math.toIntExact(Strided.product(arrayShape()));
         } catch (ArithmeticException e) {
             throw new LimitException(
                     this + " has more cells than a flat Java array holds; use several blocks or a nested array", e);

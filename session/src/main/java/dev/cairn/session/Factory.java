@@ -14,7 +14,7 @@ import dev.cairn.api.internal.HostName;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Endpoint;
-import dev.cairn.mpi.internal.RunningTask;
+import dev.cairn.mpi.internal.TaskScope;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.restart.Readers;
@@ -37,7 +37,7 @@ record Factory(Path directory, @Nullable Path traceDirectory, Settings settings)
 
     @Override
     public Session openSession() {
-        List<Finding> findings = RunningTask.current()
+        List<Finding> findings = TaskScope.current()
                 .filter(task -> task.size() > 1)
                 .map(
                         task -> new Finding(

@@ -2,22 +2,17 @@ package dev.cairn.session;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
-import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.ConflictException;
 import dev.cairn.api.Due;
-import dev.cairn.api.MappingException;
 import dev.cairn.api.OutcomeUnknownException;
-import dev.cairn.api.Region;
 import dev.cairn.api.Session;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
-import dev.cairn.api.internal.RankNames;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.io.Storage;
-import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.agreement.Gate;
@@ -29,21 +24,14 @@ import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.restart.Importer;
 import dev.cairn.session.internal.restart.Loader;
-import dev.cairn.session.internal.safeguard.CommitAudit;
-import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.session.internal.timing.CommitTimer;
 import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
-import dev.cairn.session.internal.transaction.ManagedObjects;
 import dev.cairn.session.internal.transaction.Replacement;
 import dev.cairn.storage.internal.store.RunHistory;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -51,40 +39,31 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's session: the steps of each call, in order. */
-final class RankSession implements Session {
+/** The collective calls of one rank's session: the steps of each, in order. */
+final class RankSession extends SessionState {
     private final Workplace place;
-    private final Mapper mapper;
+    
     private final Listeners listeners;
     private final Gate gate;
     private final Scheduler scheduler;
     private final Committer committer;
-    private final Loader loader;
+    
     private final Importer importer;
-    private final AsyncCommit async;
-    private final SessionState state;
-    private final Safeguard safeguard;
-    private final CommitAudit audit;
+    
     private final DirectoryProbe probe;
-    private final StopRequest stop = new StopRequest();
-    private final ManagedObjects managed = new ManagedObjects();
+    
     /** No commit or {@code checkpointDue()} has looked at what the loads, or the lack of one, would lose. */
     private boolean unaudited;
 
     private RankSession(Workplace place, AsyncCommit async, Settings settings) {
-        this.place = place;
-        this.async = async;
-        mapper = settings.mapper();
+        super(place, async, settings); this.place = place;
         listeners = settings.listeners();
         gate = new Gate(place.peers().channel());
-        scheduler = new Scheduler(place.peers().rank(), place.warnings());
-        safeguard = new Safeguard(settings.slips(), place.run(), place.warnings());
-        audit = new CommitAudit(safeguard, place.run());
-        probe = new DirectoryProbe(place, safeguard);
-        loader = new Loader(place, mapper, audit);
+        scheduler = new Scheduler(rank, place.warnings()); probe = new DirectoryProbe(place, safeguard);
+        
         importer = new Importer(place, mapper, audit);
         committer = new Committer(settings.compression(), audit, listeners::publishing);
-        state = new SessionState(rank(), mapper, loader, async, managed);
+        
     }
 
     static Session open(Communicator ranks, Factory factory, List<Finding> findings) {
@@ -144,71 +123,11 @@ final class RankSession implements Session {
     }
 
     @Override
-    public void persist(Object object) {
-        state.checkChangeable("persist()");
-        try {
-            mapper.groupOf(Objects.requireNonNull(object, "persist() needs an object, not null"));
-            safeguard.screen(mapper.checkStored(object).stream().toList());
-        } catch (MappingException e) {
-            throw new MappingException("persist() failed on " + RankNames.here(rank()) + ": " + e.getMessage(), e);
-        }
-        managed.add(object);
-    }
-
-    @Override
-    public void remove(Object object) {
-        state.checkChangeable("remove()");
-        managed.remove(object);
-    }
-
-    @Override
-    public void tag(String key, String value) {
-        state.transaction("tag()").tag(key, value);
-    }
-
-    @Override
-    public void write(String path, Region region, Object array) {
-        state.transaction("write()").write(path, region, array);
-    }
-
-    @Override
-    public <A> void writeLazily(String path, Region region, Class<A> type, Supplier<A> array) {
-        state.transaction("writeLazily()").writeLazily(path, region, type, array);
-    }
-
-    @Override
-    public Optional<Checkpoint> restoredFrom() {
-        return state.restoredFrom();
-    }
-
-    @Override
-    public Set<Object> managed() {
-        Set<Object> copy = Collections.newSetFromMap(new IdentityHashMap<>());
-        copy.addAll(managed.list());
-        return copy;
-    }
-
-    @Override
-    public List<String> wouldLose(CheckpointReader stored) {
-        return state.wouldLose(stored);
-    }
-
-    @Override
-    public boolean inTransaction() {
-        return state.inTransaction();
-    }
-
-    @Override
-    public void begin() {
-        state.begin();
-    }
-
-    @Override
     public void rollback() {
-        if (state.inTransaction() || async.isThisThread()) {
-            state.checkIdle("rollback()");
+        if (inTransaction() || async.isThisThread()) {
+            checkIdle("rollback()");
             // The program asks to drop its persists, but hardly the stored state that it has loaded into them.
-            state.dropTransaction(loader::hasFilled, false);
+            dropTransaction(loader::hasFilled, false);
             gate.rollback();
         }
     }
@@ -217,7 +136,7 @@ final class RankSession implements Session {
     public CommitReport commit() {
         Report report =
                 commit("commit()", (timer, contents) -> timer.lastStep(() -> write(place, "commit()", contents)));
-        listeners.committed(rank(), report);
+        listeners.committed(rank, report);
         return report;
     }
 
@@ -231,19 +150,19 @@ final class RankSession implements Session {
 
     @Override
     public void awaitCommit() {
-        state.checkIdle("awaitCommit()");
+        checkIdle("awaitCommit()");
         async.await();
     }
 
     private <T> T commit(String call, BiFunction<CommitTimer, Supplier<Contents>, T> work) {
         Supplier<T> timed = () -> {
             unaudited = false;
-            stop.committing();
+            
             return work.apply(
-                    new CommitTimer(scheduler, place.peers().environment()), () -> state.seal(call, safeguard));
+                    new CommitTimer(scheduler, place.peers().environment()), () -> seal(call));
         };
         T result = collective(call, true, timed, this::commitFailed);
-        state.keepTransaction();
+        keepTransaction();
         return result;
     }
 
@@ -255,34 +174,34 @@ final class RankSession implements Session {
     private void commitFailed(CairnException failure) {
         // If the checkpoint may exist, the session goes on as if it did.
         if (failure instanceof OutcomeUnknownException) {
-            state.keepTransaction();
+            keepTransaction();
         } else {
-            state.dropTransaction();
+            dropTransaction();
         }
         if (failure instanceof ConflictException) {
             // The way on is the other job's checkpoint, which a new restart will find.
             loader.endRestart();
         }
-        listeners.commitFailed(rank(), failure);
+        listeners.commitFailed(rank, failure);
     }
 
     @Override
     public Due checkpointDue() {
-        state.checkIdle(Scheduler.CALL);
+        checkIdle(Scheduler.CALL);
         Due due;
         try {
             due = scheduler.due(gate);
         } catch (TransactionException e) {
             // As in any refused call: this transaction must not pair with the others' next.
-            state.dropTransaction();
+            dropTransaction();
             throw e;
         }
-        stop.answered(due);
+        
         if (unaudited) {
             // The program has begun to compute, and its first commit may be hours away.
             unaudited = false;
             Agreement.reach(place.peers().channel(), Scheduler.CALL, () -> {
-                if (rank() == 0) {
+                if (rank == 0) {
                     audit.checkEarly(!managed.list().isEmpty());
                 }
             });
@@ -318,7 +237,7 @@ final class RankSession implements Session {
     @Override
     public void importFrom(Path file) {
         read("importFrom(" + file.getFileName() + ")", call -> importer.fill(call, file, managed.list()), e -> {});
-        state.read(null);
+        noteLoaded(null);
     }
 
     @Override
@@ -326,49 +245,45 @@ final class RankSession implements Session {
         String name = "importFrom(" + file.getFileName() + ", " + type.getName() + ".class)";
         Replacement<T> replacement = new Replacement<>(type, managed, mapper);
         replacement.adopt(read(name, call -> importer.create(call, file, type, replacement::find), e -> {}));
-        state.read(replacement);
+        noteLoaded(replacement);
         return replacement.adopted();
     }
 
     private Optional<Checkpoint> load(
             String name, Function<String, Loader.@Nullable Loaded> work, @Nullable Replacement<?> replacement) {
         Optional<Loader.Loaded> result =
-                read(name, call -> Optional.ofNullable(work.apply(call)), e -> listeners.loadFailed(rank(), e));
+                read(name, call -> Optional.ofNullable(work.apply(call)), e -> listeners.loadFailed(rank, e));
         if (replacement != null) {
             result.ifPresent(loaded -> replacement.adopt(loaded.objects()));
         }
-        state.read(replacement);
+        noteLoaded(replacement);
         result.ifPresent(loaded -> {
             unaudited = true;
-            state.restored(loaded);
-            listeners.restored(rank(), loaded.report());
+            restored(loaded);
+            listeners.restored(rank, loaded.report());
         });
         return result.map(loaded -> loaded.report().checkpoint());
     }
 
     private <T> T read(String call, Function<String, T> work, Consumer<CairnException> failed) {
-        Supplier<T> probed = () -> {
-            probe.beforeLoad(call);
-            return work.apply(call);
-        };
-        return collective(call, false, probed, failed);
+        Supplier<T> probed = () -> { probe.beforeLoad(call); return work.apply(call); }; return collective(call, false, probed, failed);
     }
 
     /** {@code failed} hears of this call's own failure, and not of an earlier commit's, which the call only throws. */
     private <T> T collective(String call, boolean commits, Supplier<T> work, Consumer<CairnException> failed) {
-        state.checkIdle(call);
+        checkIdle(call);
         CairnException earlier;
         try {
-            earlier = async.admit(() -> enter(call), commits && stop.isMade());
+            earlier = async.admit(() -> enter(call), commits && scheduler.hasSaidStop());
             if (earlier == null) {
-                return state.whileBusy(work);
+                return whileBusy(work);
             }
         } catch (CairnException e) {
             failed.accept(e);
             throw e;
         }
         if (commits) {
-            state.dropTransaction();
+            dropTransaction();
         }
         throw earlier;
     }
@@ -379,7 +294,7 @@ final class RankSession implements Session {
             gate.enter(call);
         } catch (TransactionException e) {
             // The ranks that were committing have lost their transaction; this one's must not pair with their next.
-            state.dropTransaction();
+            dropTransaction();
             throw e;
         }
         place.peers().meter().admitted();
@@ -387,15 +302,15 @@ final class RankSession implements Session {
 
     @Override
     public void close() {
-        if (state.close()) {
+        if (markClosed()) {
             try {
                 async.close();
                 if (!place.peers().channel().isBroken()) {
-                    state.checkUncommitted(safeguard, stop.isIgnored());
+                    checkUncommitted(scheduler.isStopIgnored());
                 }
             } finally {
                 scheduler.close();
-                state.dropTransaction(object -> false, false);
+                dropTransaction(object -> false, false);
                 loader.endRestart();
                 gate.close();
                 place.peers().pool().close();
@@ -403,7 +318,5 @@ final class RankSession implements Session {
         }
     }
 
-    private int rank() {
-        return place.peers().rank();
-    }
+    
 }

@@ -2,50 +2,106 @@ package dev.cairn.session;
 
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
+import dev.cairn.api.MappingException;
+import dev.cairn.api.Region;
+import dev.cairn.api.Session;
 import dev.cairn.api.Slip;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.async.AsyncCommit;
+import dev.cairn.session.internal.exchange.Workplace;
 import dev.cairn.session.internal.restart.Loader;
+import dev.cairn.session.internal.safeguard.CommitAudit;
 import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.ManagedObjects;
 import dev.cairn.session.internal.transaction.Replacement;
 import dev.cairn.session.internal.transaction.Transaction;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The state of one rank's session between its calls, and which calls that state allows. All of it is local. */
-final class SessionState {
-    private final int rank;
-    private final Mapper mapper;
-    private final Loader loader;
-    private final AsyncCommit async;
-    private final ManagedObjects managed;
+/** The local calls of one rank's session, its state between calls, and which calls that state allows. */
+abstract class SessionState implements Session {
+    final int rank;
+    final Mapper mapper;
+    final Safeguard safeguard;
+    final CommitAudit audit;
+    final Loader loader;
+    final AsyncCommit async;
+    final ManagedObjects managed = new ManagedObjects();
     private final SavedObjects saved = new SavedObjects();
     private @Nullable Transaction transaction;
     private @Nullable Checkpoint restoredFrom;
+
     /** A collective call is under way, so any call now comes from a callback. */
     private boolean busy;
+
     /** The commit has read its contents, so a change now would be lost. */
     private boolean sealed;
 
     private boolean closed;
 
-    SessionState(int rank, Mapper mapper, Loader loader, AsyncCommit async, ManagedObjects managed) {
-        this.rank = rank;
-        this.mapper = mapper;
-        this.loader = loader;
+    SessionState(Workplace place, AsyncCommit async, Settings settings) {
         this.async = async;
-        this.managed = managed;
+        rank = place.peers().rank();
+        mapper = settings.mapper();
+        safeguard = new Safeguard(settings.slips(), place.run(), place.warnings());
+        audit = new CommitAudit(safeguard, place.run());
+        loader = new Loader(place, mapper, audit);
     }
 
-    void begin() {
+    @Override
+    public void persist(Object object) {
+        checkChangeable("persist()");
+        try {
+            mapper.groupOf(Objects.requireNonNull(object, "persist() needs an object, not null"));
+            safeguard.screen(mapper.checkStored(object).stream().toList());
+        } catch (MappingException e) {
+            throw new MappingException("persist() failed on " + RankNames.here(rank) + ": " + e.getMessage(), e);
+        }
+        managed.add(object);
+    }
+
+    @Override
+    public void remove(Object object) {
+        checkChangeable("remove()");
+        managed.remove(object);
+    }
+
+    @Override
+    public void tag(String key, String value) {
+        transaction("tag()").tag(key, value);
+    }
+
+    @Override
+    public void write(String path, Region region, Object array) {
+        transaction("write()").write(path, region, array);
+    }
+
+    @Override
+    public <A> void writeLazily(String path, Region region, Class<A> type, Supplier<A> array) {
+        transaction("writeLazily()").writeLazily(path, region, type, array);
+    }
+
+    @Override
+    public Set<Object> managed() {
+        Set<Object> copy = Collections.newSetFromMap(new IdentityHashMap<>());
+        copy.addAll(managed.list());
+        return copy;
+    }
+
+
+
+    @Override public void begin() {
         checkIdle("begin()");
         if (transaction != null) {
             throw misuse("begin()", "inside a transaction; commit or roll back the open one first");
@@ -54,11 +110,11 @@ final class SessionState {
         managed.begin();
     }
 
-    boolean inTransaction() {
+    @Override public boolean inTransaction() {
         return transaction != null;
     }
 
-    Contents seal(String call, Safeguard safeguard) {
+    Contents seal(String call) {
         Contents contents = Contents.gather(mapper, managed, transaction(call), safeguard);
         sealed = true;
         return contents;
@@ -84,7 +140,7 @@ final class SessionState {
     }
 
     /** A load or an import has filled the managed objects, or has created these. */
-    void read(@Nullable Replacement<?> created) {
+    void noteLoaded(@Nullable Replacement<?> created) {
         if (created == null) {
             saved.filled(managed.list());
         } else {
@@ -92,7 +148,7 @@ final class SessionState {
         }
     }
 
-    List<String> wouldLose(CheckpointReader stored) {
+    @Override public List<String> wouldLose(CheckpointReader stored) {
         return saved.wouldLose(stored, managed, mapper);
     }
 
@@ -106,7 +162,7 @@ final class SessionState {
         restoredFrom = loaded.report().checkpoint();
     }
 
-    Optional<Checkpoint> restoredFrom() {
+    @Override public Optional<Checkpoint> restoredFrom() {
         return Optional.ofNullable(restoredFrom);
     }
 
@@ -121,7 +177,7 @@ final class SessionState {
     }
 
     /** Tells whether the session was open until now. */
-    boolean close() {
+    boolean markClosed() {
         if (closed && !async.isThisThread()) {
             return false;
         }
@@ -131,7 +187,7 @@ final class SessionState {
     }
 
     /** Tells of the work that closing loses. */
-    void checkUncommitted(Safeguard safeguard, boolean stopIgnored) {
+    void checkUncommitted( boolean stopIgnored) {
         if (transaction != null) {
             safeguard.check(transaction.writes().stream()
                     .map(write -> new Finding(
@@ -160,7 +216,7 @@ final class SessionState {
         }
     }
 
-    Transaction transaction(String call) {
+    private Transaction transaction(String call) {
         checkChangeable(call);
         if (transaction == null) {
             throw misuse(call, "with no transaction; call begin() first");
@@ -175,7 +231,7 @@ final class SessionState {
         }
     }
 
-    void checkChangeable(String call) {
+    private void checkChangeable(String call) {
         if (async.isThisThread()) {
             throw misuse(call, "on the thread of a commitAsync(); leave the session to the application's thread");
         }

@@ -15,18 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The {@link Session} that the application gets. It hands each call to a run, under the rule for that kind of call. */
-final class RunSession implements Session {
-    private final String description;
-    private final Supplier<SharedSession> run;
-    private final Consumer<SharedSession> beforeBegin;
-    private final Runnable closer;
-
-    RunSession(String description, Supplier<SharedSession> run, Consumer<SharedSession> beforeBegin, Runnable closer) {
-        this.description = description;
-        this.run = run;
-        this.beforeBegin = beforeBegin;
-        this.closer = closer;
-    }
+record RunSession(String description, Supplier<SharedSession> run, Consumer<SharedSession> beforeBegin, Runnable closer) implements Session {
 
     @Override
     public void persist(Object state) {

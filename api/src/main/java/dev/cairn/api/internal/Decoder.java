@@ -64,9 +64,7 @@ public final class Decoder {
 
     public long[] numbers() {
         long[] values = new long[count()];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = number();
-        }
+        Arrays.setAll(values, i -> number());
         return values;
     }
 

@@ -5,7 +5,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * Reuses direct buffers. The one that was given back last is taken first, because it is still in the cache. The pool
@@ -30,21 +29,7 @@ public final class SlabPool {
     }
 
     /** Does work, and then takes back the slabs that it still holds, as it will after a failure. */
-    public <T> T scoped(Supplier<T> work) {
-        beginScope();
-        try {
-            return work.get();
-        } finally {
-            endScope();
-        }
-    }
-
-    public void scoped(Runnable work) {
-        scoped(() -> {
-            work.run();
-            return this;
-        });
-    }
+    public void scoped(Runnable work) { beginScope(); try { work.run(); } finally { endScope(); } }
 
     private synchronized void beginScope() {
         scopes.push(new HashSet<>());

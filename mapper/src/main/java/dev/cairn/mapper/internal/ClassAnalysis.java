@@ -301,7 +301,7 @@ final class ClassAnalysis {
         if (valueType == null) {
             return Stream.empty();
         }
-        checkFinite(member, types.sawFloating());
+        checkFinite(member, types.sawFloating);
         return Stream.of(new ValueMember(member, valueType));
     }
 }

@@ -21,16 +21,14 @@ final class ValueTypes {
     private final String label;
     private final Mistakes mistakes;
     private final Map<Class<?>, RecordType> records = new HashMap<>();
-    private boolean sawFloating;
+    boolean sawFloating;
 
     ValueTypes(String label, Mistakes mistakes) {
         this.label = label;
         this.mistakes = mistakes;
     }
 
-    boolean sawFloating() {
-        return sawFloating;
-    }
+    
 
     /** Null if the type is not supported, which is then among the mistakes. */
     @Nullable

@@ -111,7 +111,7 @@ public final class Channel {
     }
 
     public Environment environment() {
-        return endpoint.transport().environment();
+        return endpoint.transport.environment();
     }
 
     public Traffic traffic() {
@@ -231,7 +231,7 @@ public final class Channel {
         long interval = Math.min(MAX_QUERY_INTERVAL_NANOS, limit / 20);
         long nextQuery = endpoint.hasSeenFailure() ? 0 : Math.min(FIRST_QUERY_NANOS, interval);
         boolean warned = false;
-        Backoff backoff = new Backoff(endpoint.transport());
+        Backoff backoff = new Backoff(endpoint.transport);
         long waited = 0;
         try {
             while (true) {
@@ -307,7 +307,7 @@ public final class Channel {
     <T extends @Nullable Object> T call(Function<Transport, T> action) {
         try {
             synchronized (endpoint) {
-                return action.apply(endpoint.transport());
+                return action.apply(endpoint.transport);
             }
         } catch (RankFailureException e) {
             throw breakOff(e);
@@ -367,7 +367,7 @@ public final class Channel {
             brokenBy = reason;
             failedRank = failed;
             endpoint.noteBreak(freight.isBusy());
-            BitSet listeners = watch.enquirers();
+            BitSet listeners = watch.enquirers;
             listeners.set(0, rank() == 0 ? size() : 1);
             for (int step = 1; step < size(); step *= 2) {
                 listeners.set((rank() + step) % size());

@@ -37,7 +37,8 @@ public final class Endpoint {
     private static final int ALL_LEFT = 2;
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    private final Transport transport;
+    /** Guarded by this endpoint's lock, except for {@link Transport#idle}. */
+    final Transport transport;
     private final Communicator world;
     private final Map<Context, Mailbox> mailboxes = new HashMap<>();
     private final Map<Context, Runnable> lastDuties = new LinkedHashMap<>();
@@ -51,15 +52,16 @@ public final class Endpoint {
 
     private long overdueNanos;
     private final BitSet leaving = new BitSet();
-    private final BulkTags bulkTags = new BulkTags();
-    private final Leftovers leftovers = new Leftovers();
+    final BulkTags bulkTags = new BulkTags();
+    /** Guarded by this endpoint's lock. */
+    final Leftovers leftovers = new Leftovers();
     private volatile IntFunction<String> hosts = rank -> HostName.local();
     private long groupsProposed;
     private boolean saidLeaving;
     private boolean allLeft;
     private boolean failureSeen;
     private boolean brokenChannel;
-    private boolean bulkAbandoned;
+    private volatile boolean bulkAbandoned;
 
     public Endpoint(Transport transport) {
         this.transport = transport;
@@ -81,26 +83,25 @@ public final class Endpoint {
         Group all = new Group(transport.rank(), transport.size(), rank -> rank);
         Channel channel = new Channel(this, all, HOSTS, GroupCommunicator.DEFAULT_TIMEOUT, warning -> {});
         channel.advance("the start of the ranks");
-        hosts = Hosts.exchange(channel, own);
-        channel.close();
-    }
+        Collectives collectives = new Collectives(channel);
+List<ByteBuffer> gathered = collectives.gather(new Encoder().text(own));
+Decoder table = collectives.broadcast(() -> tabulate(gathered));
+channel.flush(); channel.close();
+List<String> names = table.list(Decoder::text); long[] places = table.numbers();
+hosts = rank -> names.get((int) places[rank]); }
+
+/** Each name travels, and is kept, once. */
+private static Encoder tabulate(List<ByteBuffer> all) { Map<String, Integer> names = new LinkedHashMap<>();
+long[] places = all.stream().mapToLong(name -> names.computeIfAbsent(new Decoder(name).text(), key -> names.size())).toArray();
+return new Encoder().list(names.keySet(), Encoder::text).numbers(places); }
 
     String hostOf(int worldRank) {
         return hosts.apply(worldRank);
     }
 
-    /** Guarded by this endpoint's lock. */
-    Leftovers leftovers() {
-        return leftovers;
-    }
-
     /** A number for a new group, which no rank has proposed before or will again. */
     synchronized long proposeGroup() {
         return Math.addExact(Math.multiplyExact(++groupsProposed, transport.size()), transport.rank());
-    }
-
-    BulkTags bulkTags() {
-        return bulkTags;
     }
 
     /** Sets what must be done for a channel that is still open when the rank's task ends. */
@@ -158,7 +159,7 @@ public final class Endpoint {
                 }
                 clock.step(backoff.pause(GRACE_NANOS));
             }
-            return !hasAbandonedBulk();
+            return !bulkAbandoned;
         } catch (RankFailureException e) {
             return false;
         }
@@ -195,9 +196,7 @@ public final class Endpoint {
         overdueNanos = timeoutNanos;
     }
 
-    private synchronized boolean hasAbandonedBulk() {
-        return bulkAbandoned;
-    }
+    
 
     /** Notes that a rank may be lost, and whether bulk messages were left under way. */
     synchronized void noteBreak(boolean bulkInFlight) {
@@ -270,8 +269,4 @@ public final class Endpoint {
         lastDuties.remove(context);
     }
 
-    /** Guarded by this endpoint's lock, except for {@link Transport#idle}. */
-    Transport transport() {
-        return transport;
-    }
 }

@@ -60,7 +60,7 @@ public final class Freight {
         this.group = group;
         this.context = context;
         this.endpoint = endpoint;
-        tags = endpoint.bulkTags();
+        tags = endpoint.bulkTags;
     }
 
     /** Makes room to receive messages of this size in this epoch, and returns the tag that their senders must use. */
@@ -188,14 +188,14 @@ public final class Freight {
     }
 
     private BitSet lateReceivers() {
-        return channel.call(transport -> endpoint.leftovers().receivers(context));
+        return channel.call(transport -> endpoint.leftovers.receivers(context));
     }
 
     /** Leaves the messages of this epoch to end by themselves, however late a rank sends or takes them. Local. */
     public void abandon() {
         Dock inUse = tag == NO_TAG ? null : dock;
         synchronized (endpoint) {
-            endpoint.leftovers().add(context, tag, inUse, outgoing);
+            endpoint.leftovers.add(context, tag, inUse, outgoing);
         }
         if (inUse != null) {
             dock = null;
@@ -209,7 +209,7 @@ public final class Freight {
     public void reclaim() {
         if (hasAbandoned) {
             synchronized (endpoint) {
-                endpoint.leftovers().release(context, endpoint.transport(), tags);
+                endpoint.leftovers.release(context, endpoint.transport, tags);
             }
         }
     }

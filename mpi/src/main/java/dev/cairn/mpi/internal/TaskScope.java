@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 
-/** The threads for which, and the time during which, a task is {@link RunningTask#current}. */
+/** The threads for which, and the time during which, a task is {@link #current}. */
 public final class TaskScope {
     /** Innermost first. A list is never changed, because threads share the one that they inherit. */
     private static final ThreadLocal<List<TaskScope>> OF_THREAD = new InheritableThreadLocal<>() {
@@ -25,7 +25,11 @@ public final class TaskScope {
         task = new RunningTask(rank, size);
     }
 
-    static Optional<RunningTask> innermost() {
+    /** The place of the calling code in a job that Cairn has started or borrowed. */
+public record RunningTask(int rank, int size) {}
+
+/** The innermost task of this thread, of a thread that started it, or of a process that is one rank. */
+public static Optional<RunningTask> current() {
         return Stream.concat(OF_THREAD.get().stream(), OF_PROCESS.stream())
                 .filter(scope -> scope.open)
                 .findFirst()

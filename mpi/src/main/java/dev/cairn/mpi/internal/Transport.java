@@ -23,7 +23,10 @@ public interface Transport {
 
     record Letter(int from, byte[] bytes) {}
 
-    record Arrival(int from, int length) {}
+    record Arrival(int from, int length) {
+/** A view of exactly the bytes of a buffer that the message will fill. */
+public ByteBuffer roomIn(ByteBuffer buffer) { if (length > buffer.capacity()) { throw new RankFailureException("Rank " + from + " sent " + length + " bytes to a buffer of " + buffer.capacity() + ". Run one version of Cairn on all ranks."); }
+return buffer.duplicate().clear().limit(length); } }
 
     /** A bulk message on its way out. */
     interface Shipment {

@@ -27,16 +27,12 @@ final class Watch {
     private final RunningClock clock;
     private final Map<Integer, Status> statuses = new HashMap<>();
     private final BitSet unanswered = new BitSet();
-    private final BitSet enquirers = new BitSet();
+    /** The ranks that have waited long for this one. */
+    final BitSet enquirers = new BitSet();
 
     Watch(Channel channel, RunningClock clock) {
         this.clock = clock;
         this.channel = channel;
-    }
-
-    /** The ranks that have waited long for this one. */
-    BitSet enquirers() {
-        return enquirers;
     }
 
     void ask(BitSet awaited) {

@@ -13,10 +13,10 @@ class RunningTaskTest {
     @Test
     void eachRankKnowsItsPlaceAndTheInnermostTaskCounts() {
         Ranks.threads(3, world -> {
-            Ranks.threads(1, inner -> assertThat(RunningTask.current()).contains(new RunningTask(0, 1)));
-            assertThat(RunningTask.current()).contains(new RunningTask(world.rank(), 3));
+            Ranks.threads(1, inner -> assertThat(TaskScope.current()).contains(new TaskScope.RunningTask(0, 1)));
+            assertThat(TaskScope.current()).contains(new TaskScope.RunningTask(world.rank(), 3));
         });
-        assertThat(RunningTask.current()).isEmpty();
+        assertThat(TaskScope.current()).isEmpty();
     }
 
     @Test
@@ -25,10 +25,10 @@ class RunningTaskTest {
         try {
             Ranks.threads(2, world -> {
                 if (world.rank() == 1) {
-                    assertThat(pool.submit(RunningTask::current).get()).contains(new RunningTask(1, 2));
+                    assertThat(pool.submit(TaskScope.RunningTask::current).get()).contains(new TaskScope.RunningTask(1, 2));
                 }
             });
-            assertThat(pool.submit(RunningTask::current).get()).isEmpty();
+            assertThat(pool.submit(TaskScope.RunningTask::current).get()).isEmpty();
         } finally {
             pool.shutdown();
         }

@@ -10,7 +10,7 @@ import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.mpi.Ranks;
 import dev.cairn.session.Cairn;
-import dev.cairn.storage.internal.format.ChunkRecord;
+import dev.cairn.storage.internal.store.ChunkRecord;
 import dev.cairn.testkit.Engine;
 import dev.cairn.testkit.Job;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.cairn.session.faults;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.storage.internal.format.CheckpointFile;
-import dev.cairn.storage.internal.format.ChunkRecord;
+import dev.cairn.storage.internal.store.ChunkRecord;
 import dev.cairn.storage.internal.format.ChunkTable;
 import dev.cairn.storage.internal.format.FileCatalog;
 import dev.cairn.storage.internal.format.Header;

@@ -7,7 +7,7 @@ import dev.cairn.api.Communicator;
 import dev.cairn.api.Session;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.Ranks;
-import dev.cairn.mpi.internal.RunningTask;
+import dev.cairn.mpi.internal.TaskScope;
 import dev.cairn.mpi.internal.engine.Mpj;
 import dev.cairn.mpi.internal.engine.NativeMpi;
 import dev.cairn.mpi.internal.engine.StartedEngine;
@@ -45,13 +45,13 @@ class FinalizeTest {
                 LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
             });
             commitBehind(world, directory.resolve("failing"), Trap.failing("No space left on device"));
-            assertThat(RunningTask.current()).contains(new RunningTask(world.rank(), 2));
+            assertThat(TaskScope.current()).contains(new TaskScope.RunningTask(world.rank(), 2));
 
             finalising.complete(null);
             engine.stop();
 
             assertThat(Runs.files(directory.resolve("sound"))).isEqualTo(Runs.names(1));
-            assertThat(RunningTask.current()).isEmpty();
+            assertThat(TaskScope.current()).isEmpty();
             assertThatThrownBy(sound::load).hasMessageContaining("before MPI is finalised");
             sound.close();
         }

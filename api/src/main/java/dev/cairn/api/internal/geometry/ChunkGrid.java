@@ -6,30 +6,12 @@ import dev.cairn.api.internal.ElementType;
 import java.util.Arrays;
 
 /** An array cut into chunks of one shape, which are numbered in row-major order. */
-public final class ChunkGrid {
-    private final ArrayDescription array;
-    private final long[] chunk;
-    private final long[] cellStrides;
-    private final long[] gridStrides;
-    private final long count;
-    private final int cells;
+public record ChunkGrid(ArrayDescription array, long[] chunk, long[] cellStrides, long[] gridStrides, long count, int cells) {
+public static ChunkGrid of(ArrayDescription array, long[] chunk) { long[] counts = new long[chunk.length];
+Arrays.setAll(counts, axis -> Strided.ceilDiv(array.shape()[axis], chunk[axis])); int cells = Math.toIntExact(Strided.product(chunk));
+return new ChunkGrid(array, chunk, Strided.stridesOf(chunk), Strided.stridesOf(counts), Strided.product(counts), cells); }
 
-    public ChunkGrid(ArrayDescription array, long[] chunk) {
-        this.array = array;
-        this.chunk = chunk;
-        long[] counts = new long[chunk.length];
-        Arrays.setAll(counts, axis -> Strided.ceilDiv(array.shape()[axis], chunk[axis]));
-        cellStrides = Strided.stridesOf(chunk);
-        gridStrides = Strided.stridesOf(counts);
-        count = Strided.product(counts);
-        cells = Math.toIntExact(Strided.product(chunk));
-    }
-
-    public ArrayDescription array() {
-        return array;
-    }
-
-    public ElementType type() {
+public ElementType type() {
         return array.traits().type();
     }
 
@@ -41,13 +23,7 @@ public final class ChunkGrid {
         return array.isCompressed();
     }
 
-    public long[] chunk() {
-        return chunk;
-    }
-
-    public long count() {
-        return count;
-    }
+    
 
     public int cellBytes() {
         return cells * type().bytes();
@@ -63,13 +39,7 @@ public final class ChunkGrid {
         return cellBytes() + maskBytes();
     }
 
-    public long[] cellStrides() {
-        return cellStrides;
-    }
-
-    public long gridStride(int axis) {
-        return gridStrides[axis];
-    }
+    
 
     /** The chunk that holds a cell. */
     public long chunkOf(long[] cell) {

@@ -83,7 +83,7 @@ public final class ThreadTransport implements Transport {
             return null;
         }
         Arrival arrival = new Arrival(send.from(), send.bytes().remaining());
-        Bulk.room(direct, arrival).put(send.bytes());
+        arrival.roomIn(direct).put(send.bytes());
         send.done().set(true);
         ranks[send.from()].wakeSignal.signal();
         return arrival;

@@ -108,7 +108,7 @@ public final class WireTransport implements Transport {
             if (next == null) {
                 return null;
             }
-            unloading = new Unloading(direct, next, wire.receive(next.from(), tag, Bulk.room(direct, next)));
+            unloading = new Unloading(direct, next, wire.receive(next.from(), tag, next.roomIn(direct)));
             unloadingByTag.put(tag, unloading);
         } else if (unloading.into() != direct) {
             throw new IllegalStateException("A message with tag " + tag + " is on its way into another buffer");

@@ -31,9 +31,9 @@ public final class Gate {
     private record Closure(int rank, long lastCall, String cause) {}
 
     private final Channel channel;
-    private final Tree tree;
+    
     private final BitSet children = new BitSet();
-    private final BitSet parent;
+    private final int parent;
     private long calls;
     private String causeOfClose = "";
     private Closure firstClosure = new Closure(-1, Long.MAX_VALUE, "");
@@ -45,9 +45,7 @@ public final class Gate {
 
     Gate(Channel channel, int fanOut) {
         this.channel = channel;
-        tree = new Tree(channel.rank(), channel.size(), fanOut);
-        tree.children().forEach(children::set);
-        parent = Channel.only(tree.parent());
+        long first = (long) channel.rank() * fanOut + 1; children.set((int) Math.min(channel.size(), first), (int) Math.min(channel.size(), first + fanOut)); parent = (channel.rank() - 1) / fanOut;
     }
 
     /** Waits until every rank is in this call, or throws a {@link TransactionException} on all that made one. */
@@ -72,11 +70,11 @@ public final class Gate {
         if (isRoot()) {
             answer = decide.applyAsLong(votes);
         } else {
-            channel.send(tree.parent(), Topics.ARRIVED, new Encoder().text(call).number(votes));
-            answer = receive(Topics.ADMITTED, parent).decoder().number();
+            channel.send(parent, Topics.ARRIVED, new Encoder().text(call).number(votes));
+            answer = receive(Topics.ADMITTED, Channel.only(parent)).decoder().number();
         }
         Encoder admission = new Encoder().number(answer);
-        tree.children().forEach(child -> channel.send(child, Topics.ADMITTED, admission));
+        children.stream().forEach(child -> channel.send(child, Topics.ADMITTED, admission));
         return answer;
     }
 
@@ -160,7 +158,7 @@ public final class Gate {
         Obstacle refusal = obstacle.settled() ? obstacle : settle(obstacle);
         // A refusal that this rank has not heard from another is its own to spread.
         tell(
-                isRoot() || !refusal.settled() ? others() : tree.neighbours(),
+                isRoot() || !refusal.settled() ? others() : neighbours(),
                 Topics.REFUSED,
                 new Encoder().text(refusal.reason()));
         return new TransactionException(refusal.reason());
@@ -206,10 +204,13 @@ public final class Gate {
         }
         // Rank 0 may be stuck, and a leaf below it has no other neighbour in the tree.
         IntStream beside = IntStream.of(0, channel.rank() - 1, (channel.rank() + 1) % channel.size());
-        return IntStream.concat(beside, tree.neighbours()).distinct();
+        return IntStream.concat(beside, neighbours()).distinct();
     }
 
-    private IntStream others() {
+    /** The parent and the children, rank 0 aside. */
+private IntStream neighbours() { return parent == 0 ? children.stream() : IntStream.concat(IntStream.of(parent), children.stream()); }
+
+private IntStream others() {
         return IntStream.range(0, channel.size()).filter(rank -> rank != channel.rank());
     }
 

@@ -8,8 +8,8 @@ import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.plan.Coverage;
 import dev.cairn.storage.internal.codec.ChunkCodec;
-import dev.cairn.storage.internal.store.CheckpointWriter.Chunk;
 import dev.cairn.storage.internal.store.CheckpointWriter.Extent;
+import dev.cairn.storage.internal.store.ChunkRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ final class Batch {
         }
     }
 
-    private final List<Slot> slots = new ArrayList<>();
+    final List<Slot> slots = new ArrayList<>();
     private final CommitPlan plan;
     private final SlabPool pool;
     private @Nullable Slab slab;
@@ -37,10 +37,6 @@ final class Batch {
     Batch(CommitPlan plan, SlabPool pool) {
         this.plan = plan;
         this.pool = pool;
-    }
-
-    List<Slot> slots() {
-        return slots;
     }
 
     boolean hasRoomFor(int row) {
@@ -109,7 +105,7 @@ final class Batch {
 
     Extent asExtent() {
         Slab cells = slab();
-        List<Chunk> chunks = new ArrayList<>(slots.size());
+        List<ChunkRecord> chunks = new ArrayList<>(slots.size());
         slots.forEach(
                 slot -> chunks.add(chunk(slot, cells, slot.offset(), slot.grid().storedBytes())));
         return new Extent(cells.slice(0, bytes), chunks);
@@ -118,7 +114,7 @@ final class Batch {
     /** Once the buffer has been taken, any thread may call this. {@code scratch} has room for the largest chunk. */
     Extent compress(Slab scratch, Slab into) {
         Slab cells = slab();
-        List<Chunk> chunks = new ArrayList<>();
+        List<ChunkRecord> chunks = new ArrayList<>();
         int at = 0;
         for (Slot slot : slots) {
             ChunkGrid grid = slot.grid();
@@ -143,8 +139,8 @@ final class Batch {
         return SlabPool.padded(ChunkCodec.bound(grid.storedBytes()));
     }
 
-    private Chunk chunk(Slot slot, Slab extent, int offset, int length) {
-        return Chunk.in(
+    private ChunkRecord chunk(Slot slot, Slab extent, int offset, int length) {
+        return ChunkRecord.in(
                 extent, plan.assigned().array(slot.row()), plan.assigned().chunk(slot.row()), offset, length);
     }
 

@@ -18,7 +18,6 @@ import dev.cairn.session.internal.exchange.PendingFragments;
 import dev.cairn.session.internal.exchange.RootRequests;
 import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.plan.Fragments;
-import dev.cairn.session.internal.report.ProgressGauge;
 import dev.cairn.session.internal.transaction.Contribution;
 import dev.cairn.storage.internal.store.CheckpointWriter;
 import java.util.ArrayList;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     private final PendingFragments toReceive;
     private final FragmentExchange exchange;
     private final Compressor compressor;
-    private final ProgressGauge progress;
+    private final LongConsumer progress;
     /** Where the fragments go that have been asked for, by assigned row. */
     private final Map<Integer, Batch.Slot> asked = new HashMap<>();
     /** The first assigned rows of the chunks that came whole from a lazy piece. */
@@ -77,7 +77,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     /** Collective. */
     void write(RootRequests root) {
         boolean compresses =
-                plan.arrays().stream().anyMatch(array -> array.description().isCompressed());
+                plan.planned().stream().anyMatch(array -> array.grid().isCompressed());
         writer.reserve(
                 plan.sumOverChunks(grid -> grid.isCompressed() ? 0 : SlabPool.padded(grid.storedBytes())),
                 compresses ? plan.sumOverChunks(grid -> grid.isCompressed() ? Batch.compressedBound(grid) : 0) : -1);
@@ -132,7 +132,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
             awaitWhileServing(() -> open.stream().anyMatch(Batch::isComplete));
             Batch complete = open.stream().filter(Batch::isComplete).findFirst().orElseThrow();
             open.remove(complete);
-            complete.slots().forEach(this::copyOwnFragments);
+            complete.slots.forEach(this::copyOwnFragments);
             handOn(complete);
         }
     }
@@ -184,7 +184,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     }
 
     private void finished(Batch batch) {
-        progress.advance(batch.length());
+        progress.accept(batch.length());
         batch.release();
     }
 

@@ -18,6 +18,7 @@ import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.storage.internal.catalog.Dimensions;
 import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.store.CheckpointWriter;
 import dev.cairn.storage.internal.store.Store;
@@ -58,13 +59,13 @@ final class Commit implements Ballot {
         Contents unplaced = source.get();
         peers.meter().enter(Phase.PLAN);
         Planner.Result planned = committer.planner.plan(unplaced, ranks);
-        CommitPlan plan = planned.plan();
+        CommitPlan plan = planned.plan(); List<StoredArray> arrays = plan.arrays();
 
         peers.meter().enter(Phase.METADATA);
         CommitMetadata metadata = new CommitMetadata(planned.contents(), peers);
         metadata.reduce(ranks);
         Encoder pieces = committer.pieceTable(planned.contents());
-        Identity begun = Identity.decode(ranks.broadcast(() -> begin(plan, metadata)));
+        Identity begun = Identity.decode(ranks.broadcast(() -> begin(arrays, metadata)));
         attempt = begun;
         CheckpointWriter joined =
                 store.join(begun, new CheckpointWriter.Context(ranks, root, peers.pool(), peers.meter()::enter));
@@ -73,8 +74,7 @@ final class Commit implements Ballot {
         peers.pool().scoped(() -> {
             new ChunkAssembler(plan, planned.contents().arrays(), joined, committer.threads, peers).write(root);
             size = joined.finish(
-                    plan.arrays(),
-                    plan.indexRanks(),
+                    arrays, plan.indexRanks(),
                     pieces.view(),
                     peers.rank() == 0 ? manifest(begun, metadata) : null);
         });
@@ -86,14 +86,10 @@ final class Commit implements Ballot {
     }
 
     /** On rank 0: the last checks, and then the attempt. */
-    private Encoder begin(CommitPlan plan, CommitMetadata metadata) {
-        dimensions = new Dimensions(plan.arrays(), metadata.groupPaths());
+    private Encoder begin(List<StoredArray> arrays, CommitMetadata metadata) {
+        dimensions = new Dimensions(arrays, metadata.groupPaths());
         metadata.checkSize();
-        committer.audit.checkCommit(
-                metadata.findings(),
-                !metadata.groupPaths().isEmpty(),
-                !metadata.tags().isEmpty(),
-                plan.arrays());
+        boolean hasObjects = !metadata.groupPaths().isEmpty(); committer.audit.checkCommit(metadata.findings(), hasObjects, !metadata.tags().isEmpty(), arrays);
         attempt = place.run().begin();
         return attempt.encode(new Encoder());
     }

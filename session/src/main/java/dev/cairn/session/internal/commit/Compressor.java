@@ -43,11 +43,11 @@ final class Compressor implements AutoCloseable {
                         || jobs.element().result().isDone())) {
             finishOldest();
         }
-        Slab scratch = pool.take(batch.slots().stream()
+        Slab scratch = pool.take(batch.slots.stream()
                 .mapToInt(slot -> slot.grid().cellBytes())
                 .max()
                 .orElse(0));
-        Slab into = pool.take(batch.slots().stream()
+        Slab into = pool.take(batch.slots.stream()
                 .mapToInt(slot -> Batch.compressedBound(slot.grid()))
                 .sum());
         bytesUnderWay += batch.length();
@@ -78,7 +78,7 @@ final class Compressor implements AutoCloseable {
             sink.accept(job.batch(), job.result().join());
         } catch (CompletionException e) {
             throw new CairnException(
-                    "Compressing " + job.batch().slots().get(0).grid().array().path() + " failed with " + e.getCause()
+                    "Compressing " + job.batch().slots.get(0).grid().array().path() + " failed with " + e.getCause()
                             + ". Zstandard unpacks its library to java.io.tmpdir, which must allow that; deflate needs none",
                     e);
         }

@@ -57,7 +57,7 @@ final class Planner {
     private CommitPlan update(CommitPlan old, Contents contents, Collectives ranks) {
         PlanUpdate update = new PlanUpdate(
                 old, contents.arrays().stream().map(Contribution::shape).toList(), ranks.rank(), ranks.size());
-        Schema schema = update.keepAllBut(old.arrays().isEmpty() ? new BitSet() : ranks.union(update.changedArrays()));
+        Schema schema = update.keepAllBut(old.planned().isEmpty() ? new BitSet() : ranks.union(update.changedArrays()));
         ranks.reduce(schema::absorb, schema::encode);
         Fragments local = update.split(ranks.broadcast(() -> schema.decide(compression)));
         ChunkAssignment assignment = ChunkAssignment.make(local, update.indexRanks()::rankOf, ranks);

@@ -83,15 +83,15 @@ public final class ChunkShapes {
         if (cells == 0) {
             return Arrays.stream(array.shape()).map(length -> 1).toArray();
         }
-        if (footprint.pieces() == 1
-                && footprint.cells() == cells
+        if (footprint.pieces == 1
+                && footprint.cells == cells
                 && cells * array.traits().type().bytes() <= CACHED_BYTES) {
             return array.shape();
         }
         ChunkShapes shapes = new ChunkShapes(array, footprint);
         if (footprint.isGrid()) {
             Choice aligned = shapes.search(Aim.ALIGNED);
-            long chunks = footprint.cells() * array.traits().type().bytes() / aligned.bytes();
+            long chunks = footprint.cells * array.traits().type().bytes() / aligned.bytes();
             if (aligned.bytes() >= GRID_MIN_BYTES || chunks <= FEW_CHUNKS) {
                 return aligned.lengths();
             }

@@ -10,33 +10,8 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** One rank's part in the plan of a commit. It holds for as long as the shapes of the pieces stay the same on every rank. */
-public final class CommitPlan {
-    public static final CommitPlan EMPTY =
-            new CommitPlan(List.of(), List.of(), new Placement[0], new Fragments(), new Fragments(), 1);
-
-    final List<Schema.Planned> planned;
-    final List<PieceShape> pieces;
-    private final List<StoredArray> arrays;
-    private final Placement[] placements;
-    private final Fragments local;
-    private final Fragments assigned;
-    private final IndexRanks indexRanks;
-
-    CommitPlan(
-            List<Schema.Planned> planned,
-            List<PieceShape> pieces,
-            Placement[] placements,
-            Fragments local,
-            Fragments assigned,
-            int ranks) {
-        this.planned = planned;
-        this.pieces = pieces;
-        this.placements = placements;
-        this.local = local;
-        this.assigned = assigned;
-        arrays = planned.stream().map(Schema.Planned::stored).toList();
-        indexRanks = new IndexRanks(planned.stream().map(Schema.Planned::range).toList(), ranks);
-    }
+public record CommitPlan(List<Schema.Planned> planned, List<PieceShape> pieces, Placement[] placements, Fragments local, Fragments assigned, int ranks) {
+public static final CommitPlan EMPTY = new CommitPlan(List.of(), List.of(), new Placement[0], new Fragments(), new Fragments(), 1);
 
     /** Whether this rank has the pieces that it had, in the same order. */
     public boolean fits(int count, IntFunction<PieceShape> now) {
@@ -46,8 +21,7 @@ public final class CommitPlan {
 
     /** Those of all ranks. An array's number is its place here. */
     public List<StoredArray> arrays() {
-        return arrays;
-    }
+        return planned.stream().map(Schema.Planned::stored).toList(); }
 
     public ChunkGrid grid(int array) {
         return planned.get(array).grid();
@@ -57,16 +31,7 @@ public final class CommitPlan {
         return placements[piece];
     }
 
-    public Fragments local() {
-        return local;
-    }
-
-    public Fragments assigned() {
-        return assigned;
-    }
-
-    public IndexRanks indexRanks() {
-        return indexRanks;
+    public IndexRanks indexRanks() { return new IndexRanks(planned.stream().map(Schema.Planned::range).toList(), ranks);
     }
 
     /** The sum of a measure over the chunks that this rank owns. */

@@ -20,8 +20,7 @@ public final class Footprint {
     /** The sum of the pieces' cross sections, in cells. */
     private final long[] sections;
 
-    private long cells;
-    private long pieces;
+    long cells; long pieces;
 
     public Footprint(int axes) {
         this(new long[axes], new long[axes], new long[axes], new long[axes], new long[axes]);
@@ -79,13 +78,7 @@ public final class Footprint {
         return b == 0 ? a : gcd(b, a % b);
     }
 
-    long cells() {
-        return cells;
-    }
-
-    long pieces() {
-        return pieces;
-    }
+    
 
     long grain(int axis) {
         return grain[axis];

@@ -38,7 +38,7 @@ public final class PlanUpdate {
         this.pieces = pieces;
         this.rank = rank;
         this.ranks = ranks;
-        moved = new int[old.pieces.size()];
+        moved = new int[old.pieces().size()];
         placements = new Placement[pieces.size()];
         old.arrays().forEach(array -> numbers.put(array.description().path(), numbers.size()));
     }
@@ -49,7 +49,7 @@ public final class PlanUpdate {
         int[] upcoming = new int[numbers.size()];
         int[] next = new int[moved.length];
         for (int piece = moved.length - 1; piece >= 0; piece--) {
-            int array = numberOf(old.pieces.get(piece));
+            int array = numberOf(old.pieces().get(piece));
             next[piece] = upcoming[array];
             upcoming[array] = piece + 1;
         }
@@ -57,7 +57,7 @@ public final class PlanUpdate {
         for (int piece = 0; piece < pieces.size(); piece++) {
             int array = numberOf(pieces.get(piece));
             int before = array < 0 ? -1 : upcoming[array] - 1;
-            if (before >= 0 && old.pieces.get(before).isSameAs(pieces.get(piece))) {
+            if (before >= 0 && old.pieces().get(before).isSameAs(pieces.get(piece))) {
                 moved[before] = piece;
                 placements[piece] = old.placement(before);
                 upcoming[array] = next[before];
@@ -78,7 +78,7 @@ public final class PlanUpdate {
         int[] renumbered = new int[numbers.size()];
         numbers.clear();
         for (int array = 0; array < renumbered.length; array++) {
-            renumbered[array] = changed.get(array) ? -1 : addArray(old.planned.get(array), IndexRanks.Range.NONE);
+            renumbered[array] = changed.get(array) ? -1 : addArray(old.planned().get(array), IndexRanks.Range.NONE);
         }
         keep(old.local(), renumbered, local);
         keep(old.assigned(), renumbered, assigned);

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** The arrays that are being planned, merged over all ranks by a reduction. It grows with the arrays, and not with their pieces. */
 public final class Schema {
     /** An array whose chunks have been chosen. If it is replicated, the lowest rank that has it writes it. */
-    record Planned(StoredArray stored, ChunkGrid grid, int firstRank, IndexRanks.Range range) {
+    public record Planned(StoredArray stored, ChunkGrid grid, int firstRank, IndexRanks.Range range) {
         static Planned decode(Decoder in) {
             StoredArray stored = StoredArray.decodeWhole(in);
             return new Planned(
                     stored,
-                    new ChunkGrid(stored.description(), stored.chunk()),
+                    ChunkGrid.of(stored.description(), stored.chunk()),
                     in.integer(),
                     IndexRanks.Range.decode(in));
         }
@@ -101,7 +101,7 @@ public final class Schema {
             long[] chunk = ChunkShapes.choose(entry.array(), entry.footprint());
             new StoredArray(entry.array().with(rules.choose(entry.array())), chunk, entry.decomposition())
                     .encodeWhole(out);
-            entry.footprint().rangeIn(new ChunkGrid(entry.array(), chunk)).encode(out.number(entry.firstRank()));
+            entry.footprint().rangeIn(ChunkGrid.of(entry.array(), chunk)).encode(out.number(entry.firstRank()));
         });
     }
 }

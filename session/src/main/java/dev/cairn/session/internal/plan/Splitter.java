@@ -74,7 +74,7 @@ public final class Splitter {
                         .computeIfAbsent(length, key -> sortRows(map, length))) {
                     along(
                             axis + 1,
-                            chunk + group.layer() * grid.gridStride(axis),
+                            chunk + group.layer() * grid.gridStrides()[axis],
                             first,
                             last,
                             cells * group.inChunk().length,
@@ -90,7 +90,7 @@ public final class Splitter {
                 int taken = (int) Math.min(length - within, placement.size()[axis] - done);
                 along(
                         axis + 1,
-                        chunk + at / length * grid.gridStride(axis),
+                        chunk + at / length * grid.gridStrides()[axis],
                         first + within * stride,
                         last + (within + taken - 1) * stride,
                         cells * taken,

@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.plan;
 
+import dev.cairn.api.internal.Search;
 import java.util.Arrays;
 
 /** Rows of ints in one array, each about one chunk of one array. Sorted, the rows of a chunk follow each other. */
@@ -38,16 +39,7 @@ public abstract class Table {
 
     /** The first row of a chunk, or else of the next one that there is. */
     public final int search(int array, long chunk) {
-        int low = 0;
-        for (int high = size; low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (compare(middle, array, chunk) < 0) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
+        return Search.first(size, row -> compare(row, array, chunk) >= 0);
     }
 
     /** The first row of a chunk, or -1. */

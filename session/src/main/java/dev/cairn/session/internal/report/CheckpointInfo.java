@@ -13,8 +13,7 @@ import java.util.UUID;
 /** A published checkpoint. Two are equal if they are the same file under the same name. */
 public record CheckpointInfo(
         Path path,
-        Identity identity,
-        Instant committedAt,
+        long sequence, UUID id, Instant committedAt,
         int rankCount,
         Map<String, String> tags,
         OptionalLong parent,
@@ -24,7 +23,7 @@ public record CheckpointInfo(
     public static CheckpointInfo of(Path path, UUID id, Summary summary, long size) {
         return new CheckpointInfo(
                 path,
-                new Identity(summary.sequence(), id),
+                summary.sequence(), id,
                 summary.committedAt(),
                 summary.rankCount(),
                 Collections.unmodifiableMap(summary.tags()),
@@ -32,15 +31,7 @@ public record CheckpointInfo(
                 size);
     }
 
-    @Override
-    public long sequence() {
-        return identity.sequence();
-    }
-
-    @Override
-    public UUID id() {
-        return identity.id();
-    }
+    public Identity identity() { return new Identity(sequence, id); }
 
     @Override
     public String toString() {

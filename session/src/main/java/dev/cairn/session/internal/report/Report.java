@@ -11,9 +11,11 @@ import java.time.Duration;
 import java.util.AbstractList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * The report of a commit or a load. A rank's figures are decoded when they are asked for, as most never are. The
@@ -100,4 +102,36 @@ public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String>
     private static double millis(Duration time) {
         return time.toNanos() / 1e6;
     }
+
+/** One rank's part of a report. */
+private record RankFigures(
+        int rank,
+        long bytesWritten,
+        long bytesRead,
+        long ioCalls,
+        long cellBytesSent,
+        long bytesReceived,
+        long messagesSent,
+        Map<Phase, Duration> times)
+        implements RankReport {
+    
+    static RankFigures decode(int rank, Decoder figures) {
+        Duration lastWait = Duration.ofNanos(figures.number());
+        Decoder in = new Decoder(figures.view());
+        long[] counters = in.numbers();
+        long[] nanos = in.numbers();
+        Map<Phase, Duration> times = new EnumMap<>(Phase.class);
+        for (Phase phase : Phase.values()) {
+            times.put(phase, Duration.ofNanos(nanos[times.size()]));
+        }
+        times.merge(Phase.WAIT, lastWait, Duration::plus);
+        return new RankFigures(
+                rank, counters[0], counters[1], counters[2], counters[3], counters[4], counters[5], times);
+    }
+
+    @Override
+    public Duration time(Phase phase) {
+        return times.getOrDefault(phase, Duration.ZERO);
+    }
+}
 }

@@ -20,16 +20,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Fills or creates objects from any HDF5 file. That is no restart: the next checkpoint does not descend from it. */
-public final class Importer {
-    private final Workplace place;
-    private final Mapper mapper;
-    private final CommitAudit commits;
-
-    public Importer(Workplace place, Mapper mapper, CommitAudit commits) {
-        this.commits = commits;
-        this.place = place;
-        this.mapper = mapper;
-    }
+public record Importer(Workplace place, Mapper mapper, CommitAudit commits) {
 
     /** Collective. */
     public List<Object> fill(String call, Path file, List<Object> managed) {
@@ -44,25 +35,15 @@ public final class Importer {
 
     private List<Object> run(String call, Path file, Wish wish) {
         List<ImportSource> opened = new ArrayList<>();
-        LoadedState claims = new LoadedState();
-        Load load = new Load(
-                place.peers(),
-                (done, readings) -> {
-                    done.audit().checkImport(claims);
-                    return List.of();
-                },
-                () -> new Restart(open(file, opened)),
-                false,
-                wish,
-                new LoadAudit(call, commits.safeguard(), false),
-                claims);
-        try {
+        LoadAudit audit = new LoadAudit(call, commits.safeguard(), false, new LoadedState());
+Load.Conclusion conclusion = (same, readings) -> { audit.checkImport(); return List.of(); };
+Load load = new Load(place.peers(), conclusion, () -> new Restart(open(file, opened)), false, wish, audit); try {
             Agreement.reach(place.peers().channel(), call, load);
             if (place.peers().rank() == 0) {
-                load.audit().report(place.warnings());
+                audit.report(place.warnings());
                 commits.imported(
-                        claims.groups(),
-                        opened.get(0).wasCheckpoint() && place.run().holdsOriginalOf(file));
+                        audit.all.groups(),
+                        opened.get(0).writers() > 0 && place.run().holdsOriginalOf(file));
                 commits.brokenOff(null);
             }
             return load.record(Objects.requireNonNull(load.restart()));

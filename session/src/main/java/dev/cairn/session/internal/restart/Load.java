@@ -1,6 +1,5 @@
 package dev.cairn.session.internal.restart;
 
-import dev.cairn.api.Checkpoint;
 import dev.cairn.api.LayoutException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Phase;
@@ -14,8 +13,6 @@ import dev.cairn.api.internal.geometry.FiniteScan;
 import dev.cairn.api.internal.geometry.Placer;
 import dev.cairn.session.internal.agreement.Ballot;
 import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.safeguard.LoadedState;
-import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.store.CellSource;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -31,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Load implements Ballot {
     /** What rank 0 makes of the ranks' meter readings, once the audit has their votes: the figures of the report. */
     interface Conclusion {
-        List<ByteBuffer> of(Load load, List<ByteBuffer> readings);
+        List<ByteBuffer> of(LoadAudit audit, List<ByteBuffer> readings);
     }
 
     private final Conclusion conclusion;
@@ -39,12 +36,12 @@ final class Load implements Ballot {
     private final Supplier<@Nullable Restart> source;
     private final boolean first;
     private final Wish wish;
-    private final LoadAudit audit;
-    private final LoadedState claims;
+    final LoadAudit audit;
+    
     private final List<Object> objects = new ArrayList<>();
     private final List<List<Restart.RowsTaken>> rows = new ArrayList<>();
     private @Nullable Restart restart;
-    private boolean wasServed;
+    
     private final List<ChunkReader> readers = new ArrayList<>();
 
     /**
@@ -52,7 +49,6 @@ final class Load implements Ballot {
      *
      * @param source collective; gives null if there is no checkpoint
      * @param first whether this load begins the restart, and so checks the whole file
-     * @param claims on rank 0, takes what all ranks have loaded
      */
     Load(
             Peers peers,
@@ -60,10 +56,9 @@ final class Load implements Ballot {
             Supplier<@Nullable Restart> source,
             boolean first,
             Wish wish,
-            LoadAudit audit,
-            LoadedState claims) {
+            LoadAudit audit) {
         this.audit = audit;
-        this.claims = claims;
+        
         this.conclusion = conclusion;
         this.peers = peers;
         this.source = source;
@@ -79,12 +74,12 @@ final class Load implements Ballot {
         if (from == null) {
             return;
         }
-        CellSource checkpoint = from.source();
+        CellSource checkpoint = from.source;
         if (first) {
             checkpoint.verifyMetadata();
         }
         peers.meter().enter(Phase.PREPARE);
-        wasServed = wish.wasServed(from);
+        audit.repeats = wish.wasServed(from);
         List<Finding> findings = new ArrayList<>();
         List<Wish.Item> items = wish.items(from, peers.collectives(), findings);
         audit.checkItems(items, findings);
@@ -106,7 +101,7 @@ final class Load implements Ballot {
         }
         if (wish instanceof Wish.Managed all) {
             rows.forEach(audit::addRows);
-            all.managed().forEach(state -> audit.addRows(from.filled().getOrDefault(state, List.of())));
+            all.managed().forEach(state -> audit.addRows(from.filled.getOrDefault(state, List.of())));
         }
         read(checkpoint, targets, first ? Scope.EVERY_CHUNK : Scope.WANTED);
         if (peers.collectives().any(!afterCheck.isEmpty())) {
@@ -123,7 +118,7 @@ final class Load implements Ballot {
     private void read(CellSource checkpoint, List<Target> targets, Scope scope) {
         ChunkReader reader = new ChunkReader(checkpoint, targets, scope, peers);
         readers.add(reader);
-        reader.read(audit.own());
+        reader.read(audit.own);
     }
 
     /** An array that was {@code @Finite} at its commit has been checked already. */
@@ -145,10 +140,10 @@ final class Load implements Ballot {
     @Override
     public Encoder decide(List<ByteBuffer> votes) {
         List<Decoder> decoders = votes.stream().map(Decoder::new).toList();
-        audit.absorb(decoders, claims);
+        audit.absorb(decoders);
         List<ByteBuffer> figures = restart == null
                 ? List.of()
-                : conclusion.of(this, decoders.stream().map(Decoder::view).toList());
+                : conclusion.of(audit, decoders.stream().map(Decoder::view).toList());
         return new Encoder().list(audit.allNotes(), Encoder::text).list(figures, Encoder::bytes);
     }
 
@@ -159,18 +154,11 @@ final class Load implements Ballot {
         return inObject ? call + " found a mistake in an object that was given to persist()" : call + " failed";
     }
 
-    /** On rank 0, for a checkpoint. */
-    void checkAgainst(Catalog catalog, Checkpoint checkpoint) {
-        audit.checkLoad(catalog, checkpoint, claims, wasServed);
-    }
-
-    LoadAudit audit() {
-        return audit;
-    }
+    
 
     /** On rank 0: whether arrays may have changed on any rank. */
     boolean hasBegunToFill() {
-        return !readers.isEmpty() && !(wasServed && audit.isIdle());
+        return !readers.isEmpty() && !audit.isIdle();
     }
 
     @Nullable
@@ -181,11 +169,9 @@ final class Load implements Ballot {
     /** After success: adds what was loaded to the restart, and returns the objects. */
     List<Object> record(Restart in) {
         for (int number = 0; number < objects.size(); number++) {
-            in.filled().put(objects.get(number), rows.get(number));
+            in.filled.put(objects.get(number), rows.get(number));
         }
-        if (wish instanceof Wish.Managed) {
-            in.noteFilledManaged();
-        }
+        in.managedFilled |= wish instanceof Wish.Managed;
         return objects;
     }
 

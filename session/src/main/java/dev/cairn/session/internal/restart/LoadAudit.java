@@ -22,13 +22,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Looks for slips in one try at a load: each rank in its own objects, and then rank 0 in what all have taken. */
 final class LoadAudit {
     private final String call;
     private final Safeguard safeguard;
     private final boolean goesBack;
-    private final LoadedState own = new LoadedState();
+    final LoadedState own = new LoadedState();
     private final Set<String> notes = new TreeSet<>();
     private final List<Finding> findings = new ArrayList<>();
     private final Map<Integer, Long> rowCells = new HashMap<>();
@@ -39,15 +40,17 @@ final class LoadAudit {
     private final Set<String> groups = new TreeSet<>();
     private boolean idle;
 
+/** On rank 0: what all ranks have loaded. */
+final LoadedState all;
+
+/** An earlier load of the restart had this very request. */
+boolean repeats;
+
     /** {@code goesBack} is false while the objects have their first values, so that a member which keeps one mixes nothing. */
-    LoadAudit(String call, Safeguard safeguard, boolean goesBack) {
+    LoadAudit(String call, Safeguard safeguard, boolean goesBack, LoadedState all) { this.all = all;
         this.call = call;
         this.safeguard = safeguard;
         this.goesBack = goesBack;
-    }
-
-    LoadedState own() {
-        return own;
     }
 
     /** Before any array changes. */
@@ -125,11 +128,11 @@ final class LoadAudit {
     }
 
     /** On rank 0: merges what {@link #encode} wrote on every rank, this one included. */
-    void absorb(List<Decoder> votes, LoadedState into) {
+    void absorb(List<Decoder> votes) {
         findings.clear();
         rowCells.clear();
         for (Decoder in : votes) {
-            into.absorb(in, groups::add);
+            all.absorb(in, groups::add);
             notes.addAll(in.list(Decoder::text));
             quietNotes.addAll(in.list(Decoder::text));
             findings.addAll(in.list(Finding::decode));
@@ -138,7 +141,7 @@ final class LoadAudit {
     }
 
     /** On rank 0, for a checkpoint: what only the sum of all ranks shows. */
-    void checkLoad(Catalog catalog, Checkpoint checkpoint, LoadedState all, boolean wasServed) {
+    void checkLoad(Catalog catalog, Checkpoint checkpoint) {
         for (String group : groups) {
             all.leftOut(group).forEach((name, sentence) -> {
                 quietNotes.add(sentence + ".");
@@ -163,8 +166,7 @@ final class LoadAudit {
                         "Persist all objects of a group before the same load, and give each its own blocks"));
             }
         });
-        idle = groups.isEmpty();
-        if (wasServed && idle) {
+        idle = repeats && groups.isEmpty(); if (idle) {
             findings.add(new Finding(
                     Slip.REPEATED_LOAD,
                     "",
@@ -177,20 +179,18 @@ final class LoadAudit {
     }
 
     /** On rank 0, for an import. Its file is never deleted, so what it leaves out is not lost. */
-    void checkImport(LoadedState all) {
+    void checkImport() {
         groups.forEach(group -> all.leftOut(group).values().forEach(sentence -> notes.add(sentence + ".")));
     }
 
-    /** On rank 0: whether it is known that no rank had an object to fill. */
+    /** On rank 0: whether it is known that the load repeats an earlier one, and no rank had an object to fill. */
     boolean isIdle() {
         return idle;
     }
 
     /** On rank 0: all that the report says. */
     Set<String> allNotes() {
-        Set<String> all = new TreeSet<>(notes);
-        all.addAll(quietNotes);
-        return all;
+        return new TreeSet<>(Stream.concat(notes.stream(), quietNotes.stream()).toList());
     }
 
     /** On rank 0, once the load has succeeded. */

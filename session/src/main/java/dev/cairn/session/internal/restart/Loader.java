@@ -84,7 +84,7 @@ public final class Loader {
                 ? null
                 : new Loaded(
                         loaded.report(),
-                        checkpoint.restart().created().computeIfAbsent(type, key -> loaded.objects()),
+                        checkpoint.restart().created.computeIfAbsent(type, key -> loaded.objects()),
                         loaded.wentBack());
     }
 
@@ -98,8 +98,7 @@ public final class Loader {
             goesBack = true;
             commits.refilling(wish instanceof Wish.Managed);
         }
-        Load load = new Load(
-                place.peers(), conclusion(() -> current), current::restart, false, wish, audit(call), commits.claims());
+        Load load = attempt(call, () -> current, current::restart, false, wish, commits.claims());
         return conclude(load, current, reach(call, load), List.of(), anew);
     }
 
@@ -109,8 +108,7 @@ public final class Loader {
         goesBack = hasPast;
         while (true) {
             LoadedState claims = new LoadedState();
-            Load load = new Load(
-                    place.peers(), conclusion(candidates::opened), candidates::next, true, wish, audit(call), claims);
+            Load load = attempt(call, candidates::opened, candidates::next, true, wish, claims);
             Decoder verdict;
             try {
                 verdict = reach(call, load);
@@ -149,16 +147,11 @@ public final class Loader {
                 + damage.stream().limit(NAMED_FILES).map(each -> "\n" + each).collect(Collectors.joining()));
     }
 
-    private Load.Conclusion conclusion(Supplier<OpenCheckpoint> from) {
-        return (load, readings) -> {
-            load.checkAgainst(from.get().catalog(), from.get().info());
-            return place.conclude("load", from.get().info().sequence(), readings);
-        };
-    }
-
-    private LoadAudit audit(String call) {
-        return new LoadAudit(call, commits.safeguard(), goesBack);
-    }
+    private Load attempt(String call, Supplier<OpenCheckpoint> from, Supplier<@Nullable Restart> source, boolean first, Wish wish, LoadedState claims) {
+Load.Conclusion conclusion = (audit, readings) -> { audit.checkLoad(from.get().catalog(), from.get().info());
+return place.conclude("load", from.get().info().sequence(), readings); };
+LoadAudit audit = new LoadAudit(call, commits.safeguard(), goesBack, claims);
+return new Load(place.peers(), conclusion, source, first, wish, audit); }
 
     private Decoder reach(String call, Load load) {
         try {
@@ -180,7 +173,7 @@ public final class Loader {
         commitsAtLastLoad = commits.commits();
         commits.brokenOff(null);
         if (place.peers().rank() == 0) {
-            load.audit().report(place.warnings());
+            load.audit.report(place.warnings());
         }
         List<String> notes = Stream.concat(damage.stream(), verdict.list(Decoder::text).stream())
                 .toList();
@@ -190,7 +183,7 @@ public final class Loader {
 
     /** Whether a load of the present restart has filled an object. */
     public boolean hasFilled(Object state) {
-        return checkpoint != null && checkpoint.restart().filled().containsKey(state);
+        return checkpoint != null && checkpoint.restart().filled.containsKey(state);
     }
 
     /** After a transaction that did not commit, the objects have moved on, so the next load fills them again. Local. */
@@ -209,7 +202,7 @@ public final class Loader {
 
     public void endRestart() {
         if (checkpoint != null) {
-            checkpoint.restart().source().close();
+            checkpoint.restart().source.close();
             checkpoint = null;
         }
     }

@@ -61,7 +61,7 @@ final class PieceDealer {
     /** Collective. */
     static List<PieceRecord> deal(Predicate<String> groups, CellSource source, Collectives collectives) {
         List<Card> cards = new ArrayList<>();
-        for (int shard : source.ownShards()) {
+        for (int shard : source.shardsOf(collectives.rank(), collectives.size())) {
             int serial = 0;
             for (PieceRecord piece : source.pieces(shard)) {
                 if (groups.test(piece.group())) {
@@ -72,7 +72,7 @@ final class PieceDealer {
                 }
             }
         }
-        if (!source.hasSameRanks()) {
+        if (source.writers() != collectives.size()) {
             cards = cut(sort(cards, collectives), collectives);
         }
         return cards.stream().map(Card::piece).toList();

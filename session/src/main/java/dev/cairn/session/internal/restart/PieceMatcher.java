@@ -72,7 +72,7 @@ final class PieceMatcher {
 
     private Map<String, List<Stored>> spreadStored() {
         Mail mail = new Mail();
-        for (int shard : source.ownShards()) {
+        for (int shard : source.shardsOf(collectives.rank(), collectives.size())) {
             for (PieceRecord piece : source.pieces(shard)) {
                 if (!piece.values().isEmpty()
                         || piece.hasRows()
@@ -102,7 +102,7 @@ final class PieceMatcher {
         Mail wishes = new Mail();
         for (int number = 0; number < outlines.size(); number++) {
             Outline outline = outlines.get(number);
-            if (outline.needsPiece() && (!outline.blocks().isEmpty() || source.hasSameRanks())) {
+            if (outline.needsPiece() && (!outline.blocks().isEmpty() || source.writers() == collectives.size())) {
                 String key = key(outline.group(), outline.blocks(), collectives.rank());
                 wishes.to(homeOf(key))
                         .text(key)
@@ -117,7 +117,7 @@ final class PieceMatcher {
             int number = in.integer();
             List<Stored> candidates = stored.getOrDefault(key, List.of());
             Stored found = in.flag() && candidates.size() == 1 ? candidates.get(0) : null;
-            if (found == null && source.hasSameRanks()) {
+            if (found == null && source.writers() == collectives.size()) {
                 // Pieces that only their order tells apart go back to their own rank, in that order.
                 Deque<Stored> own = byWriter.computeIfAbsent(
                                 key,

@@ -26,7 +26,7 @@ public final class Readers {
         try {
             file = store.open(path);
         } catch (DamagedCheckpointException damage) {
-            if (store.wasCheckpoint(path)) {
+            if (store.remainsOf(path).wasCheckpoint()) {
                 throw damage;
             }
             ForeignFile foreign;

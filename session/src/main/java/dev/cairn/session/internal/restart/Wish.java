@@ -28,11 +28,11 @@ interface Wish {
         @Override
         public List<Item> items(Restart restart, Collectives collectives, List<Finding> findings) {
             List<Object> objects = managed.stream()
-                    .filter(state -> !restart.filled().containsKey(state))
+                    .filter(state -> !restart.filled.containsKey(state))
                     .toList();
             List<Outline> outlines = objects.stream().map(mapper::outline).toList();
-            List<Match> matches = PieceMatcher.match(outlines, restart.source(), collectives);
-            CellSource source = restart.source();
+            List<Match> matches = PieceMatcher.match(outlines, restart.source, collectives);
+            CellSource source = restart.source;
             return IntStream.range(0, objects.size())
                     .mapToObj(number -> {
                         String group = outlines.get(number).group();
@@ -44,7 +44,7 @@ interface Wish {
 
         @Override
         public boolean wasServed(Restart restart) {
-            return restart.hasFilledManaged();
+            return restart.managedFilled;
         }
     }
 
@@ -59,18 +59,18 @@ interface Wish {
             if (!collectives.any(!wasServed(restart))) {
                 return List.of();
             }
-            restart.created().remove(type);
-            CellSource source = restart.source();
+            restart.created.remove(type);
+            CellSource source = restart.source;
             Predicate<String> dealt = mapper.groupsOf(type).and(source.groupPaths()::contains);
             findings.addAll(replace.apply(dealt));
-            return PieceDealer.deal(dealt, restart.source(), collectives).stream()
+            return PieceDealer.deal(dealt, restart.source, collectives).stream()
                     .map(piece -> new Item(piece.group(), mapper.create(type, source.group(piece.group()), piece)))
                     .toList();
         }
 
         @Override
         public boolean wasServed(Restart restart) {
-            return restart.created().containsKey(type);
+            return restart.created.containsKey(type);
         }
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * One rank's part in {@code checkpointDue()}: every rank votes with its signals, and rank 0 decides.
  *
  * <p>Each commit calls {@link #started()}, and then {@link #committed} or {@link #failed()} before the next one starts.
- * Those three are local and thread-safe; the rest is for the session's thread.
+ * The last two are thread-safe; the rest is for the session's thread.
  */
 public final class Scheduler implements AutoCloseable {
     public static final String CALL = "checkpointDue()";
@@ -34,6 +34,9 @@ public final class Scheduler implements AutoCloseable {
     private final SignalInbox checkpointSignals;
 
     private volatile boolean stopSignalled;
+    private boolean saidStop;
+    private boolean stopServed;
+    private long callsSinceCommit;
 
     private final List<TriggerFile> files = new ArrayList<>();
     private final List<Runnable> subscriptions = new ArrayList<>();
@@ -118,8 +121,13 @@ public final class Scheduler implements AutoCloseable {
         if ((verdict & bit(Due.CHECKPOINT)) != 0) {
             checkpointSignals.agreed();
         }
-        return ANSWERS.get((int) (verdict >> ANSWERS.size()));
-    }
+        Due answer = ANSWERS.get((int) (verdict >> ANSWERS.size()));
+saidStop |= answer.stop(); callsSinceCommit++; return answer; }
+
+public boolean hasSaidStop() { return saidStop; }
+
+/** A program that commits and only then asks has nothing left to save. */
+public boolean isStopIgnored() { return saidStop && !stopServed && callsSinceCommit > 1; }
 
     /** The votes, with the answer in the bits above them. */
     private long decide(long votes) {
@@ -136,7 +144,7 @@ public final class Scheduler implements AutoCloseable {
     }
 
     /** A commit is about to read the state, and so serves the requests made until now. */
-    public void started() {
+    public void started() { stopServed = saidStop; callsSinceCommit = 0;
         timetable.started();
     }
 

@@ -21,13 +21,10 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** The writes and tags between a begin and its commit or rollback. */
-public final class Transaction {
+public record Transaction(List<Contribution> writes, Map<String, String> tags, List<Finding> findings) {
     private static final int COPY_STEP = 8192;
 
-    private final List<Contribution> writes = new ArrayList<>();
-    private final Map<String, String> tags = new TreeMap<>();
-
-    private final List<Finding> findings = new ArrayList<>();
+    public Transaction() { this(new ArrayList<>(), new TreeMap<>(), new ArrayList<>()); }
 
     /** A load has taken the objects back to an earlier time than that of the arrays which were copied so far. */
     public void wentBack() {
@@ -41,17 +38,7 @@ public final class Transaction {
                         "Roll back before the load")));
     }
 
-    List<Finding> findings() {
-        return findings;
-    }
-
-    public List<Contribution> writes() {
-        return writes;
-    }
-
-    public Map<String, String> tags() {
-        return tags;
-    }
+    
 
     public void tag(String key, String value) {
         tags.put(Names.segment(key, "The tag"), Names.text(value, Limits.VALUE_BYTES, "The value of the tag " + key));

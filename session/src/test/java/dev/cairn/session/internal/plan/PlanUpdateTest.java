@@ -113,7 +113,7 @@ class PlanUpdateTest {
                     .mapToLong(axis -> 1 + random.nextLong(shape[axis] - offset[axis]))
                     .toArray();
             Block block = Block.of(shape, offset, size).withGhosts(1);
-            ChunkGrid grid = new ChunkGrid(
+            ChunkGrid grid = ChunkGrid.of(
                     new ArrayDescription("/a", DOUBLES, shape),
                     LongStream.of(shape)
                             .map(length -> 1 + random.nextLong(length))

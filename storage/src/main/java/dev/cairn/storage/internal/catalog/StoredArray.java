@@ -6,6 +6,7 @@ import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -28,27 +29,14 @@ public record StoredArray(
 
     /** Whether HDF5 sees one plain run of cells, with no index. */
     public boolean isContiguous() {
-        return isEmpty()
-                || (!description.traits().sparse()
+        return Strided.product(description.shape()) == 0 || (!description.traits().sparse()
                         && !description.isCompressed()
                         && Arrays.equals(chunk, description.shape()));
     }
 
-    boolean isEmpty() {
-        for (long length : description.shape()) {
-            if (length == 0) {
-                return true;
-            }
-        }
-        return false;
-    }
+    
 
-    /** The bytes after the cells of each chunk, which HDF5 does not see. */
-    public int maskBytes() {
-        return description.traits().sparse()
-                ? Math.toIntExact((Arrays.stream(chunk).reduce(1, Math::multiplyExact) + 7) / 8)
-                : 0;
-    }
+    
 
     public StoredArray with(Compression compression) {
         return new StoredArray(description.with(compression), chunk, decomposition);

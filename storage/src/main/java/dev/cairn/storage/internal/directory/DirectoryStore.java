@@ -195,10 +195,7 @@ public final class DirectoryStore implements Store {
         return CheckpointFile.open(storage, checkpoint);
     }
 
-    @Override
-    public boolean wasCheckpoint(Path checkpoint) {
-        return CheckpointFile.hasMagic(storage, checkpoint);
-    }
+    
 
     @Override
     public Remains remainsOf(Path checkpoint) {

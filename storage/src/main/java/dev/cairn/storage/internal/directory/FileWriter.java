@@ -9,7 +9,7 @@ import dev.cairn.api.internal.Slab;
 import dev.cairn.storage.internal.catalog.IndexRanks;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.format.Alignment;
-import dev.cairn.storage.internal.format.ChunkRecord;
+import dev.cairn.storage.internal.store.ChunkRecord;
 import dev.cairn.storage.internal.format.FileFinisher;
 import dev.cairn.storage.internal.format.Header;
 import dev.cairn.storage.internal.format.ShardWriter;
@@ -42,7 +42,7 @@ final class FileWriter implements CheckpointWriter {
     private final Context context;
     private final RankGroup ranks;
     private final List<ChunkRecord> written = new ArrayList<>();
-    private final List<Chunk> gathered = new ArrayList<>();
+    private final List<ChunkRecord> gathered = new ArrayList<>();
     private @Nullable Slab buffer;
     private int gatheredBytes;
     private long bufferBytes;
@@ -90,14 +90,7 @@ final class FileWriter implements CheckpointWriter {
     }
 
     private void writeAt(long address, Extent extent) {
-        for (Chunk chunk : extent.chunks()) {
-            written.add(new ChunkRecord(
-                    chunk.array(),
-                    chunk.number(),
-                    Math.addExact(address, chunk.offset()),
-                    chunk.length(),
-                    chunk.checksum()));
-        }
+        for (ChunkRecord chunk : extent.chunks()) { written.add(chunk.movedBy(address)); }
         context.phases().accept(Phase.WRITE);
         file.write(extent.bytes(), address);
         unsyncedBytes += extent.bytes().remaining();
@@ -118,10 +111,7 @@ final class FileWriter implements CheckpointWriter {
             buffer = context.pool().take((int) Math.max(bufferBytes, bytes));
         }
         buffer.slice(gatheredBytes, bytes).put(extent.bytes().duplicate());
-        for (Chunk chunk : extent.chunks()) {
-            gathered.add(new Chunk(
-                    chunk.array(), chunk.number(), gatheredBytes + chunk.offset(), chunk.length(), chunk.checksum()));
-        }
+        extent.chunks().forEach(chunk -> gathered.add(chunk.movedBy(gatheredBytes)));
         gatheredBytes += bytes;
     }
 

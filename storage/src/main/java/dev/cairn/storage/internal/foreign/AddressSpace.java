@@ -23,7 +23,7 @@ final class AddressSpace {
     private final OpenFile file;
     private final long base;
     private final long end;
-    private final Cursor.Widths widths;
+    final Cursor.Widths widths;
     private final Map<Key, Object> cache = new LinkedHashMap<>(16, 0.75f, true);
     private long cached;
     private long spent;
@@ -35,10 +35,6 @@ final class AddressSpace {
         this.base = base;
         this.end = end;
         this.widths = widths;
-    }
-
-    Cursor.Widths widths() {
-        return widths;
     }
 
     /** Runs one call of the user's, with a fresh allowance for {@link #spend}. */

@@ -2,8 +2,6 @@ package dev.cairn.storage.internal.foreign;
 
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Value;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -79,18 +77,7 @@ final class CairnForms {
         return new Value.Struct(members);
     }
 
-    static Value.Scalar scalar(Value.Numbers numbers, int index) {
-        ByteBuffer bytes = ByteBuffer.wrap(numbers.bytes()).order(ByteOrder.LITTLE_ENDIAN);
-        int at = index * numbers.type().bytes();
-        long bits = switch (numbers.type()) {
-            case BOOLEAN, BYTE -> bytes.get(at);
-            case SHORT -> bytes.getShort(at);
-            case CHAR -> bytes.getChar(at);
-            case INT, FLOAT -> bytes.getInt(at);
-            case LONG, DOUBLE -> bytes.getLong(at);
-        };
-        return new Value.Scalar(numbers.type(), bits);
-    }
+    
 
     private static boolean areNumerals(List<String> names) {
         return IntStream.range(0, names.size()).allMatch(i -> names.get(i).equals(Integer.toString(i)));
@@ -113,8 +100,8 @@ final class CairnForms {
     private static @Nullable List<Value> merge(Value.Numbers forms, List<Value> groups) {
         List<Iterator<Value>> sources = groups.stream().map(CairnForms::itemsOf).toList();
         List<Value> items = new ArrayList<>();
-        for (int i = 0; i < forms.count(); i++) {
-            int form = (int) scalar(forms, i).bits();
+        for (Value each : forms.items()) {
+            int form = (int) ((Value.Scalar) each).bits();
             if (form < 0 || form >= sources.size() || !sources.get(form).hasNext()) {
                 return null;
             }
@@ -125,8 +112,7 @@ final class CairnForms {
 
     private static Iterator<Value> itemsOf(Value group) {
         if (group instanceof Value.Numbers numbers) {
-            return IntStream.range(0, numbers.count())
-                    .<Value>mapToObj(i -> scalar(numbers, i))
+            return numbers.items()
                     .iterator();
         }
         if (group instanceof Value.Dictionary map) {

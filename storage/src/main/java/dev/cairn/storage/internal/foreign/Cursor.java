@@ -14,7 +14,7 @@ final class Cursor {
     private final byte[] bytes;
     private final int start;
     private final int end;
-    private final Widths widths;
+    final Widths widths;
     private int at;
 
     Cursor(byte[] bytes, Widths widths) {
@@ -36,10 +36,6 @@ final class Cursor {
 
     static int log2(long value) {
         return Long.SIZE - 1 - Long.numberOfLeadingZeros(value | 1);
-    }
-
-    Widths widths() {
-        return widths;
     }
 
     int position() {

@@ -84,7 +84,7 @@ record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
         int kind = in.u8();
         int settingsBytes = switch (kind) {
             case SINGLE_CHUNK ->
-                (flags & SINGLE_CHUNK_FILTERED) != 0 ? source.widths().length() + 4 : 0;
+                (flags & SINGLE_CHUNK_FILTERED) != 0 ? source.widths.length() + 4 : 0;
             case IMPLICIT -> 0;
             case FIXED_ARRAY -> 1;
             case EXTENSIBLE_ARRAY -> 5;

@@ -25,7 +25,7 @@ record Dataspace(long[] shape, long[] largest, boolean isNull) {
         Arrays.setAll(shape, axis -> in.length());
         long[] largest = shape.clone();
         for (int axis = 0; canGrow && axis < axes; axis++) {
-            largest[axis] = in.countOrUndefined(in.widths().length());
+            largest[axis] = in.countOrUndefined(in.widths.length());
             Refusal.damagedUnless(
                     largest[axis] == Cursor.UNDEFINED || largest[axis] >= shape[axis],
                     "an axis is longer than its maximum");

@@ -24,8 +24,8 @@ final class ExtensibleArray {
 
     ExtensibleArray(AddressSpace source, long address) {
         this.source = source;
-        addressBytes = source.widths().address();
-        long statistics = 6L * source.widths().length();
+        addressBytes = source.widths.address();
+        long statistics = 6L * source.widths.length();
         Cursor in = source.sealed("EAHD", address, 12 + statistics + addressBytes);
         in.version(0, 0, "chunk index");
         entryBytes = in.skip(1).u8();

@@ -9,7 +9,7 @@ final class FixedArray {
 
     /** The entry, or null if its page was never written. */
     static @Nullable Cursor entry(AddressSpace source, long address, long index) {
-        Cursor.Widths widths = source.widths();
+        Cursor.Widths widths = source.widths;
         Cursor header = source.sealed("FAHD", address, 8 + widths.length() + widths.address());
         header.version(0, 0, "chunk index");
         int entryBytes = header.skip(1).u8();

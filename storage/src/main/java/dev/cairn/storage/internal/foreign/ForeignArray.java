@@ -49,12 +49,12 @@ public final class ForeignArray {
 
     /** The shape of a tile: at most 4 MiB as {@link #type}, about 1 MiB if the chunks allow, and with no length of 0. */
     public long[] tile() {
-        return tiling.grid().chunk().clone();
+        return tiling.grid.chunk().clone();
     }
 
     /** The array with plain traits, whose chunks are the tiles. */
     public ChunkGrid grid() {
-        return tiling.grid();
+        return tiling.grid;
     }
 
     /** The place of a tile, given by its row-major number, in the order that is cheapest to read. */
@@ -96,7 +96,7 @@ public final class ForeignArray {
         long[] origin = tiling.origin(tile);
         ByteBuffer cells = into.slice(0, into.limit()).order(ByteOrder.LITTLE_ENDIAN);
         source.call(path, () -> {
-            int[] size = tiling.grid().inside(tile).size();
+            int[] size = tiling.grid.inside(tile).size();
             if ((long) Strided.product(size, 0) * type().bytes() < cells.limit()) {
                 repeat(new byte[1], cells, 0, cells.limit());
             }
@@ -131,7 +131,7 @@ public final class ForeignArray {
             size[axis] = (int) Math.min(chunkShape[axis] - chunkOffset[axis], tileSize[axis] - tileOffset[axis]);
         }
         Strided inChunk = Strided.boxAt(chunkOffset, chunkShape);
-        Strided inTile = Strided.boxAt(tileOffset, tiling.grid().chunk());
+        Strided inTile = Strided.boxAt(tileOffset, tiling.grid.chunk());
         inChunk.forEachRun(inTile, size, copier(cell, isBetterHeld(size, inChunk.runAxis(inTile, size)), cells));
     }
 

@@ -68,9 +68,9 @@ public final class ForeignFile implements AutoCloseable {
     /** Every other path, sorted, with the reason and a remedy. {@link #array} throws the same for it or a path below. */
     public Map<String, String> unreadable() {
         Map<String, String> reasons = new TreeMap<>();
-        hierarchy.paths().forEach((path, item) -> {
+        hierarchy.paths.forEach((path, item) -> {
             if (item.refusal() != null) {
-                reasons.put(path, item.refusal().reason());
+                reasons.put(path, item.refusal().reason);
             }
         });
         return Collections.unmodifiableMap(reasons);
@@ -141,7 +141,7 @@ public final class ForeignFile implements AutoCloseable {
                 try {
                     values.put(name, Refusal.checking(() -> ValueReader.read(source, attribute)));
                 } catch (Refusal refusal) {
-                    unreadable.put(name, refusal.reason());
+                    unreadable.put(name, refusal.reason);
                 }
             });
             return Collections.unmodifiableMap(values);
@@ -149,7 +149,7 @@ public final class ForeignFile implements AutoCloseable {
     }
 
     private List<String> paths(Predicate<GroupHierarchy.Item> wanted) {
-        return hierarchy.paths().entrySet().stream()
+        return hierarchy.paths.entrySet().stream()
                 .filter(entry -> wanted.test(entry.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();

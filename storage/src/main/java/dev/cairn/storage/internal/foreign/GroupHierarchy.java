@@ -45,7 +45,8 @@ final class GroupHierarchy {
     private final long rootAddress;
     private final Map<Long, Item> objects = new HashMap<>();
     private final Map<Long, String> names = new HashMap<>();
-    private final SortedMap<String, Item> paths = new TreeMap<>();
+    /** Without the root. */
+    final SortedMap<String, Item> paths = new TreeMap<>();
     private final Deque<Visit> firstVisits = new ArrayDeque<>();
     private final Deque<Visit> repeatedVisits = new ArrayDeque<>();
     private int softLinks;
@@ -54,11 +55,6 @@ final class GroupHierarchy {
         this.source = source;
         this.rootAddress = rootAddress;
         walk();
-    }
-
-    /** Without the root. */
-    SortedMap<String, Item> paths() {
-        return paths;
     }
 
     /** The name of the first hard link to an object, or "" if there is none. */

@@ -71,12 +71,12 @@ final class GroupLinks {
         long tree = table.address();
         Cursor heap = source.atMost(table.address(), 32).expect("HEAP").skip(4);
         long size = heap.length();
-        Cursor names = source.at(heap.skip(source.widths().length()).address(), size);
+        Cursor names = source.at(heap.skip(source.widths.length()).address(), size);
         addNode(tree, 1 << Byte.SIZE, names, new HashSet<>());
     }
 
     private void addNode(long address, int parentLevel, Cursor names, Set<Long> seen) {
-        Cursor.Widths widths = source.widths();
+        Cursor.Widths widths = source.widths;
         Cursor head = source.at(address, 8).expect("TREE");
         int type = head.u8();
         int level = head.u8();
@@ -96,7 +96,7 @@ final class GroupLinks {
     private void addSymbols(long address, Cursor names) {
         long count = source.at(address, 8).expect("SNOD").skip(2).u16();
         Cursor in = source.at(
-                address + 8, count * (source.widths().length() + source.widths().address() + 24));
+                address + 8, count * (source.widths.length() + source.widths.address() + 24));
         while (in.remaining() > 0) {
             String name = names.copy().skip(in.length()).name();
             long header = in.address();

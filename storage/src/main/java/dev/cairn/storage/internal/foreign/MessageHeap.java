@@ -27,7 +27,7 @@ final class MessageHeap {
 
     MessageHeap(AddressSpace source, long address) {
         this.source = source;
-        Cursor.Widths widths = source.widths();
+        Cursor.Widths widths = source.widths;
         if (source.at(address, 9).expect("FRHP").skip(3).u16() != 0) {
             throw Refusal.unsupported(
                     "its links are compressed; unless it is damaged, rewrite it with h5repack IN OUT");
@@ -81,7 +81,7 @@ final class MessageHeap {
             Refusal.damagedUnless(row < rows, "an object lies outside its fractal heap");
             blockBytes = firstBlockBytes << Math.max(0, row - 1);
             offset -= row == 0 ? 0 : firstRowBytes << (row - 1);
-            long entryBytes = source.widths().address();
+            long entryBytes = source.widths.address();
             Cursor table = source.body("FHIB", address, prefixBytes(), entryBytes * rows * width);
             address = table.skip(entryBytes * ((long) row * width + offset / blockBytes))
                     .address();
@@ -94,7 +94,7 @@ final class MessageHeap {
     private Cursor block(long address, long length) {
         byte[] bytes = source.cached("FHDB", address, length, byte[].class, () -> {
             byte[] block = source.bytes(address, length);
-            Cursor in = new Cursor(block, source.widths());
+            Cursor in = new Cursor(block, source.widths);
             in.copy().expect("FHDB");
             if (hasChecksums) {
                 long stored = in.skip(prefixBytes()).u32();
@@ -103,15 +103,15 @@ final class MessageHeap {
             }
             return block;
         });
-        return new Cursor(bytes, source.widths());
+        return new Cursor(bytes, source.widths);
     }
 
     private int prefixBytes() {
-        return 5 + source.widths().address() + offsetBytes;
+        return 5 + source.widths.address() + offsetBytes;
     }
 
     private Cursor huge(Cursor id) {
-        int placeBytes = source.widths().address() + source.widths().length();
+        int placeBytes = source.widths.address() + source.widths.length();
         Cursor place = id;
         if (idBytes - 1 < placeBytes) {
             long number = id.count(Math.min(idBytes - 1, Long.BYTES));

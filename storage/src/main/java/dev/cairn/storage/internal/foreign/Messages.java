@@ -114,7 +114,7 @@ final class Messages {
             throw inSharedTable();
         }
         long address =
-                reference.skip(version == 1 ? 6 + source.widths().length() : 0).address();
+                reference.skip(version == 1 ? 6 + source.widths.length() : 0).address();
         return new Messages(source, address)
                 .messages.stream()
                         .filter(message -> message.type() == type && (message.flags() & SHARED) == 0)

@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.foreign;
 
+import dev.cairn.api.internal.Search;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -30,17 +31,7 @@ final class OldChunkTree implements ChunkIndex {
         Arrays.setAll(wanted, axis -> cell[axis] * chunk[axis]);
         Node node = node(root);
         while (true) {
-            int low = 0;
-            int high = node.children().length;
-            while (low < high) {
-                int middle = (low + high) >>> 1;
-                if (compare(node.keys(), middle, wanted, 0) <= 0) {
-                    low = middle + 1;
-                } else {
-                    high = middle;
-                }
-            }
-            if (low == 0) {
+            long[] keys = node.keys(); int low = Search.first(node.children().length, key -> compare(keys, key, wanted, 0) > 0); if (low == 0) {
                 return null;
             }
             Chunk child = node.children()[low - 1];
@@ -62,12 +53,12 @@ final class OldChunkTree implements ChunkIndex {
     private Node node(long address) {
         Cursor head = new Cursor(
                 source.cached("TREE", address, HEAD_BYTES, byte[].class, () -> source.bytes(address, HEAD_BYTES)),
-                source.widths());
+                source.widths);
         Refusal.damagedUnless(head.expect("TREE").u8() == 1, "its chunk index is another kind of B-tree");
         int level = head.u8();
         int count = head.u16();
-        long start = address + HEAD_BYTES + 2L * source.widths().address();
-        long length = count * (16 + 8L * axes + source.widths().address());
+        long start = address + HEAD_BYTES + 2L * source.widths.address();
+        long length = count * (16 + 8L * axes + source.widths.address());
         return source.cached(kind, start, length, Node.class, () -> parse(source.at(start, length), level, count));
     }
 

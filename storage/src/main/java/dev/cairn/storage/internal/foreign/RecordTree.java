@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.foreign;
 
+import dev.cairn.api.internal.Search;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -27,7 +28,7 @@ final class RecordTree {
     RecordTree(AddressSpace source, long address, int type) {
         this.source = source;
         this.type = type;
-        Cursor.Widths widths = source.widths();
+        Cursor.Widths widths = source.widths;
         Cursor in = typed(source.sealed("BTHD", address, 18 + widths.address() + widths.length()));
         long room = in.u32() - PREFIX - AddressSpace.CHECKSUM_BYTES;
         recordBytes = in.u16();
@@ -72,18 +73,9 @@ final class RecordTree {
         Node node = root;
         while (true) {
             Cursor body = read(node);
-            int low = 0;
-            int high = (int) node.count();
-            while (low < high) {
-                int middle = (low + high) >>> 1;
-                int sign = order.applyAsInt(record(body, middle));
-                if (sign == 0) {
-                    return record(body, middle);
-                }
-                low = sign < 0 ? middle + 1 : low;
-                high = sign < 0 ? high : middle;
-            }
-            if (node.depth() == 0) {
+            int low = Search.first((int) node.count(), i -> order.applyAsInt(record(body, i)) >= 0);
+if (low < node.count() && order.applyAsInt(record(body, low)) == 0) { return record(body, low); }
+if (node.depth() == 0) {
                 return null;
             }
             node = child(node, body, low);

@@ -16,7 +16,7 @@ final class Refusal extends RuntimeException {
     /** Makes what users catch, from its message. */
     private final transient Function<String, RuntimeException> kind;
 
-    private final String reason;
+    final String reason;
 
     private Refusal(Function<String, RuntimeException> kind, String reason) {
         super(reason, null, false, false);
@@ -68,10 +68,6 @@ final class Refusal extends RuntimeException {
                     ? e
                     : new StorageException(Names.quote(object) + ": " + e.getMessage(), e.getCause());
         }
-    }
-
-    String reason() {
-        return reason;
     }
 
     /** The same refusal, for a path that leads through the refused object. */

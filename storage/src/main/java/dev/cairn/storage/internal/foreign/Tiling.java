@@ -16,7 +16,8 @@ final class Tiling {
     private final long[] chunk;
     private final int elementBytes;
     private final long[] tile;
-    private final ChunkGrid grid;
+    /** Its chunks are the tiles. */
+    final ChunkGrid grid;
     private final boolean splitsChunks;
 
     Tiling(ArrayDescription array, long[] chunk) {
@@ -35,12 +36,7 @@ final class Tiling {
         for (int axis = shape.length - 1; !splitsChunks && axis >= 0; axis--) {
             tile[axis] = Math.max(1, Math.min(shape[axis], tile[axis] * Math.max(1, BEST_BYTES / bytes())));
         }
-        grid = new ChunkGrid(array, tile);
-    }
-
-    /** Its chunks are the tiles. */
-    ChunkGrid grid() {
-        return grid;
+        grid = ChunkGrid.of(array, tile);
     }
 
     long bytes() {

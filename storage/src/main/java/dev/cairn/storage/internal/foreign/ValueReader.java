@@ -58,7 +58,7 @@ final class ValueReader {
 
     private Value element(StoredType type, Cursor in, int depth) {
         if (type instanceof NumberType number) {
-            return CairnForms.scalar(numbers(number, 1, in), 0);
+            return numbers(number, 1, in).items().get(0);
         }
         if (type instanceof StoredType.FixedText fixed) {
             return text(in, fixed.padding());

@@ -53,7 +53,7 @@ public final class CheckpointFile implements StoredCheckpoint {
                     : null;
             Long parent =
                     ancestors == null ? unlessDamaged(() -> Header.read(file).parent()) : null;
-            return new Store.Remains(header.id(), ancestors, parent == null ? 0 : parent);
+            return new Store.Remains(Header.hasMagic(file), header.id(), ancestors, parent == null ? 0 : parent);
         }
     }
 
@@ -65,12 +65,7 @@ public final class CheckpointFile implements StoredCheckpoint {
         }
     }
 
-    /** Whether a file begins as a checkpoint, sound or not. */
-    public static boolean hasMagic(Storage storage, Path path) {
-        try (OpenFile file = OpenFile.toRead(storage, path)) {
-            return Header.hasMagic(file);
-        }
-    }
+    
 
     @Override
     public Path path() {
@@ -121,9 +116,7 @@ public final class CheckpointFile implements StoredCheckpoint {
         read(header.structures(), "its HDF5 metadata");
     }
 
-    void verifyIndex(Shard shard) {
-        read(shard.index(), "an HDF5 chunk index");
-    }
+    
 
     /** The caller must {@link #check} what this reads. */
     void readChunks(ByteBuffer into, long address) {
@@ -132,7 +125,7 @@ public final class CheckpointFile implements StoredCheckpoint {
         }
     }
 
-    private ByteBuffer read(Section section, String what) {
+    ByteBuffer read(Section section, String what) {
         if (section.address() < 0
                 || section.length() < 0
                 || section.length() > header.fileLength() - section.address()) {

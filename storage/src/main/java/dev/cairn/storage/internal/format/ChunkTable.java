@@ -1,7 +1,9 @@
 package dev.cairn.storage.internal.format;
 
 import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Search;
 import dev.cairn.storage.internal.hdf5.ObjectTree;
+import dev.cairn.storage.internal.store.ChunkRecord;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -25,7 +27,7 @@ public final class ChunkTable {
     static void append(ByteBuffer out, ChunkRecord row) {
         out.putInt(row.array())
                 .putLong(row.chunk())
-                .putLong(row.address())
+                .putLong(row.offset())
                 .putInt(row.length())
                 .putInt(row.checksum());
     }
@@ -50,20 +52,8 @@ public final class ChunkTable {
 
     /** The row of a chunk, or -1. */
     public int find(int array, long chunk) {
-        int low = 0;
-        int high = size() - 1;
-        while (low <= high) {
-            int middle = (low + high) >>> 1;
-            int order = compare(rows.getInt(middle * ROW_BYTES), rows.getLong(middle * ROW_BYTES + 4), array, chunk);
-            if (order == 0) {
-                return middle;
-            }
-            if (order < 0) {
-                low = middle + 1;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return -1;
-    }
+        int row = Search.first(size(), each -> compareRow(each, array, chunk) >= 0);
+return row < size() && compareRow(row, array, chunk) == 0 ? row : -1; }
+
+private int compareRow(int row, int array, long chunk) { return compare(rows.getInt(row * ROW_BYTES), rows.getLong(row * ROW_BYTES + 4), array, chunk); }
 }

@@ -2,6 +2,7 @@ package dev.cairn.storage.internal.format;
 
 import dev.cairn.api.Phase;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.Search;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.geometry.ChunkGrid;
@@ -9,6 +10,7 @@ import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.catalog.PieceCodec;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.codec.ChunkCodec;
+import dev.cairn.storage.internal.store.ChunkRecord;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -70,47 +72,24 @@ final class FileSource implements StoredCheckpoint.Source {
         ChunkGrid grid = grids[array];
         if (grid == null) {
             StoredArray stored = catalog.arrays().get(array);
-            grid = new ChunkGrid(stored.description(), stored.chunk());
+            grid = ChunkGrid.of(stored.description(), stored.chunk());
             grids[array] = grid;
         }
         return grid;
     }
 
-    @Override
-    public boolean hasSameRanks() {
-        return writers() == ranks;
-    }
-
-    private int readerOf(int shard) {
-        return (int) ((long) shard * ranks / writers());
-    }
-
-    @Override
-    public int[] ownShards() {
-        return IntStream.range(0, writers())
-                .filter(shard -> readerOf(shard) == rank)
-                .toArray();
-    }
+    
 
     @Override
     public int indexRankOf(int array, long chunk) {
-        return readerOf(shardOf(array, chunk));
+        return readerOf(shardOf(array, chunk), ranks);
     }
 
     /** The shard whose table has this chunk, if any has. */
     private int shardOf(int array, long chunk) {
-        int low = 0;
-        int high = shardsWithChunks.length - 1;
-        while (low < high) {
-            int middle = (low + high + 1) >>> 1;
-            Shard shard = shards.get(shardsWithChunks[middle]);
-            if (ChunkTable.compare(shard.firstArray(), shard.firstChunk(), array, chunk) <= 0) {
-                low = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        return high < 0 ? 0 : shardsWithChunks[low];
+        int after = Search.first(shardsWithChunks.length, i -> { Shard shard = shards.get(shardsWithChunks[i]);
+return ChunkTable.compare(shard.firstArray(), shard.firstChunk(), array, chunk) > 0; });
+return shardsWithChunks.length == 0 ? 0 : shardsWithChunks[Math.max(0, after - 1)];
     }
 
     private ChunkTable table(int shard) {
@@ -125,17 +104,17 @@ final class FileSource implements StoredCheckpoint.Source {
     }
 
     private static long[] locatorOf(ChunkRecord chunk) {
-        return new long[] {chunk.address(), chunk.length(), Integer.toUnsignedLong(chunk.checksum())};
+        return new long[] {chunk.offset(), chunk.length(), Integer.toUnsignedLong(chunk.checksum())};
     }
 
     @Override
     public void forEachOwnChunk(ObjIntConsumer<Read> visitor) {
-        for (int shard : ownShards()) {
+        for (int shard : shardsOf(rank, ranks)) {
             ChunkTable table = table(shard);
             for (int row = 0; row < table.size(); row++) {
                 ChunkRecord chunk = table.get(row);
                 visitor.accept(new Read(chunk.array(), chunk.chunk(), locatorOf(chunk), -1), (int)
-                        (chunk.address() / CHECKED_RUN_BYTES % ranks));
+                        (chunk.offset() / CHECKED_RUN_BYTES % ranks));
             }
         }
     }
@@ -235,8 +214,8 @@ final class FileSource implements StoredCheckpoint.Source {
         if (rank == 0) {
             file.verifyStructures();
         }
-        for (int shard : ownShards()) {
-            file.verifyIndex(shards.get(shard));
+        for (int shard : shardsOf(rank, ranks)) {
+            file.read(shards.get(shard).index(), "an HDF5 chunk index");
             pieceBytes(shard);
         }
     }

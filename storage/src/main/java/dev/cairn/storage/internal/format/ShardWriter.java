@@ -3,10 +3,12 @@ package dev.cairn.storage.internal.format;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.storage.internal.catalog.IndexRanks;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
 import dev.cairn.storage.internal.io.OpenFile;
+import dev.cairn.storage.internal.store.ChunkRecord;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -55,7 +57,7 @@ public final class ShardWriter {
                     first.chunk(),
                     this.chunks.get(to - 1).chunk(),
                     to - from,
-                    tree == null ? first.address() : offset));
+                    tree == null ? first.offset() : offset));
             offset += tree == null ? 0 : tree.partBytes(to - from);
         }
         indexEnd = Math.toIntExact(offset);
@@ -152,7 +154,7 @@ public final class ShardWriter {
 
     private List<Run> encodeIndexes(long address, @Nullable Run before, @Nullable Run after, ByteBuffer out) {
         long[] numbers = chunks.stream().mapToLong(ChunkRecord::chunk).toArray();
-        long[] addresses = chunks.stream().mapToLong(ChunkRecord::address).toArray();
+        long[] addresses = chunks.stream().mapToLong(ChunkRecord::offset).toArray();
         int[] sizes = new int[chunks.size()];
         List<Run> placed = new ArrayList<>();
         int from = 0;
@@ -161,8 +163,8 @@ public final class ShardWriter {
             if (tree == null) {
                 placed.add(run);
             } else {
-                placed.add(run.movedBy(address));
-                int maskBytes = arrays.get(run.array()).maskBytes();
+                placed.add(run.movedBy(address)); StoredArray array = arrays.get(run.array());
+                int maskBytes = ChunkGrid.of(array.description(), array.chunk()).maskBytes();
                 for (int row = from; row < from + run.count(); row++) {
                     sizes[row] = chunks.get(row).length() - maskBytes;
                 }

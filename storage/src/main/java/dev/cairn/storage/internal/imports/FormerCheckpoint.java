@@ -40,7 +40,7 @@ final class FormerCheckpoint {
 
     private final ForeignFile file;
     private final Path path;
-    private final @Nullable Catalog catalog;
+    private final Catalog catalog;
     private final List<Shard> shards;
 
     FormerCheckpoint(ForeignFile file, Path path) {
@@ -51,7 +51,7 @@ final class FormerCheckpoint {
                         && version.bits() <= Header.VERSION
                 ? table(OWN + "/catalog", bytes -> FileCatalog.decode(new Decoder(bytes), (int) version.bits()))
                 : null;
-        catalog = stored == null ? null : stored.catalog();
+        catalog = stored == null ? new Catalog(List.of(), Map.of()) : stored.catalog();
         shards = stored == null ? List.of() : stored.shards();
     }
 
@@ -80,11 +80,11 @@ final class FormerCheckpoint {
     }
 
     Set<String> groupPaths() {
-        return catalog == null ? Set.of() : catalog.groupPaths();
+        return  catalog.groupPaths();
     }
 
     private @Nullable StoredArray stored(String array) {
-        return catalog == null || catalog.numberOf(array) < 0
+        return  catalog.numberOf(array) < 0
                 ? null
                 : catalog.arrays().get(catalog.numberOf(array));
     }
@@ -101,7 +101,7 @@ final class FormerCheckpoint {
             Map<String, Value> attributes,
             Map<String, ArrayDescription> arrays,
             Map<String, String> unreadable) {
-        StoredGroup was = catalog == null ? StoredGroup.absent(name) : catalog.group(name);
+        StoredGroup was =  catalog.group(name);
         Set<String> nullArrays = new HashSet<>(was.nullArrays());
         Map<String, Long> rowTotals = new HashMap<>(was.rowTotals());
         arrays.forEach((member, array) -> {

@@ -12,6 +12,7 @@ import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.api.internal.Value;
 import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.catalog.IndexRanks;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.ValueCodec;
@@ -32,7 +33,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.IntStream;
 
 /** The cells of any HDF5 file. Its arrays are cut into tiles, so that one rank reads each and sends on what others want. */
 public final class ImportSource implements CellSource {
@@ -47,8 +47,7 @@ public final class ImportSource implements CellSource {
     private final int ranks;
     private final List<String> arrays;
     private final List<ChunkGrid> grids = new ArrayList<>();
-    private final Map<String, Integer> numbers = new HashMap<>();
-    private final Map<String, Map<String, ArrayDescription>> members = new HashMap<>();
+    private final Catalog catalog;
     private final Map<String, StoredGroup> groups = new HashMap<>();
     private final Set<String> folders;
 
@@ -64,18 +63,15 @@ public final class ImportSource implements CellSource {
         arrays = file.arrays().stream()
                 .filter(name -> isUsers(name) && !isBareAxis(name))
                 .toList();
-        long bytes = 0;
+        long bytes = 0; List<StoredArray> described = new ArrayList<>();
         for (String name : arrays) {
 
             ChunkGrid grid = file.array(name).grid();
-            int slash = name.lastIndexOf('/');
-            members.computeIfAbsent(name.substring(0, slash), parent -> new LinkedHashMap<>())
-                    .put(name.substring(slash + 1), grid.array());
             bytes = Math.addExact(bytes, Math.multiplyExact(grid.count(), grid.cellBytes()));
-            numbers.put(name, grids.size());
-            grids.add(grid);
+            
+            grids.add(grid); described.add(new StoredArray(grid.array(), grid.chunk(), null));
         }
-        indexRanks = new IndexRanks(
+        catalog = new Catalog(described, Map.of()); indexRanks = new IndexRanks(
                 grids.stream()
                         .map(grid -> new IndexRanks.Range(0, grid.count(), 1))
                         .toList(),
@@ -111,9 +107,7 @@ public final class ImportSource implements CellSource {
                 && text.text().startsWith(NO_COORDINATES);
     }
 
-    public boolean wasCheckpoint() {
-        return former.writers() > 0;
-    }
+    
 
     public ForeignFile file() {
         return file;
@@ -125,7 +119,7 @@ public final class ImportSource implements CellSource {
 
     @Override
     public int numberOf(String name) {
-        return numbers.getOrDefault(name, -1);
+        return catalog.numberOf(name);
     }
 
     @Override
@@ -135,7 +129,7 @@ public final class ImportSource implements CellSource {
 
     @Override
     public Set<String> groupPaths() {
-        if (!wasCheckpoint()) {
+        if (writers() == 0) {
             throw new SchemaException(path + " was never a checkpoint, so it has no pieces to create objects from."
                     + " Persist objects with regions of your own choice, and import into those");
         }
@@ -157,7 +151,7 @@ public final class ImportSource implements CellSource {
                 throw new SchemaException(name + " of " + path + " cannot be read: " + reason);
             }
         });
-        Map<String, ArrayDescription> described = new LinkedHashMap<>(members.getOrDefault(name, Map.of()));
+        Map<String, ArrayDescription> described = new LinkedHashMap<>(catalog.group(name).arrays());
         described.replaceAll((member, array) -> withTraits(array));
         return former.complete(name, present ? file.attributes(name) : Map.of(), described, unreadable);
     }
@@ -175,22 +169,12 @@ public final class ImportSource implements CellSource {
     /** A checksum of the arrays' forms and the groups' attributes, which differs if ranks see different files. */
     public int fingerprint() {
         Encoder all = new Encoder();
-        grids.forEach(grid -> new StoredArray(grid.array(), grid.chunk(), null).encode(all));
+        catalog.arrays().forEach(array -> array.encode(all));
         file.groups().forEach(group -> all.map(new TreeMap<>(file.attributes(group)), ValueCodec::encode));
         return Section.checksum(all.view());
     }
 
-    @Override
-    public boolean hasSameRanks() {
-        return former.writers() == ranks;
-    }
-
-    @Override
-    public int[] ownShards() {
-        return IntStream.range(0, former.writers())
-                .filter(shard -> (long) shard * ranks / former.writers() == rank)
-                .toArray();
-    }
+    @Override public int writers() { return former.writers(); }
 
     @Override
     public List<PieceRecord> pieces(int shard) {

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's view of the arrays and pieces of a checkpoint, or of any other file. It gives decoded cells, chunk by chunk. */
@@ -42,11 +43,13 @@ public interface CellSource extends AutoCloseable {
 
     StoredGroup group(String path);
 
-    /** Whether as many ranks wrote it as read it. */
-    boolean hasSameRanks();
+    /** The number of ranks that wrote it; 0 if it was never a checkpoint. */
+int writers();
 
-    /** The writers whose pieces this rank reads. On the ranks that wrote the file, that is itself. */
-    int[] ownShards();
+/** The writers whose tables a rank reads. On the ranks that wrote the file, that is itself. */
+default int[] shardsOf(int rank, int ranks) { return IntStream.range(0, writers()).filter(shard -> readerOf(shard, ranks) == rank).toArray(); }
+
+default int readerOf(int shard, int ranks) { return (int) ((long) shard * ranks / writers()); }
 
     /** The pieces that one rank wrote, in its order. */
     List<PieceRecord> pieces(int shard);

@@ -2,7 +2,6 @@ package dev.cairn.storage.internal.store;
 
 import dev.cairn.api.Phase;
 import dev.cairn.api.internal.RankGroup;
-import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.storage.internal.catalog.Dimensions;
 import dev.cairn.storage.internal.catalog.GroupEntry;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongBinaryOperator;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part in an attempt at a checkpoint. It takes extents, and decides where they lie. */
@@ -34,16 +32,9 @@ public interface CheckpointWriter {
     }
 
     /** Chunks back to back, each padded to 8 bytes. The buffer is the caller's again when the call returns. */
-    record Extent(ByteBuffer bytes, List<Chunk> chunks) {}
+    record Extent(ByteBuffer bytes, List<ChunkRecord> chunks) {}
 
-    /** A chunk at an offset of its extent: its cells, perhaps compressed, and the mask of a sparse array. */
-    record Chunk(int array, long number, int offset, int length, int checksum) {
-        public static Chunk in(Slab extent, int array, long number, int offset, int length) {
-            CRC32C crc = new CRC32C();
-            crc.update(extent.slice(offset, length));
-            return new Chunk(array, number, offset, length, (int) crc.getValue());
-        }
-    }
+    
 
     /** Keeps cells for a while, in bounded memory. */
     interface Spool {

@@ -75,7 +75,7 @@ public final class Pruning {
         try (StoredCheckpoint file = store.open(newest)) {
             ancestors = file.summary().ancestors();
         }
-        if (retention.expired(ancestors, listing, store::has).isEmpty()) {
+        if (retention.expired(ancestors, listing, store::has, store::has).isEmpty()) {
             return List.of();
         }
         verifier.accept(newest);

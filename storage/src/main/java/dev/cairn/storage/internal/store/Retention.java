@@ -13,12 +13,7 @@ import java.util.function.Predicate;
  * @param keepEvery also keep those whose number is a multiple of this; 0 for none
  */
 public record Retention(int keepLast, int keepEvery) {
-    /** The ancestors to delete, oldest first. One that is not the file that its name promises neither counts nor goes. */
-    List<Identity> expired(List<Identity> ancestors, Listing listing, Predicate<Identity> isIntact) {
-        return expired(ancestors, listing, isIntact, isIntact);
-    }
-
-    /** The same, with a stricter test for those that count as kept. */
+    /** The ancestors to delete, oldest first. One goes only if it {@code isIntact}, and is among those kept if it {@code counts}. */
     List<Identity> expired(
             List<Identity> ancestors, Listing listing, Predicate<Identity> isIntact, Predicate<Identity> counts) {
         Deque<Identity> expired = new ArrayDeque<>();

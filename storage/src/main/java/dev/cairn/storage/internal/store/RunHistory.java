@@ -186,7 +186,7 @@ public final class RunHistory {
         List<Identity> older = ancestors.subList(1, ancestors.size());
         try {
             List<Identity> left = new ArrayList<>(older);
-            retention.expired(older, store.list(), store::has).stream()
+            retention.expired(older, store.list(), store::has, store::has).stream()
                     .filter(this::delete)
                     .forEach(left::remove);
             descendFrom(newest, left);

@@ -26,7 +26,7 @@ public interface Store {
      * @param ancestors null if they are lost
      * @param parent the parent's number, or 0 if that is lost
      */
-    record Remains(UUID id, @Nullable List<Identity> ancestors, long parent) {}
+    record Remains(boolean wasCheckpoint, UUID id, @Nullable List<Identity> ancestors, long parent) {}
 
     Path location();
 
@@ -71,8 +71,7 @@ public interface Store {
     /** Opens a checkpoint, which need not be one of this run. */
     StoredCheckpoint open(Path checkpoint);
 
-    /** Whether it begins as a checkpoint, sound or not. */
-    boolean wasCheckpoint(Path checkpoint);
+    
 
     Remains remainsOf(Path checkpoint);
 

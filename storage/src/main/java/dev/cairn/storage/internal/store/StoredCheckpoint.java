@@ -16,7 +16,7 @@ public interface StoredCheckpoint extends AutoCloseable {
     interface Source extends CellSource {
         Catalog catalog();
 
-        int writers();
+        
 
         @Override
         default int numberOf(String path) {

@@ -40,7 +40,7 @@ class TilingTest {
             assertThat(tiling.bytes()).isBetween(8L, 4L << 20);
             long[] counts = new long[3];
             Arrays.setAll(
-                    counts, axis -> Strided.ceilDiv(shape[axis], tiling.grid().chunk()[axis]));
+                    counts, axis -> Strided.ceilDiv(shape[axis], tiling.grid.chunk()[axis]));
             long[][] chunkAt = new long[(int) Strided.product(counts)][];
             for (int tile = 0; tile < chunkAt.length; tile++) {
                 long[] cell = tiling.origin(tile);
