@@ -35,7 +35,7 @@ public final class BorrowedRanks {
         if (transport.spansProcess()) {
             scope.includeProcess();
         }
-        transport.finalizeHooks().add(finalizeHook);
+        transport.finalizeHooks.add(finalizeHook);
     }
 
     /** The ranks, numbered as in the application's communicator. Local. */
@@ -86,7 +86,7 @@ public final class BorrowedRanks {
             Exit.report(
                     RankNames.capital(RankNames.here(transport.rank())) + " ends the job",
                     failure == null ? Failures.ranksLost() : failure);
-            transport.abort();
+            transport.abort.run();
         }
     }
 
@@ -104,7 +104,7 @@ public final class BorrowedRanks {
         } catch (RankFailureException lost) {
             return false;
         } finally {
-            transport.finalizeHooks().remove(finalizeHook);
+            transport.finalizeHooks.remove(finalizeHook);
             scope.close();
             transport.abandon();
         }

@@ -21,7 +21,7 @@ import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.async.AsyncCommit;
 import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.report.Listeners;
-import dev.cairn.session.internal.restart.Readers;
+import dev.cairn.session.internal.reader.Readers;
 import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.session.internal.timing.EarlySignals;
 import dev.cairn.storage.internal.directory.DirectoryStore;

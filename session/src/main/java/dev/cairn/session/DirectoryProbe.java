@@ -9,9 +9,9 @@ import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.HostName;
 import dev.cairn.session.internal.agreement.Agreement;
-import dev.cairn.session.internal.agreement.Ballot;
-import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.agreement.Participant;
+import dev.cairn.session.internal.exchange.CallContext;
+import dev.cairn.session.internal.exchange.SessionContext;
 import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.storage.internal.store.Probe;
 import java.nio.ByteBuffer;
@@ -37,33 +37,33 @@ final class DirectoryProbe {
         DOUBTFUL
     }
 
-    private final Workplace place;
+    private final SessionContext session;
     private final Safeguard safeguard;
     private Outcome outcome = Outcome.DISTURBED;
 
-    DirectoryProbe(Workplace place, Safeguard safeguard) {
-        this.place = place;
+    DirectoryProbe(SessionContext session, Safeguard safeguard) {
+        this.session = session;
         this.safeguard = safeguard;
     }
 
     /** Collective. */
     void beforeLoad(String call) {
         if (outcome == Outcome.DISTURBED && !safeguard.allows(finding(""))) {
-            outcome = probe(place.peers(), call, false);
+            outcome = probe(session.context(), call, false);
         }
     }
 
     /** Collective on the channel of the commit, which may be in the background. */
-    void beforeCommit(Peers peers, String call) {
+    void beforeCommit(CallContext context, String call) {
         if (outcome != Outcome.PASSED) {
-            probe(peers, call, true);
+            probe(context, call, true);
             outcome = Outcome.PASSED;
         }
     }
 
-    private Outcome probe(Peers peers, String call, boolean commits) {
+    private Outcome probe(CallContext context, String call, boolean commits) {
         for (int tries = 0; tries < MAX_TRIES; tries++) {
-            Outcome found = Outcome.valueOf(Agreement.reach(peers.channel(), call, new Trial(peers, commits))
+            Outcome found = Outcome.valueOf(Agreement.reach(context.channel(), call, new Trial(context, commits))
                     .text());
             if (found != Outcome.DISTURBED) {
                 return found;
@@ -73,28 +73,28 @@ final class DirectoryProbe {
     }
 
     private Finding finding(String problem) {
-        return new Finding(Slip.UNUSABLE_DIRECTORY, "", "No commit to " + place.directory() + " will succeed", problem);
+        return new Finding(Slip.UNUSABLE_DIRECTORY, "", "No commit to " + session.directory() + " will succeed", problem);
     }
 
-    private final class Trial implements Ballot {
-        private final Peers peers;
+    private final class Trial implements Participant {
+        private final CallContext context;
         private final boolean commits;
-        private final Probe probe = place.run().store().probe();
+        private final Probe probe = session.run().store().probe();
         private @Nullable CairnException failure;
         /** What is wrong on this rank's host. */
         private String difference = "";
 
-        Trial(Peers peers, boolean commits) {
-            this.peers = peers;
+        Trial(CallContext context, boolean commits) {
+            this.context = context;
             this.commits = commits;
         }
 
         @Override
         public void work() {
-            Decoder written = peers.collectives().broadcast(this::write);
+            Decoder written = context.collectives().broadcast(this::write);
             try {
                 difference =
-                        peers.rank() == 0 || !written.hasMore() || probe.isVisible(written) ? "" : "does not see it";
+                        context.rank() == 0 || !written.hasMore() || probe.isVisible(written) ? "" : "does not see it";
             } catch (StorageException e) {
                 if (commits) {
                     throw e;
@@ -105,7 +105,7 @@ final class DirectoryProbe {
 
         private Encoder write() {
             try {
-                return probe.publish(peers.environment().newId());
+                return probe.publish(context.environment().newId());
             } catch (CairnException e) {
                 failure = e;
                 return new Encoder();
@@ -143,7 +143,7 @@ final class DirectoryProbe {
             if (hosts.isEmpty() || probe.isGone()) {
                 return hosts.isEmpty() ? Outcome.PASSED : Outcome.DISTURBED;
             }
-            return fail(new StorageException(place.directory()
+            return fail(new StorageException(session.directory()
                     + " is not the same directory on all hosts. Rank 0 wrote a file there on the host "
                     + HostName.local() + ", but "
                     + hosts.values().stream().limit(NAMED_HOSTS).collect(Collectors.joining(", and "))
@@ -152,13 +152,13 @@ final class DirectoryProbe {
         }
 
         private Outcome judge(StorageException refusal) {
-            boolean readOnly = probe.isReadOnly() && place.run().hasCheckpoints();
-            if (!readOnly && (probe.wasWritten() || !place.run().store().list().hasAttempts())) {
+            boolean readOnly = probe.isReadOnly() && session.run().hasCheckpoints();
+            if (!readOnly && (probe.wasWritten() || !session.run().store().list().hasAttempts())) {
                 return fail(refusal);
             }
             if (!commits) {
-                place.warnings()
-                        .accept(place.directory()
+                session.warnings()
+                        .accept(session.directory()
                                 + (readOnly
                                         ? " is read-only, so this session can load but not commit. If it only loads, say allow(Slip.UNUSABLE_DIRECTORY) on the builder. "
                                         : " cannot be written to now, perhaps because of an unfinished file that the first commit will remove. ")

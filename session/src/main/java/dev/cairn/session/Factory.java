@@ -17,7 +17,7 @@ import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.mpi.internal.TaskScope;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.report.Listeners;
-import dev.cairn.session.internal.restart.Readers;
+import dev.cairn.session.internal.reader.Readers;
 import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.store.Listing;
 import dev.cairn.storage.internal.store.Pruning;

@@ -18,12 +18,12 @@ import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.agreement.Gate;
 import dev.cairn.session.internal.async.AsyncCommit;
 import dev.cairn.session.internal.commit.Committer;
-import dev.cairn.session.internal.exchange.Peers;
-import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.exchange.CallContext;
+import dev.cairn.session.internal.exchange.SessionContext;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.report.Report;
-import dev.cairn.session.internal.restart.Importer;
-import dev.cairn.session.internal.restart.Loader;
+import dev.cairn.session.internal.load.Importer;
+import dev.cairn.session.internal.load.Loader;
 import dev.cairn.session.internal.timing.CommitTimer;
 import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The collective calls of one rank's session: the steps of each, in order. */
 final class RankSession extends SessionState {
-    private final Workplace place;
+    private final SessionContext session;
     
     private final Listeners listeners;
     private final Gate gate;
@@ -55,13 +55,13 @@ final class RankSession extends SessionState {
     /** No commit or {@code checkpointDue()} has looked at what the loads, or the lack of one, would lose. */
     private boolean unaudited;
 
-    private RankSession(Workplace place, AsyncCommit async, Settings settings) {
-        super(place, async, settings); this.place = place;
+    private RankSession(SessionContext session, AsyncCommit async, Settings settings) {
+        super(session, async, settings); this.session = session;
         listeners = settings.listeners();
-        gate = new Gate(place.peers().channel());
-        scheduler = new Scheduler(rank, place.warnings()); probe = new DirectoryProbe(place, safeguard);
+        gate = new Gate(session.context().channel());
+        scheduler = new Scheduler(rank, session.warnings()); probe = new DirectoryProbe(session, safeguard);
         
-        importer = new Importer(place, mapper, audit);
+        importer = new Importer(session, mapper, audit);
         committer = new Committer(settings.compression(), audit, listeners::publishing);
         
     }
@@ -72,10 +72,10 @@ final class RankSession extends SessionState {
         Consumer<String> warnings = message -> settings.listeners().warn(ranks.rank(), message);
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
         SlabPool pool = new SlabPool();
-        Peers peers = Peers.of(channel, pool, factory.traceDirectory(), settings.listeners()::progressed);
-        Peers companion =
-                Peers.of(channel.openCompanion(), pool, factory.traceDirectory(), settings.listeners()::progressed);
-        AsyncCommit async = new AsyncCommit(peers, companion, settings.listeners(), settings.asyncBudget());
+        CallContext context = CallContext.of(channel, pool, factory.traceDirectory(), settings.listeners()::progressed);
+        CallContext companion =
+                CallContext.of(channel.openCompanion(), pool, factory.traceDirectory(), settings.listeners()::progressed);
+        AsyncCommit async = new AsyncCommit(context, companion, settings.listeners(), settings.asyncBudget());
         Storage storage;
         try {
             storage = async.metered(settings.storage(ranks.rank()));
@@ -91,7 +91,7 @@ final class RankSession extends SessionState {
                 settings.store(directory, storage, ranks.rank()),
                 settings.retention(),
                 warnings);
-        RankSession session = new RankSession(new Workplace(peers, storage, run, warnings), async, settings);
+        RankSession session = new RankSession(new SessionContext(context, storage, run, warnings), async, settings);
         try {
             session.safeguard.check(findings);
             // Before the gate, so that every rank handles its signals by the time that any has its session.
@@ -113,11 +113,11 @@ final class RankSession extends SessionState {
 
     /** Rank 0 lists the directory, and tells all ranks whether it has checkpoints. */
     private void firstLook() {
-        unaudited = place.peers()
+        unaudited = session.context()
                 .collectives()
                 .broadcast(() -> {
-                    place.run().accept(place.run().store().list());
-                    return new Encoder().flag(place.run().hasCheckpoints());
+                    session.run().accept(session.run().store().list());
+                    return new Encoder().flag(session.run().hasCheckpoints());
                 })
                 .flag();
     }
@@ -135,15 +135,15 @@ final class RankSession extends SessionState {
     @Override
     public CommitReport commit() {
         Report report =
-                commit("commit()", (timer, contents) -> timer.lastStep(() -> write(place, "commit()", contents)));
+                commit("commit()", (timer, contents) -> timer.lastStep(() -> write(session, "commit()", contents)));
         listeners.committed(rank, report);
         return report;
     }
 
     @Override
     public CompletableFuture<CommitReport> commitAsync() {
-        BiFunction<Peers, Contents, Report> write =
-                (peers, copy) -> write(place.with(peers), AsyncCommit.CALL, () -> copy);
+        BiFunction<CallContext, Contents, Report> write =
+                (context, copy) -> write(session.with(context), AsyncCommit.CALL, () -> copy);
         return commit(AsyncCommit.CALL, (timer, contents) -> async.prepare(timer, contents, write))
                 .get();
     }
@@ -159,15 +159,15 @@ final class RankSession extends SessionState {
             unaudited = false;
             
             return work.apply(
-                    new CommitTimer(scheduler, place.peers().environment()), () -> seal(call));
+                    new CommitTimer(scheduler), () -> seal(call));
         };
         T result = collective(call, true, timed, this::commitFailed);
         keepTransaction();
         return result;
     }
 
-    private Report write(Workplace where, String call, Supplier<Contents> contents) {
-        probe.beforeCommit(where.peers(), call);
+    private Report write(SessionContext where, String call, Supplier<Contents> contents) {
+        probe.beforeCommit(where.context(), call);
         return committer.commit(where, call, contents);
     }
 
@@ -200,7 +200,7 @@ final class RankSession extends SessionState {
         if (unaudited) {
             // The program has begun to compute, and its first commit may be hours away.
             unaudited = false;
-            Agreement.reach(place.peers().channel(), Scheduler.CALL, () -> {
+            Agreement.reach(session.context().channel(), Scheduler.CALL, () -> {
                 if (rank == 0) {
                     audit.checkEarly(!managed.list().isEmpty());
                 }
@@ -289,7 +289,7 @@ final class RankSession extends SessionState {
     }
 
     private void enter(String call) {
-        place.peers().meter().start();
+        session.context().meter().start();
         try {
             gate.enter(call);
         } catch (TransactionException e) {
@@ -297,7 +297,7 @@ final class RankSession extends SessionState {
             dropTransaction();
             throw e;
         }
-        place.peers().meter().admitted();
+        session.context().meter().admitted();
     }
 
     @Override
@@ -305,7 +305,7 @@ final class RankSession extends SessionState {
         if (markClosed()) {
             try {
                 async.close();
-                if (!place.peers().channel().isBroken()) {
+                if (!session.context().channel().isBroken()) {
                     checkUncommitted(scheduler.isStopIgnored());
                 }
             } finally {
@@ -313,7 +313,7 @@ final class RankSession extends SessionState {
                 dropTransaction(object -> false, false);
                 loader.endRestart();
                 gate.close();
-                place.peers().pool().close();
+                session.context().pool().close();
             }
         }
     }

@@ -11,8 +11,8 @@ import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.async.AsyncCommit;
-import dev.cairn.session.internal.exchange.Workplace;
-import dev.cairn.session.internal.restart.Loader;
+import dev.cairn.session.internal.exchange.SessionContext;
+import dev.cairn.session.internal.load.Loader;
 import dev.cairn.session.internal.safeguard.CommitAudit;
 import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.session.internal.transaction.Contents;
@@ -50,13 +50,13 @@ abstract class SessionState implements Session {
 
     private boolean closed;
 
-    SessionState(Workplace place, AsyncCommit async, Settings settings) {
+    SessionState(SessionContext session, AsyncCommit async, Settings settings) {
         this.async = async;
-        rank = place.peers().rank();
+        rank = session.context().rank();
         mapper = settings.mapper();
-        safeguard = new Safeguard(settings.slips(), place.run(), place.warnings());
-        audit = new CommitAudit(safeguard, place.run());
-        loader = new Loader(place, mapper, audit);
+        safeguard = new Safeguard(settings.slips(), session.run(), session.warnings());
+        audit = new CommitAudit(safeguard, session.run());
+        loader = new Loader(session, mapper, audit);
     }
 
     @Override

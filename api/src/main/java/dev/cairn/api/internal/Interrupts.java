@@ -42,12 +42,10 @@ public final class Interrupts {
     }
 
     public static void deferDuring(Runnable action) {
-        boolean interrupted = Thread.interrupted();
-        try {
+        deferDuring(() -> {
             action.run();
-        } finally {
-            restore(interrupted);
-        }
+            return true;
+        });
     }
 
     private static void restore(boolean interrupted) {

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 
-/** A letter as its channel sees it: the sender's rank in the group, and the body. */
+/** A control message as its channel sees it: the sender's rank in the group, and the body. */
 public record Message(int from, ByteBuffer body) {
     public Decoder decoder() {
         return new Decoder(body);

@@ -23,6 +23,6 @@ public interface RankGroup {
 
     Sums sums(Map<String, Long> mine);
 
-    /** Delivers each rank's mail, when no rank knows who writes to it. Returns this rank's, in the order of the senders. */
-    List<Message> route(Mail mail);
+    /** Delivers each rank's outbox, when no rank knows who writes to it. Returns this rank's, in the order of the senders. */
+    List<Message> route(Outbox outbox);
 }

@@ -29,7 +29,14 @@ public final class SlabPool {
     }
 
     /** Does work, and then takes back the slabs that it still holds, as it will after a failure. */
-    public void scoped(Runnable work) { beginScope(); try { work.run(); } finally { endScope(); } }
+    public void scoped(Runnable work) {
+        beginScope();
+        try {
+            work.run();
+        } finally {
+            endScope();
+        }
+    }
 
     private synchronized void beginScope() {
         scopes.push(new HashSet<>());

@@ -22,9 +22,6 @@ public record StoredGroup(
         Set<String> perPiece,
         Map<String, Long> rowTotals,
         @Nullable Map<String, String> unreadable) {
-    public static StoredGroup absent(String path) {
-        return new StoredGroup(path, 0, Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), null);
-    }
 
     public boolean isImported() {
         return unreadable != null;

@@ -28,8 +28,6 @@ final class ValueTypes {
         this.mistakes = mistakes;
     }
 
-    
-
     /** Null if the type is not supported, which is then among the mistakes. */
     @Nullable
     ValueType of(Field field, String subject) {

@@ -14,6 +14,8 @@ import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.StoredGroup;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -226,7 +228,7 @@ class ClassChangesTest {
 
     @Test
     void saysWhenTheWholeGroupIsMissing() {
-        StoredGroup none = StoredGroup.absent("/zone/7");
+        StoredGroup none = new StoredGroup("/zone/7", 0, Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), null);
 
         assertThatThrownBy(() -> MAPPER.fill(new New(), none, Saved.UNMATCHED))
                 .isInstanceOf(SchemaException.class)

@@ -18,8 +18,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A private line between the ranks of a group. Every letter carries the channel's context and its epoch, which a session
- * advances with each collective call, so no letter is taken for one of another session or call. Every wait ends: with
+ * A private line between the ranks of a group. Every control message carries the channel's context and its epoch, which a session
+ * advances with each collective call, so no control message is taken for one of another session or call. Every wait ends: with
  * what it waits for, or with a {@link RankFailureException} that names a rank and breaks the channel on all ranks.
  * An interrupt ends no wait, and stays pending.
  *
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Channel {
     public static final int ANY = -1;
 
-    /** Letters with this topic or a lower one belong to no epoch. Users of a channel may take the first ten. */
+    /** Control messages with this topic or a lower one belong to no epoch. Users of a channel may take the first ten. */
     public static final int FIRST_LASTING_TOPIC = -100;
 
     private static final int BREAK = FIRST_LASTING_TOPIC - 20;
@@ -41,9 +41,9 @@ public final class Channel {
     private final Context context;
     private final Mailbox mailbox;
     private final RunningClock clock;
-    private final Watch watch;
+    private final Liveness liveness;
     private final Traffic traffic = new Traffic();
-    private final Freight freight;
+    private final BulkChannel bulk;
     private final Consumer<String> warnings;
     private Duration timeout;
     private long epoch;
@@ -60,9 +60,9 @@ public final class Channel {
         this.timeout = timeout;
         this.warnings = warnings;
         clock = new RunningClock(environment());
-        watch = new Watch(this, clock);
+        liveness = new Liveness(this, clock);
         mailbox = endpoint.mailbox(context);
-        freight = new Freight(this, group, context, endpoint);
+        bulk = new BulkChannel(this, group, context, endpoint);
     }
 
     /** Opens a new channel. Every rank calls this in the same order, but it waits for nobody. */
@@ -97,7 +97,7 @@ public final class Channel {
 
     /** The same for several ranks, of which only the first few are spelled out. */
     public String name(BitSet ranks) {
-        return Watch.name(ranks, this::name);
+        return Liveness.name(ranks, this::name);
     }
 
     /** Notes ranks that may be lost. Unless they send something, the end of this rank's task waits only for the timeout. */
@@ -118,8 +118,8 @@ public final class Channel {
         return traffic;
     }
 
-    public Freight freight() {
-        return freight;
+    public BulkChannel bulk() {
+        return bulk;
     }
 
     long epoch() {
@@ -132,7 +132,7 @@ public final class Channel {
         this.timeout = timeout;
     }
 
-    /** Starts the next epoch, and drops the letters of earlier ones. */
+    /** Starts the next epoch, and drops the control messages of earlier ones. */
     public void advance(String activity) {
         this.activity = activity;
         synchronized (endpoint) {
@@ -150,7 +150,7 @@ public final class Channel {
         service = work;
     }
 
-    /** Answers the letters of a topic that have come, under the next topic. Unlike all else here, any thread may call it. */
+    /** Answers the control messages of a topic that have come, under the next topic. Unlike all else here, any thread may call it. */
     public void answer(int topic, Function<Message, @Nullable Encoder> reply) {
         synchronized (endpoint) {
             endpoint.pump();
@@ -165,7 +165,7 @@ public final class Channel {
         }
     }
 
-    /** Sends a letter, and waits for nobody. */
+    /** Sends a control message, and waits for nobody. */
     public void send(int to, int topic, Encoder body) {
         send(to, topic, body.view());
     }
@@ -179,7 +179,7 @@ public final class Channel {
         }
     }
 
-    /** A letter that has already been sorted, by a wait or a {@link #tick}, from one rank or from {@link #ANY}. */
+    /** A control message that has already been sorted, by a wait or a {@link #tick}, from one rank or from {@link #ANY}. */
     public @Nullable Message take(int from, int topic) {
         Message message;
         synchronized (endpoint) {
@@ -207,7 +207,7 @@ public final class Channel {
         sort();
         throwIfBroken();
         guard.run();
-        watch.serve(BitSet::new, clock.catchUp(), 0);
+        liveness.serve(BitSet::new, clock.catchUp(), 0);
     }
 
     /** A {@link #tick} for work that must not be cut short. If messaging fails, the next wait throws. */
@@ -217,7 +217,7 @@ public final class Channel {
         }
         try {
             sort();
-            watch.serve(BitSet::new, clock.catchUp(), 0);
+            liveness.serve(BitSet::new, clock.catchUp(), 0);
         } catch (RankFailureException e) {
             brokenBy = e.getMessage();
         }
@@ -250,11 +250,11 @@ public final class Channel {
                                     + endpoint.endOf(group.worldRank(ended)),
                             ended);
                 }
-                watch.serve(awaited, start, 4 * interval);
+                liveness.serve(awaited, start, 4 * interval);
                 if (waited >= nextQuery) {
                     BitSet ranks = awaited.get();
-                    warned = judge(ranks, clock.now() - watch.activeAt(ranks, start), limit, interval, warned);
-                    watch.ask(ranks);
+                    warned = judge(ranks, clock.now() - liveness.activeAt(ranks, start), limit, interval, warned);
+                    liveness.ask(ranks);
                     nextQuery = waited + interval;
                 }
                 waited = clock.step(backoff.pause(nextQuery - waited)) - start;
@@ -266,7 +266,7 @@ public final class Channel {
 
     /** Throws at the timeout and warns before it. Returns whether this wait has had its warning. */
     private boolean judge(BitSet awaited, long silence, long limit, long interval, boolean warned) {
-        BitSet blamed = watch.blamed(awaited, 4 * interval);
+        BitSet blamed = liveness.blamed(awaited, 4 * interval);
         String matter = "In " + activity + ", " + name(blamed) + " did not answer for "
                 + String.format(Locale.ROOT, "%.1f s", silence / 1e9);
         if (silence >= limit) {
@@ -289,7 +289,7 @@ public final class Channel {
                 .orElse(-1);
     }
 
-    /** Waits until the letters sent will arrive without this rank, which may now go off and compute. */
+    /** Waits until the control messages sent will arrive without this rank, which may now go off and compute. */
     public void flush() {
         await(() -> call(Transport::isFlushed) ? this : null, BitSet::new);
     }
@@ -366,8 +366,8 @@ public final class Channel {
         if (brokenBy == null) {
             brokenBy = reason;
             failedRank = failed;
-            endpoint.noteBreak(freight.isBusy());
-            BitSet listeners = watch.enquirers;
+            endpoint.noteBreak(bulk.isBusy());
+            BitSet listeners = liveness.enquirers;
             listeners.set(0, rank() == 0 ? size() : 1);
             for (int step = 1; step < size(); step *= 2) {
                 listeners.set((rank() + step) % size());
@@ -383,7 +383,7 @@ public final class Channel {
         return failure;
     }
 
-    /** Sends a letter to a rank that may be lost. */
+    /** Sends a control message to a rank that may be lost. */
     public boolean notify(int to, int topic, Encoder body) {
         try {
             endpoint.post(group.worldRank(to), context, epochOf(topic), topic, rank(), body.view());
@@ -398,9 +398,9 @@ public final class Channel {
         endpoint.beforeLeaving(context, duty);
     }
 
-    /** Drops this channel's letters from now on, and frees its buffer. Local. */
+    /** Drops this channel's control messages from now on, and frees its buffer. Local. */
     public void close() {
-        freight.close();
+        bulk.close();
         endpoint.close(context);
     }
 

@@ -2,8 +2,8 @@ package dev.cairn.mpi.internal;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
-import dev.cairn.api.internal.Mail;
 import dev.cairn.api.internal.Message;
+import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.RankGroup;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -137,21 +137,21 @@ public final class Collectives implements RankGroup {
                         .map(Decoder::number));
     }
 
-    private record Parcel(int from, int to, ByteBuffer body) {}
+    private record Routed(int from, int to, ByteBuffer body) {}
 
     /** A message hops by the powers of two that make up the distance to its rank. */
     @Override
-    public List<Message> route(Mail mail) {
-        List<Parcel> held = new ArrayList<>();
-        mail.drain((to, body) -> held.add(new Parcel(rank, to, body.view())));
+    public List<Message> route(Outbox outbox) {
+        List<Routed> held = new ArrayList<>();
+        outbox.drain((to, body) -> held.add(new Routed(rank, to, body.view())));
         for (int step = 1; step < size; step *= 2) {
             Encoder out = new Encoder();
-            List<Parcel> staying = new ArrayList<>();
-            for (Parcel parcel : held) {
-                if ((Math.floorMod(parcel.to() - rank, size) & step) == 0) {
-                    staying.add(parcel);
+            List<Routed> staying = new ArrayList<>();
+            for (Routed message : held) {
+                if ((Math.floorMod(message.to() - rank, size) & step) == 0) {
+                    staying.add(message);
                 } else {
-                    out.number(parcel.from()).number(parcel.to()).bytes(parcel.body());
+                    out.number(message.from()).number(message.to()).bytes(message.body());
                 }
             }
             held.clear();
@@ -160,17 +160,17 @@ public final class Collectives implements RankGroup {
             Decoder in =
                     channel.receive(Math.floorMod(rank - step, size), TOPIC).decoder();
             while (in.hasMore()) {
-                held.add(new Parcel(in.integer(), in.integer(), in.view()));
+                held.add(new Routed(in.integer(), in.integer(), in.view()));
             }
         }
-        held.sort(Comparator.comparingInt(Parcel::from));
+        held.sort(Comparator.comparingInt(Routed::from));
         return held.stream()
-                .map(parcel -> new Message(parcel.from(), parcel.body()))
+                .map(message -> new Message(message.from(), message.body()))
                 .toList();
     }
 
-    /** Routes mail that is a run of records, and calls {@code reader} for each record, with its sender. */
-    public void route(Mail mail, ObjIntConsumer<Decoder> reader) {
-        Message.forEachRecord(route(mail), reader);
+    /** Routes messages that are runs of records, and calls {@code reader} for each record, with its sender. */
+    public void route(Outbox outbox, ObjIntConsumer<Decoder> reader) {
+        Message.forEachRecord(route(outbox), reader);
     }
 }

@@ -20,14 +20,14 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's end of a transport. It sorts letters to the channels that share it, so that communicators and sessions
+ * One rank's end of a transport. It sorts control messages to the channels that share it, so that communicators and sessions
  * need nothing from the engine, and no blocking call, to be created. Thread-safe.
  */
 public final class Endpoint {
     /** Context, epoch, topic and the sender's rank in its group. */
     private static final int HEADER_BYTES = Context.BYTES + 16;
 
-    /** The context of the letters about ranks that end. */
+    /** The context of the control messages about ranks that end. */
     private static final Context OWN = new Context(-1, 0);
 
     private static final Context HOSTS = new Context(-1, 1);
@@ -39,6 +39,7 @@ public final class Endpoint {
 
     /** Guarded by this endpoint's lock, except for {@link Transport#idle}. */
     final Transport transport;
+
     private final Communicator world;
     private final Map<Context, Mailbox> mailboxes = new HashMap<>();
     private final Map<Context, Runnable> lastDuties = new LinkedHashMap<>();
@@ -54,7 +55,8 @@ public final class Endpoint {
     private final BitSet leaving = new BitSet();
     final BulkTags bulkTags = new BulkTags();
     /** Guarded by this endpoint's lock. */
-    final Leftovers leftovers = new Leftovers();
+    final AbandonedMessages abandoned = new AbandonedMessages();
+
     private volatile IntFunction<String> hosts = rank -> HostName.local();
     private long groupsProposed;
     private boolean saidLeaving;
@@ -84,16 +86,23 @@ public final class Endpoint {
         Channel channel = new Channel(this, all, HOSTS, GroupCommunicator.DEFAULT_TIMEOUT, warning -> {});
         channel.advance("the start of the ranks");
         Collectives collectives = new Collectives(channel);
-List<ByteBuffer> gathered = collectives.gather(new Encoder().text(own));
-Decoder table = collectives.broadcast(() -> tabulate(gathered));
-channel.flush(); channel.close();
-List<String> names = table.list(Decoder::text); long[] places = table.numbers();
-hosts = rank -> names.get((int) places[rank]); }
+        List<ByteBuffer> gathered = collectives.gather(new Encoder().text(own));
+        Decoder table = collectives.broadcast(() -> tabulate(gathered));
+        channel.flush();
+        channel.close();
+        List<String> names = table.list(Decoder::text);
+        long[] places = table.numbers();
+        hosts = rank -> names.get((int) places[rank]);
+    }
 
-/** Each name travels, and is kept, once. */
-private static Encoder tabulate(List<ByteBuffer> all) { Map<String, Integer> names = new LinkedHashMap<>();
-long[] places = all.stream().mapToLong(name -> names.computeIfAbsent(new Decoder(name).text(), key -> names.size())).toArray();
-return new Encoder().list(names.keySet(), Encoder::text).numbers(places); }
+    /** Each name travels, and is kept, once. */
+    private static Encoder tabulate(List<ByteBuffer> all) {
+        Map<String, Integer> names = new LinkedHashMap<>();
+        long[] places = all.stream()
+                .mapToLong(name -> names.computeIfAbsent(new Decoder(name).text(), key -> names.size()))
+                .toArray();
+        return new Encoder().list(names.keySet(), Encoder::text).numbers(places);
+    }
 
     String hostOf(int worldRank) {
         return hosts.apply(worldRank);
@@ -173,8 +182,8 @@ return new Encoder().list(names.keySet(), Encoder::text).numbers(places); }
                 post(rank, OWN, 0, ENDED, transport.rank(), notice.view());
             }
         }
-        // The receivers drop leftovers only until all have left.
-        if (!saidLeaving && !leftovers.isSending()) {
+        // The receivers drop abandoned messages only until all have left.
+        if (!saidLeaving && !abandoned.isSending()) {
             saidLeaving = true;
             post(0, OWN, 0, LEAVING, transport.rank(), ByteBuffer.allocate(0));
         }
@@ -196,8 +205,6 @@ return new Encoder().list(names.keySet(), Encoder::text).numbers(places); }
         overdueNanos = timeoutNanos;
     }
 
-    
-
     /** Notes that a rank may be lost, and whether bulk messages were left under way. */
     synchronized void noteBreak(boolean bulkInFlight) {
         brokenChannel = true;
@@ -218,17 +225,17 @@ return new Encoder().list(names.keySet(), Encoder::text).numbers(places); }
     }
 
     synchronized void post(int to, Context context, long epoch, int topic, int from, ByteBuffer body) {
-        ByteBuffer letter = ByteBuffer.allocate(HEADER_BYTES + body.remaining());
-        context.writeTo(letter).putLong(epoch).putInt(topic).putInt(from).put(body.duplicate());
-        transport.post(to, letter.array());
+        ByteBuffer packet = ByteBuffer.allocate(HEADER_BYTES + body.remaining());
+        context.writeTo(packet).putLong(epoch).putInt(topic).putInt(from).put(body.duplicate());
+        transport.post(to, packet.array());
     }
 
-    /** Sorts the letters that have arrived. */
+    /** Sorts the control messages that have arrived. */
     synchronized void pump() {
-        leftovers.drain(transport);
-        for (Transport.Letter letter = transport.collect(); letter != null; letter = transport.collect()) {
-            overdue.clear(letter.from());
-            ByteBuffer bytes = ByteBuffer.wrap(letter.bytes());
+        abandoned.drain(transport);
+        for (Transport.ControlMessage packet = transport.collect(); packet != null; packet = transport.collect()) {
+            overdue.clear(packet.from());
+            ByteBuffer bytes = ByteBuffer.wrap(packet.bytes());
             Context context = Context.readFrom(bytes);
             long epoch = bytes.getLong();
             int topic = bytes.getInt();
@@ -237,8 +244,8 @@ return new Encoder().list(names.keySet(), Encoder::text).numbers(places); }
                 hear(topic, message);
                 continue;
             }
-            if (topic == Watch.QUERY) {
-                enquirers.set(letter.from());
+            if (topic == Liveness.QUERY) {
+                enquirers.set(packet.from());
             }
             if (!closedContexts.contains(context)) {
                 mailbox(context).add(epoch, topic, message);
@@ -268,5 +275,4 @@ return new Encoder().list(names.keySet(), Encoder::text).numbers(places); }
         mailboxes.remove(context);
         lastDuties.remove(context);
     }
-
 }

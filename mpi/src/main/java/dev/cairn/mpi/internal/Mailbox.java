@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The letters of one channel that have arrived and not been asked for, in order for each sender and topic. */
+/** The control messages of one channel that have arrived and not been asked for, in order for each sender and topic. */
 final class Mailbox {
     private record Slot(long epoch, int topic) {}
 
@@ -23,7 +23,7 @@ final class Mailbox {
         }
     }
 
-    /** The next letter from a rank, or from any rank if {@code from} is {@link Channel#ANY}. */
+    /** The next control message from a rank, or from any rank if {@code from} is {@link Channel#ANY}. */
     @Nullable
     Message take(long epoch, int topic, int from) {
         if (slots.isEmpty()) {
@@ -48,7 +48,7 @@ final class Mailbox {
         return message;
     }
 
-    /** Drops the letters of earlier epochs, now and when they arrive. */
+    /** Drops the control messages of earlier epochs, now and when they arrive. */
     void forgetBefore(long epoch) {
         oldestEpoch = epoch;
         slots.keySet().removeIf(slot -> slot.epoch() < epoch);

@@ -26,10 +26,10 @@ public final class TaskScope {
     }
 
     /** The place of the calling code in a job that Cairn has started or borrowed. */
-public record RunningTask(int rank, int size) {}
+    public record RunningTask(int rank, int size) {}
 
-/** The innermost task of this thread, of a thread that started it, or of a process that is one rank. */
-public static Optional<RunningTask> current() {
+    /** The innermost task of this thread, of a thread that started it, or of a process that is one rank. */
+    public static Optional<RunningTask> current() {
         return Stream.concat(OF_THREAD.get().stream(), OF_PROCESS.stream())
                 .filter(scope -> scope.open)
                 .findFirst()

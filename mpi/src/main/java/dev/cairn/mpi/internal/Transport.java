@@ -21,15 +21,21 @@ public interface Transport {
 
     int CORES = Runtime.getRuntime().availableProcessors();
 
-    record Letter(int from, byte[] bytes) {}
+    record ControlMessage(int from, byte[] bytes) {}
 
     record Arrival(int from, int length) {
-/** A view of exactly the bytes of a buffer that the message will fill. */
-public ByteBuffer roomIn(ByteBuffer buffer) { if (length > buffer.capacity()) { throw new RankFailureException("Rank " + from + " sent " + length + " bytes to a buffer of " + buffer.capacity() + ". Run one version of Cairn on all ranks."); }
-return buffer.duplicate().clear().limit(length); } }
+        /** A view of exactly the bytes of a buffer that the message will fill. */
+        public ByteBuffer roomIn(ByteBuffer buffer) {
+            if (length > buffer.capacity()) {
+                throw new RankFailureException("Rank " + from + " sent " + length + " bytes to a buffer of "
+                        + buffer.capacity() + ". Run one version of Cairn on all ranks.");
+            }
+            return buffer.duplicate().clear().limit(length);
+        }
+    }
 
     /** A bulk message on its way out. */
-    interface Shipment {
+    interface BulkSend {
         /** Makes progress, and tells whether the receiver has taken the message, so that the buffer is free again. */
         boolean isDone();
     }
@@ -39,23 +45,23 @@ return buffer.duplicate().clear().limit(length); } }
     int size();
 
     /**
-     * Sends a letter of any length. Letters from one rank to another arrive in order. Nobody modifies the array
-     * afterwards. A short letter is delivered even if this rank makes no further call.
+     * Sends a control message of any length. Control messages from one rank to another arrive in order. Nobody modifies the array
+     * afterwards. A short control message is delivered even if this rank makes no further call.
      */
-    void post(int to, byte[] letter);
+    void post(int to, byte[] message);
 
-    /** Makes progress on letters in both directions, and returns the next one that has arrived whole, if any. */
+    /** Makes progress on control messages in both directions, and returns the next one that has arrived whole, if any. */
     @Nullable
-    Letter collect();
+    ControlMessage collect();
 
-    /** Makes progress, and tells whether every posted letter will arrive with no further call by this rank. */
+    /** Makes progress, and tells whether every posted control message will arrive with no further call by this rank. */
     boolean isFlushed();
 
     /**
      * Starts sending the remaining bytes of a direct buffer. It is not done until the receiver has asked for it, which
      * bounds the memory on both sides. The transport keeps the buffer alive until then.
      */
-    Shipment ship(int to, int tag, ByteBuffer direct);
+    BulkSend sendBulk(int to, int tag, ByteBuffer direct);
 
     /**
      * Receives the next bulk message with this tag, from any rank, into the start of a direct buffer that is large
@@ -63,14 +69,14 @@ return buffer.duplicate().clear().limit(length); } }
      * transport keeps it alive. The buffer's position and limit are not used.
      */
     @Nullable
-    Arrival unload(int tag, ByteBuffer direct);
+    Arrival receiveBulk(int tag, ByteBuffer direct);
 
-    /** Whether {@link #unload} has begun to fill a buffer, and has yet to return that message. Never fails. */
-    default boolean isUnloading(int tag) {
+    /** Whether {@link #receiveBulk} has begun to fill a buffer, and has yet to return that message. Never fails. */
+    default boolean isReceiving(int tag) {
         return false;
     }
 
-    /** Sleeps for at most this long; less if the engine can tell that a message has come or a shipment is done. */
+    /** Sleeps for at most this long; less if the engine can tell that a message has come or a transfer is done. */
     void idle(long nanos);
 
     /** Makes every wait of this rank fail, now and later. Any thread may call this, at any time. Local. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
-import dev.cairn.api.internal.Mail;
+import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.RankGroup;
 import dev.cairn.mpi.Ranks;
 import java.time.Duration;
@@ -48,12 +48,12 @@ class CollectivesTest {
     @ValueSource(ints = {1, 2, 3, 5, 8, 13})
     void mailReachesItsRankInTheOrderOfTheSenders(int size) {
         Ranks.threads(size, world -> {
-            Mail mail = new Mail();
+            Outbox outbox = new Outbox();
             IntStream.range(0, size)
                     .filter(to -> (to + world.rank()) % 3 != 1)
-                    .forEach(to -> mail.to(to).text(world.rank() + " to " + to));
+                    .forEach(to -> outbox.to(to).text(world.rank() + " to " + to));
             List<String> received = new ArrayList<>();
-            over(world).route(mail, (in, from) -> received.add(from + ": " + in.text()));
+            over(world).route(outbox, (in, from) -> received.add(from + ": " + in.text()));
             assertThat(received)
                     .containsExactlyElementsOf(IntStream.range(0, size)
                             .filter(from -> (from + world.rank()) % 3 != 1)

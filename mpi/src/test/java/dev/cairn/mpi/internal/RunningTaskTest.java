@@ -25,10 +25,10 @@ class RunningTaskTest {
         try {
             Ranks.threads(2, world -> {
                 if (world.rank() == 1) {
-                    assertThat(pool.submit(TaskScope.RunningTask::current).get()).contains(new TaskScope.RunningTask(1, 2));
+                    assertThat(pool.submit(TaskScope::current).get()).contains(new TaskScope.RunningTask(1, 2));
                 }
             });
-            assertThat(pool.submit(TaskScope.RunningTask::current).get()).isEmpty();
+            assertThat(pool.submit(TaskScope::current).get()).isEmpty();
         } finally {
             pool.shutdown();
         }

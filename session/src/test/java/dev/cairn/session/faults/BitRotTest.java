@@ -132,7 +132,7 @@ class BitRotTest {
                     .filter(operation -> operation.kind() == Operation.Kind.WRITE)
                     .forEach(write -> used.set((int) write.offset(), (int) write.offset() + write.length()));
             for (ChunkRecord chunk : Damage.chunksOf(file)) {
-                int end = (int) chunk.address() + chunk.length();
+                int end = (int) chunk.offset() + chunk.length();
                 used.clear(end, (end + 7) / 8 * 8);
             }
             return Files.readAllBytes(file);

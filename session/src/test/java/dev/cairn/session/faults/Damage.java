@@ -36,7 +36,7 @@ final class Damage {
 
     /** Flips a bit in the chunk that lies last in the file, which one rank alone reads. */
     static void lastChunk(Path file) throws IOException {
-        flip(file, chunksOf(file).stream().mapToLong(ChunkRecord::address).max().orElseThrow());
+        flip(file, chunksOf(file).stream().mapToLong(ChunkRecord::offset).max().orElseThrow());
     }
 
     static void flip(Path file, long address) throws IOException {

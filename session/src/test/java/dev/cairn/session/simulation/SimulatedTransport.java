@@ -16,13 +16,13 @@ import java.util.Queue;
 import java.util.TreeSet;
 
 /**
- * Messages that each take their own time. As in MPI, letters between two ranks keep their order, and so do bulk messages
+ * Messages that each take their own time. As in MPI, control messages between two ranks keep their order, and so do bulk messages
  * with one tag. Only {@link #idle} lets another task run, since the other calls hold the endpoint's monitor.
  */
 final class SimulatedTransport implements Transport {
-    private record Posted(long arrival, long number, Letter letter) {}
+    private record Posted(long arrival, long number, ControlMessage message) {}
 
-    private final class Transfer implements Shipment {
+    private final class Transfer implements BulkSend {
         final Host from = host;
         final int tag;
         final long arrival;
@@ -48,9 +48,9 @@ final class SimulatedTransport implements Transport {
 
     private final Host host;
     private final Job job;
-    private final Queue<Posted> letters = new PriorityQueue<>(Comparator.comparingLong(Posted::arrival));
+    private final Queue<Posted> messages = new PriorityQueue<>(Comparator.comparingLong(Posted::arrival));
     private final List<Transfer> transfers = new ArrayList<>();
-    private final Map<Integer, Transfer> unloading = new HashMap<>();
+    private final Map<Integer, Transfer> receiving = new HashMap<>();
 
     /** The times at which something arrives here or is done. */
     private final NavigableSet<Long> events = new TreeSet<>();
@@ -78,13 +78,13 @@ final class SimulatedTransport implements Transport {
     }
 
     @Override
-    public void post(int to, byte[] letter) {
+    public void post(int to, byte[] message) {
         job.faults.strike(host, 1);
         if (!host.lost) {
             SimulatedTransport receiver = job.hosts.get(to).transport;
             long arrival = receiver.schedule(receiver.lastLetterFrom, rank());
-            receiver.letters.add(new Posted(arrival, ++receiver.posted, new Letter(rank(), letter)));
-            host.log("posts to", to, Arrays.hashCode(letter));
+            receiver.messages.add(new Posted(arrival, ++receiver.posted, new ControlMessage(rank(), message)));
+            host.log("posts to", to, Arrays.hashCode(message));
         }
     }
 
@@ -100,19 +100,19 @@ final class SimulatedTransport implements Transport {
     }
 
     @Override
-    public Letter collect() {
+    public ControlMessage collect() {
         if (host.lost) {
             throw new RankFailureException("This rank is lost");
         }
-        if (letters.isEmpty() || letters.peek().arrival > now()) {
+        if (messages.isEmpty() || messages.peek().arrival > now()) {
             return null;
         }
-        Posted next = letters.remove();
+        Posted next = messages.remove();
         if (next.number < highestCollected && job.faults.has(Fault.REORDERED_MESSAGE)) {
             job.faults.fired(host, Fault.REORDERED_MESSAGE);
         }
         highestCollected = Math.max(highestCollected, next.number);
-        return next.letter;
+        return next.message;
     }
 
     @Override
@@ -121,7 +121,7 @@ final class SimulatedTransport implements Transport {
     }
 
     @Override
-    public Shipment ship(int to, int tag, ByteBuffer direct) {
+    public BulkSend sendBulk(int to, int tag, ByteBuffer direct) {
         job.faults.strike(host, 3);
         job.trace.require(
                 direct.isDirect() && direct.remaining() <= MAX_BULK_BYTES && tag >= 1 && tag <= MAX_TAG,
@@ -129,18 +129,18 @@ final class SimulatedTransport implements Transport {
         SimulatedTransport receiver = job.hosts.get(to).transport;
         Transfer transfer = new Transfer(tag, receiver.schedule(receiver.lastTransferFrom, rank()), direct.slice());
         receiver.transfers.add(transfer);
-        host.log("ships to", to, direct.remaining());
+        host.log("sends cells to", to, direct.remaining());
         return transfer;
     }
 
     @Override
-    public Arrival unload(int tag, ByteBuffer direct) {
-        Transfer transfer = unloading.containsKey(tag) ? unloading.get(tag) : beginUnloading(tag, direct);
+    public Arrival receiveBulk(int tag, ByteBuffer direct) {
+        Transfer transfer = receiving.containsKey(tag) ? receiving.get(tag) : beginReceiving(tag, direct);
         if (transfer == null || transfer.wholeAt > now() || transfer.from.lost || host.lost) {
             return null;
         }
         job.trace.require(transfer.into == direct, () -> "The buffer changed in the middle of a bulk message");
-        unloading.remove(tag);
+        receiving.remove(tag);
         int length = transfer.bytes.remaining();
         direct.duplicate().clear().put(transfer.bytes);
         transfer.done = true;
@@ -149,11 +149,11 @@ final class SimulatedTransport implements Transport {
         return new Arrival(transfer.from.rank, length);
     }
 
-    private Transfer beginUnloading(int tag, ByteBuffer direct) {
+    private Transfer beginReceiving(int tag, ByteBuffer direct) {
         for (Transfer transfer : transfers) {
             if (transfer.tag == tag && transfer.arrival <= now() && !transfer.from.lost) {
                 transfers.remove(transfer);
-                unloading.put(tag, transfer);
+                receiving.put(tag, transfer);
                 transfer.into = direct;
                 if (job.random.nextInt(3) == 0) {
                     transfer.wholeAt = now() + job.faults.delay();
@@ -166,12 +166,12 @@ final class SimulatedTransport implements Transport {
     }
 
     @Override
-    public boolean isUnloading(int tag) {
-        return unloading.containsKey(tag);
+    public boolean isReceiving(int tag) {
+        return receiving.containsKey(tag);
     }
 
     int bulkMessagesUnderWay() {
-        return transfers.size() + unloading.size();
+        return transfers.size() + receiving.size();
     }
 
     @Override

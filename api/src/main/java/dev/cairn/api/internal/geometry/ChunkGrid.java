@@ -6,12 +6,17 @@ import dev.cairn.api.internal.ElementType;
 import java.util.Arrays;
 
 /** An array cut into chunks of one shape, which are numbered in row-major order. */
-public record ChunkGrid(ArrayDescription array, long[] chunk, long[] cellStrides, long[] gridStrides, long count, int cells) {
-public static ChunkGrid of(ArrayDescription array, long[] chunk) { long[] counts = new long[chunk.length];
-Arrays.setAll(counts, axis -> Strided.ceilDiv(array.shape()[axis], chunk[axis])); int cells = Math.toIntExact(Strided.product(chunk));
-return new ChunkGrid(array, chunk, Strided.stridesOf(chunk), Strided.stridesOf(counts), Strided.product(counts), cells); }
+public record ChunkGrid(
+        ArrayDescription array, long[] chunk, long[] cellStrides, long[] gridStrides, long count, int cells) {
+    public static ChunkGrid of(ArrayDescription array, long[] chunk) {
+        long[] counts = new long[chunk.length];
+        Arrays.setAll(counts, axis -> Strided.ceilDiv(array.shape()[axis], chunk[axis]));
+        int cells = Math.toIntExact(Strided.product(chunk));
+        return new ChunkGrid(
+                array, chunk, Strided.stridesOf(chunk), Strided.stridesOf(counts), Strided.product(counts), cells);
+    }
 
-public ElementType type() {
+    public ElementType type() {
         return array.traits().type();
     }
 
@@ -22,8 +27,6 @@ public ElementType type() {
     public boolean isCompressed() {
         return array.isCompressed();
     }
-
-    
 
     public int cellBytes() {
         return cells * type().bytes();
@@ -38,8 +41,6 @@ public ElementType type() {
     public int storedBytes() {
         return cellBytes() + maskBytes();
     }
-
-    
 
     /** The chunk that holds a cell. */
     public long chunkOf(long[] cell) {

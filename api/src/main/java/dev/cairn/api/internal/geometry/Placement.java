@@ -75,14 +75,9 @@ public record Placement(
                 box.map());
     }
 
-    /** The least array that holds a region, without components. */
-    public static long[] arrayShape(Region region) {
-        return RegionShape.of(region).memory();
-    }
-
-    /** The elements of that array. */
+    /** The elements of the least array that holds a region, without components. */
     public static long arrayLength(Region region) {
-        return Strided.product(arrayShape(region));
+        return Strided.product(RegionShape.of(region).memory());
     }
 
     private static String describe(long[] dimensions) {

@@ -4,6 +4,7 @@ import static dev.cairn.mpi.internal.engine.MpiCalls.check;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import dev.cairn.api.Progress;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.mpi.internal.Transport.Arrival;
 import java.nio.ByteBuffer;
@@ -133,14 +134,14 @@ final class MpiWire implements Wire {
     }
 
     /**
-     * MPICH aborts on a letter that nobody has received, or hands it to the next communicator. Letters keep their
-     * order, so once a last, synchronous one is taken all are. A barrier before it keeps that letter from ranks that
+     * MPICH aborts on a control message that nobody has received, or hands it to the next communicator. Control messages keep their
+     * order, so once a last, synchronous one is taken all are. A barrier before it keeps that control message from ranks that
      * still read theirs, and one after it tells when all have been taken.
      */
     private final class Drain implements Request {
         private final ByteBuffer nothing = scratch.slice(0, 0);
         private final List<Request> pending = new ArrayList<>();
-        private final Iterator<Runnable> steps = List.<Runnable>of(this::barrier, this::sendLastLetters, this::barrier)
+        private final Iterator<Runnable> steps = List.<Runnable>of(this::barrier, this::sendLastMessages, this::barrier)
                 .iterator();
 
         @Override
@@ -158,9 +159,9 @@ final class MpiWire implements Wire {
             pending.add(inFlight(nothing, base, false));
         }
 
-        private void sendLastLetters() {
+        private void sendLastMessages() {
             for (int to : addressees.stream().toArray()) {
-                pending.add(send(to, Letters.TAG, nothing, true));
+                pending.add(send(to, ControlMessages.TAG, nothing, true));
             }
         }
     }

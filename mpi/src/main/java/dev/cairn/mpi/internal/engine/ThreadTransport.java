@@ -20,7 +20,7 @@ public final class ThreadTransport implements Transport {
     private final int rank;
     private final ThreadTransport[] ranks;
     private final WakeSignal wakeSignal = new WakeSignal();
-    private final Queue<Letter> letters = new ConcurrentLinkedQueue<>();
+    private final Queue<ControlMessage> messages = new ConcurrentLinkedQueue<>();
     private final Map<Integer, Queue<Send>> sendsByTag = new HashMap<>();
     private volatile boolean abandoned;
 
@@ -50,17 +50,17 @@ public final class ThreadTransport implements Transport {
     }
 
     @Override
-    public void post(int to, byte[] letter) {
-        ranks[to].letters.add(new Letter(rank, letter));
+    public void post(int to, byte[] message) {
+        ranks[to].messages.add(new ControlMessage(rank, message));
         ranks[to].wakeSignal.signal();
     }
 
     @Override
-    public @Nullable Letter collect() {
+    public @Nullable ControlMessage collect() {
         if (abandoned) {
             throw new RankFailureException("Ranks.threads has given up on these ranks. See the failure that it threw");
         }
-        return letters.poll();
+        return messages.poll();
     }
 
     @Override
@@ -69,7 +69,7 @@ public final class ThreadTransport implements Transport {
     }
 
     @Override
-    public Shipment ship(int to, int tag, ByteBuffer direct) {
+    public BulkSend sendBulk(int to, int tag, ByteBuffer direct) {
         Send send = new Send(rank, direct.slice(), new AtomicBoolean());
         ranks[to].put(tag, send);
         ranks[to].wakeSignal.signal();
@@ -77,7 +77,7 @@ public final class ThreadTransport implements Transport {
     }
 
     @Override
-    public @Nullable Arrival unload(int tag, ByteBuffer direct) {
+    public @Nullable Arrival receiveBulk(int tag, ByteBuffer direct) {
         Send send = take(tag);
         if (send == null) {
             return null;

@@ -45,7 +45,7 @@ interface Wire {
     Request receive(int from, int tag, ByteBuffer room);
 
     /**
-     * Completes when no letter is left that would trouble {@link #free}. Meanwhile the caller receives letters, some of
+     * Completes when no control message is left that would trouble {@link #free}. Meanwhile the caller receives control messages, some of
      * them empty and meaningless, and sends none. Collective.
      */
     Request drain();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The transport over native MPI or MPJ Express.
  *
  * <p>Native MPI moves messages only during its calls, and may report a send as complete while it still waits for a
- * connection. So a progress thread keeps calling it until a while after the last letter has left.
+ * connection. So a progress thread keeps calling it until a while after the last control message has left.
  */
 public final class WireTransport implements Transport {
     private static final long PROGRESS_PAUSE_NANOS = 5_000_000;
@@ -25,15 +25,18 @@ public final class WireTransport implements Transport {
     private static final long CLOSE_PAUSE_NANOS = 50_000;
     private static final long CLOSE_NANOS = 30_000_000_000L;
 
-    private record Unloading(ByteBuffer into, Arrival arrival, Wire.Request request) {}
+    private record Receiving(ByteBuffer into, Arrival arrival, Wire.Request request) {}
 
     private final Wire wire;
-    private final FinalizeHooks finalizeHooks;
-    private final Runnable abort;
-    private final Letters letters;
-    private final Map<Integer, Unloading> unloadingByTag = new HashMap<>();
+    public final FinalizeHooks finalizeHooks;
 
-    /** Keeps buffers alive while the library may read them, even if the caller drops its shipment. */
+    /** Ends this process with a non-zero exit and, where the engine can, all other ranks. Waits for nobody. */
+    public final Runnable abort;
+
+    private final ControlMessages messages;
+    private final Map<Integer, Receiving> receivingByTag = new HashMap<>();
+
+    /** Keeps buffers alive while the library may read them, even if the caller drops its transfer. */
     private final Set<Wire.Request> pendingSends = new HashSet<>();
 
     /** The progress thread runs while this is positive. */
@@ -45,7 +48,7 @@ public final class WireTransport implements Transport {
         this.wire = wire;
         this.finalizeHooks = finalizeHooks;
         this.abort = abort;
-        this.letters = new Letters(wire);
+        this.messages = new ControlMessages(wire);
     }
 
     @Override
@@ -59,9 +62,9 @@ public final class WireTransport implements Transport {
     }
 
     @Override
-    public synchronized void post(int to, byte[] letter) {
+    public synchronized void post(int to, byte[] message) {
         checkOpen();
-        letters.post(to, letter);
+        messages.post(to, message);
         if (wire.traits().progress() == Wire.Progress.ANY_THREAD) {
             if (progressRoundsLeft == 0) {
                 Environment.REAL.start("cairn-progress", true, this::makeProgress);
@@ -71,19 +74,19 @@ public final class WireTransport implements Transport {
     }
 
     @Override
-    public synchronized @Nullable Letter collect() {
+    public synchronized @Nullable ControlMessage collect() {
         checkOpen();
-        return letters.collect();
+        return messages.collect();
     }
 
     @Override
     public synchronized boolean isFlushed() {
         checkOpen();
-        return letters.retireSent() || wire.traits().progress() == Wire.Progress.AUTOMATIC;
+        return messages.retireSent() || wire.traits().progress() == Wire.Progress.AUTOMATIC;
     }
 
     @Override
-    public synchronized Shipment ship(int to, int tag, ByteBuffer direct) {
+    public synchronized BulkSend sendBulk(int to, int tag, ByteBuffer direct) {
         checkOpen();
         Wire.Request send = wire.send(to, tag, direct, true);
         pendingSends.add(send);
@@ -100,43 +103,34 @@ public final class WireTransport implements Transport {
 
     @Override
     @SuppressWarnings("ReferenceEquality") // Buffers are equal by their contents.
-    public synchronized @Nullable Arrival unload(int tag, ByteBuffer direct) {
+    public synchronized @Nullable Arrival receiveBulk(int tag, ByteBuffer direct) {
         checkOpen();
-        Unloading unloading = unloadingByTag.get(tag);
-        if (unloading == null) {
+        Receiving receiving = receivingByTag.get(tag);
+        if (receiving == null) {
             Arrival next = wire.probe(tag);
             if (next == null) {
                 return null;
             }
-            unloading = new Unloading(direct, next, wire.receive(next.from(), tag, next.roomIn(direct)));
-            unloadingByTag.put(tag, unloading);
-        } else if (unloading.into() != direct) {
+            receiving = new Receiving(direct, next, wire.receive(next.from(), tag, next.roomIn(direct)));
+            receivingByTag.put(tag, receiving);
+        } else if (receiving.into() != direct) {
             throw new IllegalStateException("A message with tag " + tag + " is on its way into another buffer");
         }
-        if (!unloading.request().test()) {
+        if (!receiving.request().test()) {
             return null;
         }
-        unloadingByTag.remove(tag);
-        return unloading.arrival();
+        receivingByTag.remove(tag);
+        return receiving.arrival();
     }
 
     @Override
-    public synchronized boolean isUnloading(int tag) {
-        return unloadingByTag.containsKey(tag);
+    public synchronized boolean isReceiving(int tag) {
+        return receivingByTag.containsKey(tag);
     }
 
     @Override
     public boolean allowsThreads() {
         return wire.traits().progress() != Wire.Progress.ONE_THREAD;
-    }
-
-    public FinalizeHooks finalizeHooks() {
-        return finalizeHooks;
-    }
-
-    /** Ends this process with a non-zero exit and, where the engine can, all other ranks. Waits for nobody. */
-    public void abort() {
-        abort.run();
     }
 
     /** Whether every thread of this process belongs to this rank. */
@@ -157,7 +151,7 @@ public final class WireTransport implements Transport {
     }
 
     /**
-     * Drops unread letters and frees the private communicator, once all ranks have left. Collective.
+     * Drops unread control messages and frees the private communicator, once all ranks have left. Collective.
      *
      * @throws RankFailureException if another rank does not do the same within half a minute
      */
@@ -167,7 +161,7 @@ public final class WireTransport implements Transport {
         try {
             Wire.Request drain = wire.drain();
             boolean drained = false;
-            while (!(letters.discard() && drained && isFlushed())) {
+            while (!(messages.discard() && drained && isFlushed())) {
                 if (clock.step(CLOSE_PAUSE_NANOS) > CLOSE_NANOS) {
                     throw new RankFailureException("Not all ranks came to close the communicator. Abort the job.");
                 }
@@ -195,8 +189,8 @@ public final class WireTransport implements Transport {
     private synchronized boolean progressRound() {
         if (ended == null) {
             try {
-                wire.probe(Letters.TAG);
-                progressRoundsLeft = letters.retireSent() ? progressRoundsLeft - 1 : PROGRESS_ROUNDS;
+                wire.probe(ControlMessages.TAG);
+                progressRoundsLeft = messages.retireSent() ? progressRoundsLeft - 1 : PROGRESS_ROUNDS;
             } catch (RankFailureException e) {
                 ended = e;
             }

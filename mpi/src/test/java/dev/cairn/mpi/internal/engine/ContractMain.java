@@ -32,7 +32,7 @@ public final class ContractMain {
     }
 
     private static void on(StartedEngine engine, Application application, Path folder) {
-        // Letters that nobody reads must not upset the closing, or turn up on the next communicator.
+        // ControlMessages that nobody reads must not upset the closing, or turn up on the next communicator.
         WireTransport earlier = engine.openWorld();
         earlier.post((earlier.rank() + 1) % earlier.size(), new byte[1]);
         earlier.post((earlier.rank() + 1) % earlier.size(), new byte[3 << 20]);
@@ -61,27 +61,33 @@ public final class ContractMain {
     private record ThreadApplication(Transport own) implements Application {
         @Override
         public BooleanSupplier send(int to, ByteBuffer direct) {
-            return own.ship(to, 1, direct)::isDone;
+            return own.sendBulk(to, 1, direct)::isDone;
         }
 
         @Override
         public BooleanSupplier receiveAny(ByteBuffer direct) {
-            return () -> own.unload(1, direct) != null;
+            return () -> own.receiveBulk(1, direct) != null;
         }
     }
 
-    /** Uses the tag of letters, on MPI_COMM_WORLD. */
+    /** Uses the tag of control messages, on MPI_COMM_WORLD. */
     private record NativeApplication(MpiAbi abi) implements Application {
         @Override
         public BooleanSupplier send(int to, ByteBuffer direct) {
-            return started(request ->
-                    MpiCalls.isend(address(direct), 4, abi.byteType(), to, Letters.TAG, abi.commWorld(), request));
+            return started(request -> MpiCalls.isend(
+                    address(direct), 4, abi.byteType(), to, ControlMessages.TAG, abi.commWorld(), request));
         }
 
         @Override
         public BooleanSupplier receiveAny(ByteBuffer direct) {
             return started(request -> MpiCalls.irecv(
-                    address(direct), 4, abi.byteType(), abi.anySource(), Letters.TAG, abi.commWorld(), request));
+                    address(direct),
+                    4,
+                    abi.byteType(),
+                    abi.anySource(),
+                    ControlMessages.TAG,
+                    abi.commWorld(),
+                    request));
         }
 
         private static BooleanSupplier started(LongConsumer start) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cairn.api.RankFailureException;
 import dev.cairn.mpi.internal.Transport;
-import dev.cairn.mpi.internal.Transport.Shipment;
+import dev.cairn.mpi.internal.Transport.BulkSend;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,20 +33,20 @@ class ThreadTransportTest {
     void aShipmentWakesItsReceiverAndThenItsSender() {
         CompletableFuture<Transport.Arrival> arrival = CompletableFuture.supplyAsync(() -> {
             second.idle(Long.MAX_VALUE);
-            return second.unload(1, ByteBuffer.allocateDirect(8));
+            return second.receiveBulk(1, ByteBuffer.allocateDirect(8));
         });
-        Shipment shipment = first.ship(1, 1, ByteBuffer.allocateDirect(5));
+        BulkSend transfer = first.sendBulk(1, 1, ByteBuffer.allocateDirect(5));
         first.idle(Long.MAX_VALUE);
 
-        assertThat(shipment.isDone()).isTrue();
+        assertThat(transfer.isDone()).isTrue();
         assertThat(arrival.join()).isEqualTo(new Transport.Arrival(0, 5));
     }
 
     @Test
     void aBufferThatIsTooSmallIsRefused() {
-        first.ship(1, 1, ByteBuffer.allocateDirect(9));
+        first.sendBulk(1, 1, ByteBuffer.allocateDirect(9));
 
-        assertThatThrownBy(() -> second.unload(1, ByteBuffer.allocateDirect(8)))
+        assertThatThrownBy(() -> second.receiveBulk(1, ByteBuffer.allocateDirect(8)))
                 .isInstanceOf(RankFailureException.class)
                 .hasMessageContaining("9 bytes to a buffer of 8");
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cairn.mpi.internal.Transport;
 import dev.cairn.mpi.internal.Transport.Arrival;
-import dev.cairn.mpi.internal.Transport.Letter;
-import dev.cairn.mpi.internal.Transport.Shipment;
+import dev.cairn.mpi.internal.Transport.BulkSend;
+import dev.cairn.mpi.internal.Transport.ControlMessage;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,11 +30,11 @@ final class TransportContract {
 
     static {
         // First, while connections may still have to be made.
-        CHECKS.put("short letters arrive while the sender sleeps", TransportContract::senderSleeps);
-        CHECKS.put("letters of any length keep their order", TransportContract::lengths);
-        CHECKS.put("many letters keep their order", TransportContract::manyLetters);
-        CHECKS.put("all ship to all", TransportContract::allToAll);
-        CHECKS.put("a shipment is not done before it is unloaded", TransportContract::synchronous);
+        CHECKS.put("short messages arrive while the sender sleeps", TransportContract::senderSleeps);
+        CHECKS.put("messages of any length keep their order", TransportContract::lengths);
+        CHECKS.put("many messages keep their order", TransportContract::manyMessages);
+        CHECKS.put("all send to all", TransportContract::allToAll);
+        CHECKS.put("a transfer is not done before it is received", TransportContract::synchronous);
         CHECKS.put("tags are kept apart", TransportContract::tags);
         CHECKS.put("an interrupted thread can send", TransportContract::interrupted);
         CHECKS.put("the application's messages are undisturbed", TransportContract::undisturbed);
@@ -87,7 +87,7 @@ final class TransportContract {
     }
 
     private void lengths() {
-        int full = Letters.SEGMENT_BYTES;
+        int full = ControlMessages.SEGMENT_BYTES;
         int[] lengths = {0, 1, 20_000_000, 0, 3, full - 1, full, 0, full + 1, 2 * full, 70_001, 5};
         for (int length : lengths) {
             transport.post(rank, noise(length, rank));
@@ -98,7 +98,7 @@ final class TransportContract {
         }
     }
 
-    private void manyLetters() {
+    private void manyMessages() {
         for (int i = 0; i < 500; i++) {
             for (int to = 0; to < size; to++) {
                 transport.post(to, noise(i % 50 == 0 ? 200_000 : i, rank * size + to));
@@ -115,49 +115,49 @@ final class TransportContract {
         ByteBuffer room =
                 ByteBuffer.allocateDirect(Transport.MAX_BULK_BYTES).limit(9).position(5);
         int[] lengths = {0, 13, 1 << 20, Transport.MAX_BULK_BYTES, 100_003};
-        List<Shipment> shipments = new ArrayList<>();
+        List<BulkSend> transfers = new ArrayList<>();
         for (int length : lengths) {
             for (int to = 0; to < size; to++) {
-                shipments.add(transport.ship(to, 1, direct(noise(length, rank * size + to))));
+                transfers.add(transport.sendBulk(to, 1, direct(noise(length, rank * size + to))));
             }
         }
         int[] received = new int[size];
-        for (int i = 0; i < shipments.size(); i++) {
-            Arrival arrival = unload(1, room);
+        for (int i = 0; i < transfers.size(); i++) {
+            Arrival arrival = receiveBulk(1, room);
             assertSame(
                     contents(room, arrival), noise(lengths[received[arrival.from()]++], arrival.from() * size + rank));
         }
         assertThat(List.of(room.position(), room.limit())).containsExactly(5, 9);
-        shipments.forEach(shipment -> await(shipment::isDone));
+        transfers.forEach(transfer -> await(transfer::isDone));
     }
 
     private void synchronous() {
-        List<Shipment> shipments = List.of(
-                transport.ship(rank, 2, direct(noise(8, 0))),
-                transport.ship((rank + 1) % size, 2, direct(noise(8, 0))));
+        List<BulkSend> transfers = List.of(
+                transport.sendBulk(rank, 2, direct(noise(8, 0))),
+                transport.sendBulk((rank + 1) % size, 2, direct(noise(8, 0))));
         for (int round = 0; round < 20; round++) {
-            assertThat(shipments).noneMatch(Shipment::isDone);
+            assertThat(transfers).noneMatch(BulkSend::isDone);
             barrier();
         }
         ByteBuffer room = ByteBuffer.allocateDirect(8);
-        assertThat(List.of(unload(2, room).from(), unload(2, room).from()))
+        assertThat(List.of(receiveBulk(2, room).from(), receiveBulk(2, room).from()))
                 .containsOnly(rank, (rank + size - 1) % size);
-        shipments.forEach(shipment -> await(shipment::isDone));
-        assertThat(shipments).allMatch(Shipment::isDone);
+        transfers.forEach(transfer -> await(transfer::isDone));
+        assertThat(transfers).allMatch(BulkSend::isDone);
     }
 
     private void tags() {
         int[] tags = {3, Transport.MAX_TAG, 4};
-        List<Shipment> shipments = IntStream.of(tags)
-                .mapToObj(tag -> transport.ship((rank + 1) % size, tag, direct(noise(300_000, tag))))
+        List<BulkSend> transfers = IntStream.of(tags)
+                .mapToObj(tag -> transport.sendBulk((rank + 1) % size, tag, direct(noise(300_000, tag))))
                 .toList();
         barrier();
-        assertThat(transport.unload(5, ByteBuffer.allocateDirect(300_000))).isNull();
+        assertThat(transport.receiveBulk(5, ByteBuffer.allocateDirect(300_000))).isNull();
         Map<Integer, ByteBuffer> open = new TreeMap<>(Comparator.reverseOrder());
         IntStream.of(tags).forEach(tag -> open.put(tag, ByteBuffer.allocateDirect(300_000)));
         await(() -> {
             open.entrySet().removeIf(room -> {
-                Arrival arrival = transport.unload(room.getKey(), room.getValue());
+                Arrival arrival = transport.receiveBulk(room.getKey(), room.getValue());
                 if (arrival != null) {
                     assertSame(contents(room.getValue(), arrival), noise(300_000, room.getKey()));
                 }
@@ -165,7 +165,7 @@ final class TransportContract {
             });
             return open.isEmpty();
         });
-        shipments.forEach(shipment -> await(shipment::isDone));
+        transfers.forEach(transfer -> await(transfer::isDone));
     }
 
     private void interrupted() {
@@ -204,19 +204,19 @@ final class TransportContract {
 
     private void expect(int from, byte[] expected) {
         while (inbox.get(from).isEmpty()) {
-            Letter letter = transport.collect();
-            if (letter == null) {
+            ControlMessage packet = transport.collect();
+            if (packet == null) {
                 transport.idle(100_000);
             } else {
-                inbox.get(letter.from()).add(letter.bytes());
+                inbox.get(packet.from()).add(packet.bytes());
             }
         }
         assertSame(inbox.get(from).remove(), expected);
     }
 
-    private Arrival unload(int tag, ByteBuffer room) {
+    private Arrival receiveBulk(int tag, ByteBuffer room) {
         Arrival[] arrival = new Arrival[1];
-        await(() -> (arrival[0] = transport.unload(tag, room)) != null);
+        await(() -> (arrival[0] = transport.receiveBulk(tag, room)) != null);
         return arrival[0];
     }
 

@@ -21,12 +21,12 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one {@link Ballot} to the same end on all ranks. The work is written as if nothing could fail: a rank that throws
+ * Runs one {@link Participant} to the same end on all ranks. The work is written as if nothing could fail: a rank that throws
  * raises an alarm, which rank 0 passes on, and which ends every wait in the work of the others. Then all vote, and rank 0
  * gives the verdict.
  *
  * <p>Work succeeds only if all vote for it, so one failure settles the outcome. If a rank is then late with its vote, or
- * rank 0 with the verdict, a rank that knows of the failure gives an early verdict when its {@link Patience} is over. The
+ * rank 0 with the verdict, a rank that knows of the failure gives an early verdict when its {@link VerdictDeadline} is over. The
  * late rank finds that when it comes back.
  */
 public final class Agreement {
@@ -41,27 +41,27 @@ public final class Agreement {
 
     private final Channel channel;
     private final String call;
-    private final Ballot ballot;
+    private final Participant participant;
     /** Those that this rank has heard of, by rank. */
     private final Map<Integer, Failure> failures = new TreeMap<>();
     /** On rank 0, the ranks that have not voted. */
     private final BitSet missing = new BitSet();
 
     private @Nullable Throwable ownFailure;
-    private @Nullable Patience patience;
+    private @Nullable VerdictDeadline deadline;
     private @Nullable Failure verdict;
     /** All ranks had voted before the verdict, so no bulk message is under way. */
     private boolean allVoted;
 
-    private Agreement(Channel channel, String call, Ballot ballot) {
+    private Agreement(Channel channel, String call, Participant participant) {
         this.channel = channel;
         this.call = call;
-        this.ballot = ballot;
+        this.participant = participant;
     }
 
-    /** Returns what {@link Ballot#decide} made, or throws the same failure on every rank. */
-    public static Decoder reach(Channel channel, String call, Ballot ballot) {
-        Agreement agreement = new Agreement(channel, call, ballot);
+    /** Returns what {@link Participant#decide} made, or throws the same failure on every rank. */
+    public static Decoder reach(Channel channel, String call, Participant participant) {
+        Agreement agreement = new Agreement(channel, call, participant);
         try {
             return RankNames.during(channel::name, agreement::run);
         } catch (RankFailureException e) {
@@ -80,7 +80,7 @@ public final class Agreement {
             RankFailureException broken =
                     channel.breakOff("In " + call + ", " + channel.name(channel.rank()) + " failed with " + e);
             broken.addSuppressed(e);
-            throw ballot.lostAfterVote(broken);
+            throw participant.lostAfterVote(broken);
         } finally {
             channel.guard(() -> {});
         }
@@ -111,11 +111,11 @@ public final class Agreement {
         }
         channel.guard(() -> {});
         if (result != null || allVoted) {
-            channel.freight().reclaim();
+            channel.bulk().reclaim();
             tolerateLoss(channel::flush);
         } else {
-            // No flush: a letter to the late rank may not leave until that is back.
-            channel.freight().abandon();
+            // No flush: a control message to the late rank may not leave until that is back.
+            channel.bulk().abandon();
         }
         if (result == null) {
             throw Objects.requireNonNull(verdict).toException(ownFailure);
@@ -128,7 +128,7 @@ public final class Agreement {
         try {
             return new Collectives(channel).broadcast(Topics.VERDICT, Encoder::new);
         } catch (RankFailureException e) {
-            throw failures.isEmpty() && !hearVerdict() ? ballot.lostAfterVote(e) : e;
+            throw failures.isEmpty() && !hearVerdict() ? participant.lostAfterVote(e) : e;
         }
     }
 
@@ -139,7 +139,7 @@ public final class Agreement {
         try {
             votes = collectVotes(workAndVote());
         } catch (RuntimeException | Error e) {
-            cleanUp(ballot::undo);
+            cleanUp(participant::undo);
             if (e instanceof Alarm) {
                 giveVerdict();
             }
@@ -154,7 +154,7 @@ public final class Agreement {
             }
         }
         if (!(ownFailure instanceof OutcomeUnknownException)) {
-            ballot.undo();
+            participant.undo();
         }
         giveVerdict();
         return null;
@@ -162,7 +162,7 @@ public final class Agreement {
 
     private @Nullable Encoder decide(List<ByteBuffer> votes) {
         try {
-            return ballot.decide(votes);
+            return participant.decide(votes);
         } catch (RuntimeException | Error e) {
             fail(e);
             return null;
@@ -198,8 +198,8 @@ public final class Agreement {
         });
         Encoder vote = new Encoder();
         try {
-            ballot.work();
-            vote = ballot.vote();
+            participant.work();
+            vote = participant.vote();
         } catch (Alarm e) {
             // The failure is another rank's.
         } catch (RuntimeException | Error e) {
@@ -208,10 +208,10 @@ public final class Agreement {
             }
             fail(e);
         } finally {
-            cleanUp(ballot::release);
+            cleanUp(participant::release);
         }
         channel.guard(this::watchForTheEnd);
-        channel.freight().finish();
+        channel.bulk().finish();
         List<Failure> failure = ownFailure == null ? List.of() : List.of(Failure.of(channel.rank(), ownFailure));
         return new Encoder().list(failure, (out, each) -> each.encode(out)).bytes(vote.view());
     }
@@ -223,11 +223,11 @@ public final class Agreement {
         }
         hearAlarm();
         // Cells that are under way are taken and dropped, so that no message outlives the call.
-        channel.freight().unload();
-        if (patience == null || !patience.isOver()) {
+        channel.bulk().receiveBulk();
+        if (deadline == null || !deadline.isOver()) {
             return;
         }
-        patience = null;
+        deadline = null;
         if (failures.values().stream().allMatch(Failure::isDamage)) {
             // The load may fall back, which takes every rank.
             if (channel.rank() == 0 || ownFailure != null) {
@@ -269,24 +269,24 @@ public final class Agreement {
         if (failures.isEmpty() && channel.rank() == 0) {
             tellAll(Topics.ALARM, failure.encode(new Encoder()));
         }
-        if (failures.isEmpty() || (patience == null && !failure.isDamage())) {
-            patience = new Patience(channel);
+        if (failures.isEmpty() || (deadline == null && !failure.isDamage())) {
+            deadline = new VerdictDeadline(channel);
         }
         failures.put(failure.rank(), failure);
     }
 
     private boolean hearVerdict() {
-        Message letter = verdict == null ? channel.take(Channel.ANY, Topics.FAILED) : null;
-        if (letter != null) {
-            Decoder in = letter.decoder();
+        Message packet = verdict == null ? channel.take(Channel.ANY, Topics.FAILED) : null;
+        if (packet != null) {
+            Decoder in = packet.decoder();
             int giver = in.integer();
             allVoted |= in.flag();
             verdict = Failure.decode(in);
             if (!allVoted || giver != 0) {
-                // Any letter shows that this rank is not lost.
+                // Any control message shows that this rank is not lost.
                 channel.notify(giver, Topics.BACK, new Encoder());
             }
-            // The news that this rank has ended could reach those who await its broadcast before the giver's letter.
+            // The news that this rank has ended could reach those who await its broadcast before the giver's control message.
             Encoder copy = verdict.encode(new Encoder().number(giver).flag(allVoted));
             new Collectives(channel).children().forEach(child -> channel.notify(child, Topics.FAILED, copy));
         }
@@ -311,11 +311,11 @@ public final class Agreement {
     }
 
     private Failure summary() {
-        return Failure.verdict(kind -> ballot.describeFailure(call, kind), failures.values());
+        return Failure.verdict(kind -> participant.describeFailure(call, kind), failures.values());
     }
 
     private String late() {
-        BitSet receivers = channel.freight().receivers();
+        BitSet receivers = channel.bulk().receivers();
         return channel.name(channel.rank() != 0 ? Channel.only(0) : receivers.isEmpty() ? missing : receivers);
     }
 

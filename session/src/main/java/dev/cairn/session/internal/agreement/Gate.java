@@ -102,8 +102,8 @@ public final class Gate {
     private Message receive(int topic, BitSet senders) {
         Record news = channel.await(
                 () -> {
-                    Message letter = channel.take(Channel.ANY, topic);
-                    return letter == null ? obstacle() : letter;
+                    Message message = channel.take(Channel.ANY, topic);
+                    return message == null ? obstacle() : message;
                 },
                 () -> senders);
         if (news instanceof Obstacle obstacle) {
@@ -166,11 +166,11 @@ public final class Gate {
 
     /** The refusal that another rank has made, or else the obstacle itself. */
     private Obstacle settle(Obstacle obstacle) {
-        Patience patience = new Patience(channel);
+        VerdictDeadline deadline = new VerdictDeadline(channel);
         return channel.await(
                 () -> {
                     Obstacle refusal = refusal();
-                    return refusal == null && (isRoot() || patience.isOver()) ? obstacle : refusal;
+                    return refusal == null && (isRoot() || deadline.isOver()) ? obstacle : refusal;
                 },
                 () -> isRoot() ? new BitSet() : Channel.only(0));
     }

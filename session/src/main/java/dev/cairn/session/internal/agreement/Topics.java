@@ -2,7 +2,7 @@ package dev.cairn.session.internal.agreement;
 
 import dev.cairn.mpi.internal.Channel;
 
-/** The topics of a session's letters. */
+/** The topics of a session's control messages. */
 public final class Topics {
     /** The owner of a chunk asks for fragments. */
     public static final int REQUEST = 0;

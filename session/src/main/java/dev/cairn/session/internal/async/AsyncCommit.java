@@ -10,7 +10,7 @@ import dev.cairn.api.io.LoggingLayer;
 import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.agreement.Agreement;
-import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.timing.CommitTimer;
@@ -49,8 +49,8 @@ public final class AsyncCommit {
     /** What a commit is to store: a copy, or the live contents and, on rank 0, the reason why some rank cannot copy. */
     private record Prepared(Contents contents, boolean copied, String obstacle) {}
 
-    private final Peers foreground;
-    private final Peers background;
+    private final CallContext foreground;
+    private final CallContext background;
     private final Listeners listeners;
     private final long budget;
     private final int rank;
@@ -58,12 +58,12 @@ public final class AsyncCommit {
     /** Failed commits that did not cancel a later one, because the run was about to stop. */
     private final List<Outcome> deferred = new ArrayList<>();
     /** The side that has the storage. It changes only while no call is at work. */
-    private Peers active;
+    private CallContext active;
 
     private @Nullable Outcome last;
     private boolean warned;
 
-    public AsyncCommit(Peers foreground, Peers background, Listeners listeners, long budget) {
+    public AsyncCommit(CallContext foreground, CallContext background, Listeners listeners, long budget) {
         this.foreground = foreground;
         this.background = background;
         this.listeners = listeners;
@@ -95,7 +95,7 @@ public final class AsyncCommit {
      * transaction has ended: a listener may begin the next one, and ending one uses the storage, which the thread then has alone.
      */
     public Supplier<CompletableFuture<CommitReport>> prepare(
-            CommitTimer timer, Supplier<Contents> source, BiFunction<Peers, Contents, Report> write) {
+            CommitTimer timer, Supplier<Contents> source, BiFunction<CallContext, Contents, Report> write) {
         active = background;
         background.meter().start();
         background.meter().admitted();

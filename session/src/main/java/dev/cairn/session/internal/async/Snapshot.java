@@ -44,11 +44,7 @@ final class Snapshot {
     }
 
     private static long padded(Contribution array, long length) {
-        return Math.addExact(
-                        Math.multiplyExact(
-                                Math.max(0, length), array.traits().type().bytes()),
-                        7)
-                & -8;
+        int width = array.traits().type().bytes(); return Math.addExact(Math.multiplyExact(Math.max(0, length), width), 7) & -8;
     }
 
     /** Makes room, or tells that the JVM has none. */

@@ -7,6 +7,7 @@ import dev.cairn.api.internal.geometry.Selection;
 import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.plan.Coverage;
+import dev.cairn.session.internal.plan.Fragments;
 import dev.cairn.storage.internal.codec.ChunkCodec;
 import dev.cairn.storage.internal.store.CheckpointWriter.Extent;
 import dev.cairn.storage.internal.store.ChunkRecord;
@@ -140,8 +141,7 @@ final class Batch {
     }
 
     private ChunkRecord chunk(Slot slot, Slab extent, int offset, int length) {
-        return ChunkRecord.in(
-                extent, plan.assigned().array(slot.row()), plan.assigned().chunk(slot.row()), offset, length);
+        Fragments assigned = plan.assigned(); return ChunkRecord.in(extent, assigned.array(slot.row()), assigned.chunk(slot.row()), offset, length);
     }
 
     void release() {

@@ -10,10 +10,11 @@ import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.geometry.CellCopy;
 import dev.cairn.api.internal.geometry.Selection;
+import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.session.internal.agreement.Topics;
+import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.exchange.FragmentExchange;
-import dev.cairn.session.internal.exchange.Peers;
 import dev.cairn.session.internal.exchange.PendingFragments;
 import dev.cairn.session.internal.exchange.RootRequests;
 import dev.cairn.session.internal.plan.CommitPlan;
@@ -40,7 +41,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
 
     private final CommitPlan plan;
     private final Fragments assigned;
-    private final Peers peers;
+    private final CallContext context;
     private final CheckpointWriter writer;
     private final Packer packer;
     private final PendingFragments toSend;
@@ -58,17 +59,17 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     /** Until then, a fragment that is asked for may not exist yet. */
     private boolean suppliersCalled;
 
-    ChunkAssembler(CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, int threads, Peers peers) {
+    ChunkAssembler(CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, int threads, CallContext context) {
         this.plan = plan;
-        this.peers = peers;
+        this.context = context;
         this.writer = writer;
         assigned = plan.assigned();
-        packer = new Packer(plan, pieces, writer, peers.pool());
-        toSend = new PendingFragments(plan.local(), plan::grid, peers);
-        toReceive = new PendingFragments(assigned, plan::grid, peers);
-        exchange = new FragmentExchange(peers, toReceive.sizes(), this);
-        progress = peers.gauge(Progress.Kind.COMMIT, plan.sumOverChunks(grid -> SlabPool.padded(grid.storedBytes())));
-        compressor = new Compressor(peers, threads, this::keepExchanging, (batch, extent) -> {
+        packer = new Packer(plan, pieces, writer, context.pool());
+        toSend = new PendingFragments(plan.local(), plan::grid, context);
+        toReceive = new PendingFragments(assigned, plan::grid, context);
+        exchange = new FragmentExchange(context, toReceive.sizes(), this);
+        progress = context.gauge(Progress.Kind.COMMIT, plan.sumOverChunks(grid -> SlabPool.padded(grid.storedBytes())));
+        compressor = new Compressor(context, threads, this::keepExchanging, (batch, extent) -> {
             writer.append(extent);
             finished(batch);
         });
@@ -81,7 +82,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
         writer.reserve(
                 plan.sumOverChunks(grid -> grid.isCompressed() ? 0 : SlabPool.padded(grid.storedBytes())),
                 compresses ? plan.sumOverChunks(grid -> grid.isCompressed() ? Batch.compressedBound(grid) : 0) : -1);
-        peers.meter().enter(Phase.PACK);
+        context.meter().enter(Phase.PACK);
         try (compressor) {
             Map<Integer, IntStream.Builder> lazy = packer.lazyPieces();
             if (!lazy.isEmpty()) {
@@ -96,11 +97,11 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
 
     /** Writes the chunks that lie within one lazy piece, and spools the other lazy fragments. */
     private void writeLazyPieces(Map<Integer, IntStream.Builder> lazy) {
-        Batch batch = new Batch(plan, peers.pool());
+        Batch batch = new Batch(plan, context.pool());
         for (Map.Entry<Integer, IntStream.Builder> piece : lazy.entrySet()) {
-            peers.meter().enter(Phase.PREPARE);
+            context.meter().enter(Phase.PREPARE);
             packer.borrow(piece.getKey());
-            peers.meter().enter(Phase.PACK);
+            context.meter().enter(Phase.PACK);
             for (int local : piece.getValue().build().toArray()) {
                 int row = assigned.find(plan.local().array(local), plan.local().chunk(local));
                 if (row < 0 || assigned.endOfChunk(row) > row + 1) {
@@ -109,7 +110,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
                 }
                 if (!batch.hasRoomFor(row)) {
                     handOn(batch);
-                    batch = new Batch(plan, peers.pool());
+                    batch = new Batch(plan, context.pool());
                 }
                 Batch.Slot slot = batch.add(row);
                 batch.reserve();
@@ -117,7 +118,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
                 finishedEarly.set(row);
             }
             packer.giveBack();
-            peers.channel().tick();
+            context.channel().tick();
         }
         handOn(batch);
     }
@@ -145,12 +146,12 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
 
     /** Takes the next chunks, and asks the other ranks for their fragments of them. */
     private Batch openBatch() {
-        Batch batch = new Batch(plan, peers.pool());
+        Batch batch = new Batch(plan, context.pool());
         Map<Integer, Encoder> wanted = new HashMap<>();
         while (hasChunksLeft() && batch.hasRoomFor(nextRow)) {
             Batch.Slot slot = batch.add(nextRow);
             for (int end = assigned.endOfChunk(nextRow); nextRow < end; nextRow++) {
-                if (assigned.peer(nextRow) != peers.rank()) {
+                if (assigned.peer(nextRow) != context.rank()) {
                     wanted.computeIfAbsent(assigned.peer(nextRow), rank -> new Encoder().number(exchange.tag()))
                             .number(assigned.array(nextRow))
                             .number(assigned.number(nextRow))
@@ -160,13 +161,13 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
                 }
             }
         }
-        wanted.forEach((rank, fragments) -> peers.channel().send(rank, Topics.REQUEST, fragments));
+        wanted.forEach((rank, fragments) -> context.channel().send(rank, Topics.REQUEST, fragments));
         return batch;
     }
 
     private void copyOwnFragments(Batch.Slot slot) {
         for (int row = slot.row(), end = assigned.endOfChunk(row); row < end; row++) {
-            if (assigned.peer(row) == peers.rank()) {
+            if (assigned.peer(row) == context.rank()) {
                 Selection selection = assigned.selection(row, slot.grid());
                 packer.copy(assigned, row, selection, slot.batch().slab(), slot.placeOf(selection));
             }
@@ -180,7 +181,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
             writer.write(batch.asExtent());
             finished(batch);
         }
-        peers.channel().tick();
+        context.channel().tick();
     }
 
     private void finished(Batch batch) {
@@ -210,7 +211,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
 
     private boolean hasRequest() {
         if (request == null && suppliersCalled && !toSend.isEmpty()) {
-            request = peers.channel().take(Channel.ANY, Topics.REQUEST);
+            request = context.channel().take(Channel.ANY, Topics.REQUEST);
         }
         return request != null;
     }
@@ -221,8 +222,8 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
         while (in.hasMore()) {
             int row = plan.local().rowOf(in.integer(), in.integer());
             if (!toSend.has(row, owner)) {
-                throw peers.channel()
-                        .refuse("a request from " + peers.channel().name(owner) + " for a fragment that is not due");
+                throw context.channel()
+                        .refuse("a request from " + context.channel().name(owner) + " for a fragment that is not due");
             }
             items.add(new FragmentExchange.Item(
                     in.integer(), toSend.bytesOf(row), (slab, offset) -> packer.pack(row, slab, offset)));
@@ -243,14 +244,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
         Batch.Slot slot = Objects.requireNonNull(asked.remove(row));
         ElementType type = slot.grid().type();
         Selection selection = assigned.selection(row, slot.grid());
-        CellCopy.pack(
-                message.as(type),
-                selection.packed(offset / type.bytes()),
-                slot.batch().slab(),
-                slot.placeOf(selection),
-                selection.size(),
-                false);
-        slot.batch().expect(-1);
+        Strided packed = selection.packed(offset / type.bytes()); CellCopy.pack(message.as(type), packed, slot.batch().slab(), slot.placeOf(selection), selection.size(), false); slot.batch().expect(-1);
         toReceive.settle(row);
     }
 }

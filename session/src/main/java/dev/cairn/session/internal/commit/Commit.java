@@ -8,10 +8,10 @@ import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.internal.Collectives;
-import dev.cairn.session.internal.agreement.Ballot;
-import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.agreement.Participant;
+import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.exchange.RootRequests;
-import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.exchange.SessionContext;
 import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.report.Report;
@@ -23,15 +23,17 @@ import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.store.CheckpointWriter;
 import dev.cairn.storage.internal.store.Store;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One commit on one rank, from the objects to the vote; on rank 0, on to the publication. */
-final class Commit implements Ballot {
-    private final Workplace place;
-    private final Peers peers;
+final class Commit implements Participant {
+    private final SessionContext session;
+    private final CallContext context;
     private final Store store;
     private final Committer committer;
     private final Supplier<Contents> source;
@@ -43,46 +45,46 @@ final class Commit implements Ballot {
     private @Nullable Summary summary;
     private long size;
 
-    Commit(Workplace place, Committer committer, Supplier<Contents> source, String call) {
-        this.place = place;
+    Commit(SessionContext session, Committer committer, Supplier<Contents> source, String call) {
+        this.session = session;
         this.committer = committer;
         this.source = source;
         this.call = call;
-        peers = place.peers();
-        store = place.run().store();
-        root = new RootRequests(peers.channel());
+        context = session.context();
+        store = session.run().store();
+        root = new RootRequests(context.channel());
     }
 
     @Override
     public void work() {
-        Collectives ranks = peers.collectives();
+        Collectives ranks = context.collectives();
         Contents unplaced = source.get();
-        peers.meter().enter(Phase.PLAN);
+        context.meter().enter(Phase.PLAN);
         Planner.Result planned = committer.planner.plan(unplaced, ranks);
         CommitPlan plan = planned.plan(); List<StoredArray> arrays = plan.arrays();
 
-        peers.meter().enter(Phase.METADATA);
-        CommitMetadata metadata = new CommitMetadata(planned.contents(), peers);
+        context.meter().enter(Phase.METADATA);
+        CommitMetadata metadata = new CommitMetadata(planned.contents(), context);
         metadata.reduce(ranks);
         Encoder pieces = committer.pieceTable(planned.contents());
         Identity begun = Identity.decode(ranks.broadcast(() -> begin(arrays, metadata)));
         attempt = begun;
         CheckpointWriter joined =
-                store.join(begun, new CheckpointWriter.Context(ranks, root, peers.pool(), peers.meter()::enter));
+                store.join(begun, new CheckpointWriter.Context(ranks, root, context.pool(), context.meter()::enter));
         writer = joined;
 
-        peers.pool().scoped(() -> {
-            new ChunkAssembler(plan, planned.contents().arrays(), joined, committer.threads, peers).write(root);
+        context.pool().scoped(() -> {
+            new ChunkAssembler(plan, planned.contents().arrays(), joined, committer.threads, context).write(root);
             size = joined.finish(
                     arrays, plan.indexRanks(),
                     pieces.view(),
-                    peers.rank() == 0 ? manifest(begun, metadata) : null);
+                    context.rank() == 0 ? manifest(begun, metadata) : null);
         });
         // A sync can take long, and no rank must wait that long for the rest of a message.
-        peers.channel().flush();
-        peers.meter().enter(Phase.SYNC);
+        context.channel().flush();
+        context.meter().enter(Phase.SYNC);
         joined.sync();
-        peers.meter().enter(Phase.METADATA);
+        context.meter().enter(Phase.METADATA);
     }
 
     /** On rank 0: the last checks, and then the attempt. */
@@ -90,17 +92,12 @@ final class Commit implements Ballot {
         dimensions = new Dimensions(arrays, metadata.groupPaths());
         metadata.checkSize();
         boolean hasObjects = !metadata.groupPaths().isEmpty(); committer.audit.checkCommit(metadata.findings(), hasObjects, !metadata.tags().isEmpty(), arrays);
-        attempt = place.run().begin();
+        attempt = session.run().begin();
         return attempt.encode(new Encoder());
     }
 
     private CheckpointWriter.Manifest manifest(Identity begun, CommitMetadata metadata) {
-        summary = new Summary(
-                begun.sequence(),
-                peers.environment().now(),
-                peers.size(),
-                metadata.tags(),
-                place.run().ancestors());
+        Instant now = context.environment().now(); int ranks = context.channel().size(); summary = new Summary(begun.sequence(), now, ranks, metadata.tags(), session.run().ancestors());
         return new CheckpointWriter.Manifest(summary, metadata.groups(), Objects.requireNonNull(dimensions));
     }
 
@@ -114,33 +111,28 @@ final class Commit implements Ballot {
 
     @Override
     public Encoder vote() {
-        return peers.meter().reading();
+        return context.meter().reading();
     }
 
     @Override
     public Encoder decide(List<ByteBuffer> votes) {
         Summary full = Objects.requireNonNull(summary);
         committer.beforePublishing.accept(Objects.requireNonNull(attempt).id());
-        peers.meter().enter(Phase.SYNC);
-        place.run().publish(Objects.requireNonNull(attempt));
+        context.meter().enter(Phase.SYNC);
+        session.run().publish(Objects.requireNonNull(attempt));
         committer.audit.published();
-        peers.meter().enter(Phase.METADATA);
-        place.run().prune();
+        context.meter().enter(Phase.METADATA);
+        session.run().prune();
         votes.set(0, vote().view());
         return full.withParentOnly()
                 .encode(new Encoder())
                 .number(size)
-                .list(place.conclude("commit", full.sequence(), votes), Encoder::bytes);
+                .list(session.conclude("commit", full.sequence(), votes), Encoder::bytes);
     }
 
     Report report(Decoder verdict) {
         Identity published = Objects.requireNonNull(attempt);
-        return Report.of(
-                CheckpointInfo.of(
-                        store.pathOf(published.sequence()), published.id(), Summary.decode(verdict), verdict.number()),
-                verdict.list(Decoder::view),
-                List.of());
-    }
+        Path path = store.pathOf(published.sequence()); CheckpointInfo info = CheckpointInfo.of(path, published.id(), Summary.decode(verdict), verdict.number()); return Report.of(info, verdict.list(Decoder::view), List.of()); }
 
     @Override
     public void undo() {
@@ -152,7 +144,7 @@ final class Commit implements Ballot {
     @Override
     public CairnException lostAfterVote(RankFailureException cause) {
         return new OutcomeUnknownException(
-                "The outcome of " + call + " is unknown on " + RankNames.here(peers.rank())
+                "The outcome of " + call + " is unknown on " + RankNames.here(context.rank())
                         + ", which had done its part: " + cause.getMessage()
                         + ". A restart finds either the new checkpoint or the one before, whole",
                 cause);

@@ -13,7 +13,7 @@ import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.Value;
 import dev.cairn.mpi.internal.Collectives;
-import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Contribution;
 import dev.cairn.storage.internal.catalog.Catalog;
@@ -56,13 +56,13 @@ final class CommitMetadata {
     private final Map<String, Finding> findings = new LinkedHashMap<>();
 
     /** Takes contents whose rows have their places. */
-    CommitMetadata(Contents contents, Peers peers) {
+    CommitMetadata(Contents contents, CallContext context) {
         contents.findings().forEach(this::addFinding);
-        contents.pieces().forEach(piece -> add(piece, peers.rank()));
-        contents.tags().forEach((key, value) -> tags.add(key, new Value.Text(value), peers.rank()));
+        contents.pieces().forEach(piece -> add(piece, context.rank()));
+        contents.tags().forEach((key, value) -> tags.add(key, new Value.Text(value), context.rank()));
         for (Contribution array : contents.arrays()) {
             if (array.traits().replicated()) {
-                replicas.add(array.path(), digest(array.cells().get(), peers.pool()), peers.rank());
+                replicas.add(array.path(), digest(array.cells().get(), context.pool()), context.rank());
             }
         }
     }

@@ -5,7 +5,7 @@ import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
 import dev.cairn.session.internal.agreement.Agreement;
-import dev.cairn.session.internal.exchange.Workplace;
+import dev.cairn.session.internal.exchange.SessionContext;
 import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.safeguard.CommitAudit;
@@ -35,10 +35,10 @@ public final class Committer {
     }
 
     /** Collective. */
-    public Report commit(Workplace place, String call, Supplier<Contents> contents) {
-        Commit commit = new Commit(place, this, contents, call);
+    public Report commit(SessionContext session, String call, Supplier<Contents> contents) {
+        Commit commit = new Commit(session, this, contents, call);
         try {
-            Report report = commit.report(Agreement.reach(place.peers().channel(), call, commit));
+            Report report = commit.report(Agreement.reach(session.context().channel(), call, commit));
             audit.countCommit();
             return report;
         } catch (OutcomeUnknownException e) {

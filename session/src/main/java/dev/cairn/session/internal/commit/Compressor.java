@@ -4,7 +4,7 @@ import dev.cairn.api.CairnException;
 import dev.cairn.api.internal.Environment;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
-import dev.cairn.session.internal.exchange.Peers;
+import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.storage.internal.store.CheckpointWriter.Extent;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,9 +27,9 @@ final class Compressor implements AutoCloseable {
     private final Deque<Job> jobs = new ArrayDeque<>();
     private int bytesUnderWay;
 
-    Compressor(Peers peers, int threads, Runnable whileWaiting, BiConsumer<Batch, Extent> sink) {
-        environment = peers.environment();
-        pool = peers.pool();
+    Compressor(CallContext context, int threads, Runnable whileWaiting, BiConsumer<Batch, Extent> sink) {
+        environment = context.environment();
+        pool = context.pool();
         this.threads = threads;
         this.whileWaiting = whileWaiting;
         this.sink = sink;

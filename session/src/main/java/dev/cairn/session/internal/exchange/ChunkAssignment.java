@@ -1,6 +1,6 @@
 package dev.cairn.session.internal.exchange;
 
-import dev.cairn.api.internal.Mail;
+import dev.cairn.api.internal.Outbox;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.plan.Claims;
 import dev.cairn.session.internal.plan.Fragments;
@@ -15,7 +15,7 @@ public record ChunkAssignment(Claims claims, Fragments assigned) {
     /** Collective. Afterwards each local fragment knows its owner. No chunk may have a lower index rank than one before it. */
     public static ChunkAssignment make(Fragments local, Fragments.ChunkRanks indexRanks, Collectives ranks) {
         Claims claims = new Claims(ranks.route(local.claims(indexRanks)), ranks.size());
-        Mail descriptions = local.describeToOwners(ranks.route(claims.answers()), ranks.rank());
+        Outbox descriptions = local.describeToOwners(ranks.route(claims.answers()), ranks.rank());
         return new ChunkAssignment(claims, local.assigned(ranks.route(descriptions), ranks.rank()));
     }
 }

@@ -4,7 +4,7 @@ import dev.cairn.api.Phase;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
-import dev.cairn.mpi.internal.Freight;
+import dev.cairn.mpi.internal.BulkChannel;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.IntSummaryStatistics;
@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries fragments between ranks in parcels. Only a few parcels are under way from a rank at once, and a rank unpacks
+ * Carries fragments between ranks in bulk messages. Only a few messages are under way from a rank at once, and a rank unpacks
  * what comes for it whenever it waits, so memory is bounded and no two ranks can block each other.
  */
 public final class FragmentExchange {
@@ -24,8 +24,8 @@ public final class FragmentExchange {
 
     private static final int MAX_BYTES_UNDER_WAY = 8 << 20;
 
-    /** A parcel has its count of fragments after the freight's header, and a label before each fragment. */
-    private static final int HEADER_BYTES = Freight.HEADER_BYTES + 8;
+    /** A bulk message has its count of fragments after the bulk channel's header, and a label before each fragment. */
+    private static final int HEADER_BYTES = BulkChannel.HEADER_BYTES + 8;
 
     private static final int LABEL_BYTES = 8;
 
@@ -40,22 +40,22 @@ public final class FragmentExchange {
         void unpack(int from, int fragment, Slab slab, int offset);
     }
 
-    private final Peers peers;
-    private final Freight freight;
+    private final CallContext context;
+    private final BulkChannel bulk;
     private final Receiver receiver;
     private final int tag;
     private long bytesUnderWay;
-    private Freight.@Nullable Delivery delivered;
+    private BulkChannel.@Nullable Delivery delivered;
 
-    /** Makes room for parcels made of fragments of these sizes. */
-    public FragmentExchange(Peers peers, IntStream incomingBytes, Receiver receiver) {
-        this.peers = peers;
+    /** Makes room for messages made of fragments of these sizes. */
+    public FragmentExchange(CallContext context, IntStream incomingBytes, Receiver receiver) {
+        this.context = context;
         this.receiver = receiver;
-        freight = peers.channel().freight();
+        bulk = context.channel().bulk();
         IntSummaryStatistics sizes =
                 incomingBytes.map(FragmentExchange::labelled).summaryStatistics();
         long room = Math.min(sizes.getSum(), Math.max(SlabPool.BATCH_BYTES, sizes.getMax()));
-        tag = sizes.getCount() == 0 ? Freight.NO_TAG : freight.expect(HEADER_BYTES + Math.toIntExact(room));
+        tag = sizes.getCount() == 0 ? BulkChannel.NO_TAG : bulk.expect(HEADER_BYTES + Math.toIntExact(room));
     }
 
     /** What another rank must know to {@link #send} to this one. */
@@ -65,7 +65,7 @@ public final class FragmentExchange {
 
     /** Call when every awaited fragment has come. */
     public void expectNoMore() {
-        freight.expectNoMore();
+        bulk.expectNoMore();
     }
 
     private static int labelled(int bytes) {
@@ -81,112 +81,112 @@ public final class FragmentExchange {
             while (bytesUnderWay > 0 && bytesUnderWay + bytes > MAX_BYTES_UNDER_WAY) {
                 await(() -> false, BitSet::new);
             }
-            ship(to, receiversTag, items.subList(from, end), HEADER_BYTES + bytes);
+            sendBulk(to, receiversTag, items.subList(from, end), HEADER_BYTES + bytes);
         }
     }
 
-    private void ship(int to, int receiversTag, List<Item> items, int bytes) {
-        Phase outer = peers.meter().enter(Phase.PACK);
-        Slab slab = peers.pool().take(bytes);
-        ByteBuffer parcel = slab.slice(0, bytes).putInt(Freight.HEADER_BYTES, items.size());
+    private void sendBulk(int to, int receiversTag, List<Item> items, int bytes) {
+        Phase outer = context.meter().enter(Phase.PACK);
+        Slab slab = context.pool().take(bytes);
+        ByteBuffer message = slab.slice(0, bytes).putInt(BulkChannel.HEADER_BYTES, items.size());
         int at = HEADER_BYTES;
         for (Item item : items) {
-            parcel.putInt(at, item.fragment()).putInt(at + 4, item.bytes());
+            message.putInt(at, item.fragment()).putInt(at + 4, item.bytes());
             item.packer().accept(slab, at + LABEL_BYTES);
             at += labelled(item.bytes());
-            peers.meter().sentCells(item.bytes());
+            context.meter().sentCells(item.bytes());
         }
-        peers.meter().enter(Phase.EXCHANGE);
+        context.meter().enter(Phase.EXCHANGE);
         bytesUnderWay += slab.capacity();
-        peers.pool().keepPastScope(slab);
-        freight.ship(to, receiversTag, slab, bytes, () -> {
+        context.pool().keepPastScope(slab);
+        bulk.sendBulk(to, receiversTag, slab, bytes, () -> {
             bytesUnderWay -= slab.capacity();
-            peers.pool().give(slab);
+            context.pool().give(slab);
         });
-        peers.meter().enter(outer);
+        context.meter().enter(outer);
     }
 
     /** Unpacks whatever has come, and waits for nothing. */
     public void poll() {
-        Phase outer = peers.meter().enter(Phase.EXCHANGE);
-        peers.channel().tick();
-        freight.reap();
+        Phase outer = context.meter().enter(Phase.EXCHANGE);
+        context.channel().tick();
+        bulk.reap();
         while (arrived()) {
             unpack();
         }
-        peers.meter().enter(outer);
+        context.meter().enter(outer);
     }
 
-    /** Waits until a parcel has come or gone, or {@code other} is true. */
+    /** Waits until a message has come or gone, or {@code other} is true. */
     public void await(BooleanSupplier other, Supplier<BitSet> awaited) {
-        Phase outer = peers.meter().enter(Phase.EXCHANGE);
-        peers.channel().await(() -> arrived() || freight.reap() || other.getAsBoolean() ? this : null, () -> {
-            BitSet ranks = freight.receivers();
+        Phase outer = context.meter().enter(Phase.EXCHANGE);
+        context.channel().await(() -> arrived() || bulk.reap() || other.getAsBoolean() ? this : null, () -> {
+            BitSet ranks = bulk.receivers();
             ranks.or(awaited.get());
             return ranks;
         });
         unpack();
-        peers.meter().enter(outer);
+        context.meter().enter(outer);
     }
 
     public boolean isSending() {
-        return freight.isBusy();
+        return bulk.isBusy();
     }
 
     private boolean arrived() {
-        delivered = freight.unload();
+        delivered = bulk.receiveBulk();
         return delivered != null;
     }
 
     private void unpack() {
-        Freight.Delivery delivery = delivered;
+        BulkChannel.Delivery delivery = delivered;
         if (delivery == null) {
             return;
         }
         delivered = null;
-        Phase outer = peers.meter().enter(Phase.PACK);
+        Phase outer = context.meter().enter(Phase.PACK);
         int from = delivery.from();
-        ByteBuffer parcel = delivery.slab().slice(0, delivery.length());
-        int count = parcel.limit() < HEADER_BYTES ? 0 : parcel.getInt(Freight.HEADER_BYTES);
+        ByteBuffer message = delivery.slab().slice(0, delivery.length());
+        int count = message.limit() < HEADER_BYTES ? 0 : message.getInt(BulkChannel.HEADER_BYTES);
         int at = HEADER_BYTES;
         for (int done = 0; done < count; done++) {
-            int bytes = checkedBytes(from, parcel, at);
-            receiver.unpack(from, parcel.getInt(at), delivery.slab(), at + LABEL_BYTES);
+            int bytes = checkedBytes(from, message, at);
+            receiver.unpack(from, message.getInt(at), delivery.slab(), at + LABEL_BYTES);
             at += labelled(bytes);
         }
-        if (count < 1 || at != parcel.limit()) {
-            throw malformed(from, parcel);
+        if (count < 1 || at != message.limit()) {
+            throw malformed(from, message);
         }
-        peers.meter().enter(outer);
+        context.meter().enter(outer);
     }
 
-    /** The size of the fragment at a byte of a parcel, if it is whole and just what this rank awaits. */
-    private int checkedBytes(int from, ByteBuffer parcel, int at) {
-        if (parcel.limit() - at < LABEL_BYTES) {
-            throw malformed(from, parcel);
+    /** The size of the fragment at a byte of a message, if it is whole and just what this rank awaits. */
+    private int checkedBytes(int from, ByteBuffer message, int at) {
+        if (message.limit() - at < LABEL_BYTES) {
+            throw malformed(from, message);
         }
-        int fragment = parcel.getInt(at);
-        int bytes = parcel.getInt(at + 4);
+        int fragment = message.getInt(at);
+        int bytes = message.getInt(at + 4);
         int awaited = receiver.awaitedBytes(from, fragment);
         if (awaited == NOT_AWAITED) {
-            throw peers.channel()
-                    .refuse("fragment " + fragment + " from " + peers.channel().name(from)
+            throw context.channel()
+                    .refuse("fragment " + fragment + " from " + context.channel().name(from)
                             + ", which it does not await");
         }
         if (bytes != awaited) {
-            throw peers.channel()
-                    .refuse("fragment " + fragment + " from " + peers.channel().name(from) + " with " + bytes
+            throw context.channel()
+                    .refuse("fragment " + fragment + " from " + context.channel().name(from) + " with " + bytes
                             + " bytes, not " + awaited);
         }
-        if (parcel.limit() - at < labelled(bytes)) {
-            throw malformed(from, parcel);
+        if (message.limit() - at < labelled(bytes)) {
+            throw malformed(from, message);
         }
         return bytes;
     }
 
-    private RankFailureException malformed(int from, ByteBuffer parcel) {
-        return peers.channel()
-                .refuse(parcel.limit() + " bytes from " + peers.channel().name(from)
+    private RankFailureException malformed(int from, ByteBuffer message) {
+        return context.channel()
+                .refuse(message.limit() + " bytes from " + context.channel().name(from)
                         + " that are not the fragments that they list");
     }
 }

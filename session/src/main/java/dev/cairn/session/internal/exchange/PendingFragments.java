@@ -15,12 +15,12 @@ public final class PendingFragments {
     private final BitSet ranks = new BitSet();
 
     /** At first, all whose peer is another rank. */
-    public PendingFragments(Fragments table, IntFunction<ChunkGrid> grids, Peers peers) {
+    public PendingFragments(Fragments table, IntFunction<ChunkGrid> grids, CallContext context) {
         this.table = table;
         this.grids = grids;
-        counts = new int[peers.size()];
+        counts = new int[context.channel().size()];
         for (int row = 0; row < table.size(); row++) {
-            if (table.peer(row) != peers.rank()) {
+            if (table.peer(row) != context.rank()) {
                 rows.set(row);
                 counts[table.peer(row)]++;
                 ranks.set(table.peer(row));

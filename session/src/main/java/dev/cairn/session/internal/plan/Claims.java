@@ -1,6 +1,6 @@
 package dev.cairn.session.internal.plan;
 
-import dev.cairn.api.internal.Mail;
+import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.Message;
 import java.util.List;
 
@@ -55,11 +55,11 @@ public final class Claims extends Table {
     }
 
     /** Tells each claimant the owners of its chunks. */
-    public Mail answers() {
-        Mail mail = new Mail();
+    public Outbox answers() {
+        Outbox outbox = new Outbox();
         for (int row = 0; row < size(); row++) {
-            mail.to(get(row, RANK)).number(owner(row));
+            outbox.to(get(row, RANK)).number(owner(row));
         }
-        return mail;
+        return outbox;
     }
 }

@@ -56,13 +56,7 @@ public final class Footprint {
         cells = Math.addExact(cells, other.cells);
         pieces += other.pieces;
         for (int axis = 0; axis < grain.length; axis++) {
-            merge(
-                    axis,
-                    other.grain[axis],
-                    other.longest[axis],
-                    other.low[axis],
-                    other.high[axis],
-                    other.sections[axis]);
+            long section = other.sections[axis]; merge(axis, other.grain[axis], other.longest[axis], other.low[axis], other.high[axis], section);
         }
     }
 

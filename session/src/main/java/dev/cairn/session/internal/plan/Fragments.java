@@ -2,7 +2,7 @@ package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
-import dev.cairn.api.internal.Mail;
+import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.Message;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
@@ -123,16 +123,16 @@ public final class Fragments extends Table {
     }
 
     /** Of local fragments: tells the index rank of each chunk how many of its cells this rank has, or wants. */
-    public Mail claims(ChunkRanks indexRanks) {
-        Mail mail = new Mail();
+    public Outbox claims(ChunkRanks indexRanks) {
+        Outbox outbox = new Outbox();
         for (int row = 0, end; row < size(); row = end) {
             end = endOfChunk(row);
-            mail.to(indexRanks.of(array(row), chunk(row)))
+            outbox.to(indexRanks.of(array(row), chunk(row)))
                     .number(array(row))
                     .number(chunk(row))
                     .number(cellsOfChunk(row));
         }
-        return mail;
+        return outbox;
     }
 
     /** The sum over the fragments of the chunk that starts at this row. */
@@ -145,8 +145,8 @@ public final class Fragments extends Table {
     }
 
     /** Of local fragments: takes the answers to their claims, and describes each fragment to its chunk's owner. */
-    public Mail describeToOwners(List<Message> answers, int rank) {
-        Mail mail = new Mail();
+    public Outbox describeToOwners(List<Message> answers, int rank) {
+        Outbox outbox = new Outbox();
         int row = 0;
         // Index ranks follow each other in the order of the chunks, so their answers come in the order of the claims.
         for (Message answer : answers) {
@@ -156,7 +156,7 @@ public final class Fragments extends Table {
                     set(row, PEER, owner);
                     set(row, NUMBER, row);
                     if (owner != rank) {
-                        Encoder out = mail.to(owner).number(array(row)).number(chunk(row));
+                        Encoder out = outbox.to(owner).number(array(row)).number(chunk(row));
                         out.number(get(row, FIRST))
                                 .number(get(row, LAST))
                                 .number(cells(row))
@@ -171,7 +171,7 @@ public final class Fragments extends Table {
             throw new IllegalStateException(
                     "No index rank answered for chunk " + chunk(row) + " of array " + array(row));
         }
-        return mail;
+        return outbox;
     }
 
     /** Of local fragments: returns the assigned ones, which are those that stay here and those that others have described. */

@@ -72,15 +72,7 @@ public final class Splitter {
                 for (RowGroup group : sortedRows
                         .computeIfAbsent(map, key -> new HashMap<>())
                         .computeIfAbsent(length, key -> sortRows(map, length))) {
-                    along(
-                            axis + 1,
-                            chunk + group.layer() * grid.gridStrides()[axis],
-                            first,
-                            last,
-                            cells * group.inChunk().length,
-                            base,
-                            group);
-                }
+                    long next = chunk + group.layer() * grid.gridStrides()[axis]; along(axis + 1, next, first, last, cells * group.inChunk().length, base, group); }
                 return;
             }
             int stride = (int) grid.cellStrides()[axis];

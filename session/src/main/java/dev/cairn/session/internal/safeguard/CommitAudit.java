@@ -18,7 +18,7 @@ public final class CommitAudit {
     private final RunHistory run;
 
     private @Nullable Catalog restored;
-    private LoadedState claims = new LoadedState();
+    private LoadedState loaded = new LoadedState();
 
     /** A load that failed after it had begun to change arrays. */
     private @Nullable String brokenOffCall;
@@ -38,15 +38,15 @@ public final class CommitAudit {
         return safeguard;
     }
 
-    /** The claims of the restart that is going on. */
-    public LoadedState claims() {
-        return claims;
+    /** What the present restart has taken so far. */
+    public LoadedState loaded() {
+        return loaded;
     }
 
-    /** A restart has begun, and its first load has made these claims. */
+    /** A restart has begun, and its first load has taken this. */
     public void restarted(Catalog catalog, LoadedState first) {
         restored = catalog;
-        claims = first;
+        loaded = first;
         openBeforeRefill = null;
     }
 
@@ -55,14 +55,14 @@ public final class CommitAudit {
         openBeforeRefill = restored == null || !allManaged
                 ? null
                 : unclaimed(path -> false).stream().map(Finding::path).toList();
-        claims.clear();
+        loaded.clear();
     }
 
     /** An import has filled the objects of these groups, perhaps from an edited copy of one of this run's checkpoints. */
     public void imported(Set<String> groups, boolean ownCheckpoint) {
         importedOwnCheckpoint |= ownCheckpoint;
         if (!ownCheckpoint) {
-            claims.groups().removeAll(groups);
+            loaded.groups().removeAll(groups);
             openBeforeRefill = null;
         }
     }
@@ -130,7 +130,7 @@ public final class CommitAudit {
     }
 
     private List<Finding> unclaimed(Predicate<String> written) {
-        List<Finding> findings = restored == null ? new ArrayList<>() : claims.unclaimed(restored, written);
+        List<Finding> findings = restored == null ? new ArrayList<>() : loaded.unclaimed(restored, written);
         List<String> open = openBeforeRefill;
         if (open != null) {
             findings.removeIf(finding ->
@@ -146,7 +146,7 @@ public final class CommitAudit {
     /** The new checkpoint is the run's state from now on. */
     public void published() {
         restored = null;
-        claims = new LoadedState();
+        loaded = new LoadedState();
         brokenOffCall = null;
     }
 }

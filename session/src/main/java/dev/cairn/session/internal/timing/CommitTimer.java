@@ -1,7 +1,6 @@
 package dev.cairn.session.internal.timing;
 
 import dev.cairn.api.CairnException;
-import dev.cairn.api.internal.Environment;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -9,15 +8,14 @@ import org.jspecify.annotations.Nullable;
 /** Tells the scheduler of one commit: that it has started, and that it has failed or what it has cost. */
 public final class CommitTimer {
     private final Scheduler scheduler;
-    private final Environment environment;
-    private final long start;
+    private final long start = System.nanoTime();
     private @Nullable Duration blocked;
 
-    public CommitTimer(Scheduler scheduler, Environment environment) {
+    public CommitTimer(Scheduler scheduler) {
         this.scheduler = scheduler;
-        this.environment = environment;
+        
         scheduler.started();
-        start = environment.nanoTime();
+        
     }
 
     public <T> T step(Supplier<T> work) {
@@ -41,6 +39,6 @@ public final class CommitTimer {
     }
 
     private Duration elapsed() {
-        return Duration.ofNanos(environment.nanoTime() - start);
+        return Duration.ofNanos(System.nanoTime() - start);
     }
 }

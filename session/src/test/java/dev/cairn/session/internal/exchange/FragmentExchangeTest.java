@@ -9,7 +9,7 @@ import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Endpoint;
-import dev.cairn.mpi.internal.Freight;
+import dev.cairn.mpi.internal.BulkChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +20,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A rank that awaits fragment 5, of 16 bytes, from itself. */
 class FragmentExchangeTest implements FragmentExchange.Receiver {
     private final List<Integer> unpacked = new ArrayList<>();
-    private final Peers peers = Peers.of(
+    private final CallContext peers = CallContext.of(
             Channel.open(Endpoint.solo(), Duration.ofSeconds(30), warning -> {}), new SlabPool(), null, progress -> {});
-    private final FragmentExchange courier = new FragmentExchange(peers, IntStream.of(1000), this);
+    private final FragmentExchange exchange = new FragmentExchange(peers, IntStream.of(1000), this);
 
     @Override
     public int awaitedBytes(int from, int fragment) {
@@ -42,10 +42,10 @@ class FragmentExchangeTest implements FragmentExchange.Receiver {
     })
     void aFragmentThatIsNotAwaitedIsRefused(int fragment, int bytes, int times, int used, String finding) {
         for (int i = 0; i < times; i++) {
-            courier.send(0, courier.tag(), List.of(new FragmentExchange.Item(fragment, bytes, (slab, offset) -> {})));
+            exchange.send(0, exchange.tag(), List.of(new FragmentExchange.Item(fragment, bytes, (slab, offset) -> {})));
         }
 
-        assertThatThrownBy(courier::poll)
+        assertThatThrownBy(exchange::poll)
                 .isInstanceOf(RankFailureException.class)
                 .hasMessageContaining(finding.replace("RANK", RankNames.here(0)));
         assertThat(unpacked).hasSize(used);
@@ -55,10 +55,10 @@ class FragmentExchangeTest implements FragmentExchange.Receiver {
     @CsvSource({"1, 0", "1, 8", "1, 24", "0, 8", "2, 32", "1, 40"})
     void aParcelThatIsNotWhatItListsIsRefused(int count, int bodyBytes) {
         Slab slab = peers.pool().take(100);
-        slab.slice(Freight.HEADER_BYTES, 16).putInt(0, count).putInt(8, 5).putInt(12, 16);
-        peers.channel().freight().ship(0, courier.tag(), slab, Freight.HEADER_BYTES + bodyBytes, () -> {});
+        slab.slice(BulkChannel.HEADER_BYTES, 16).putInt(0, count).putInt(8, 5).putInt(12, 16);
+        peers.channel().bulk().sendBulk(0, exchange.tag(), slab, BulkChannel.HEADER_BYTES + bodyBytes, () -> {});
 
-        assertThatThrownBy(courier::poll).hasMessageContaining("not the fragments that they list");
+        assertThatThrownBy(exchange::poll).hasMessageContaining("not the fragments that they list");
         assertThat(unpacked).hasSize(bodyBytes < 32 ? 0 : 1);
     }
 }

@@ -3,7 +3,7 @@ package dev.cairn.session.internal.plan;
 import dev.cairn.api.Compression;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
-import dev.cairn.api.internal.Mail;
+import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.Message;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -13,11 +13,11 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Delivers mail between ranks that are only entries of a list, so that the stages of a plan run with no messaging. */
+/** Delivers outboxes between ranks that are only entries of a list, so that the stages of a plan run with no messaging. */
 final class AllRanks {
     private AllRanks() {}
 
-    static List<List<Message>> deliver(int ranks, IntFunction<Mail> sent) {
+    static List<List<Message>> deliver(int ranks, IntFunction<Outbox> sent) {
         List<List<Message>> inboxes =
                 Stream.<List<Message>>generate(ArrayList::new).limit(ranks).toList();
         IntStream.range(0, ranks)

@@ -10,7 +10,6 @@ import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +21,10 @@ public record StoredArray(
         ArrayDescription description,
         long[] chunk,
         @Nullable String decomposition) {
+    /** A codec's stored number is its place here. */
+    private static final List<Compression.Codec> CODECS =
+            List.of(Compression.Codec.NONE, Compression.Codec.DEFLATE, Compression.Codec.ZSTD);
+
     /** Whether it came from a write, and was no member of an object. An older checkpoint does not say. */
     public boolean isFromWrite() {
         return "".equals(decomposition) && !description.traits().replicated();
@@ -29,16 +32,19 @@ public record StoredArray(
 
     /** Whether HDF5 sees one plain run of cells, with no index. */
     public boolean isContiguous() {
-        return Strided.product(description.shape()) == 0 || (!description.traits().sparse()
+        return Strided.product(description.shape()) == 0
+                || (!description.traits().sparse()
                         && !description.isCompressed()
                         && Arrays.equals(chunk, description.shape()));
     }
 
-    
+    public void encodeCompression(Encoder out) {
+        out.number(CODECS.indexOf(description.compression().codec()))
+                .number(description.compression().level());
+    }
 
-    
-
-    public StoredArray with(Compression compression) {
+    public StoredArray withCompression(Decoder in) {
+        Compression compression = new Compression(CODECS.get(in.integer()), in.integer());
         return new StoredArray(description.with(compression), chunk, decomposition);
     }
 
@@ -55,12 +61,14 @@ public record StoredArray(
     public void encodeWhole(Encoder out) {
         encode(out);
         encodeLabels(out);
-        out.list(Stream.ofNullable(description.traits().compression()).toList(), CompressionCodec::encode);
+        encodeCompression(out.flag(description.traits().compression() != null));
     }
 
     public static StoredArray decodeWhole(Decoder in) {
         StoredArray array = decode(in).withLabels(in);
-        return in.flag() ? array.with(CompressionCodec.decode(in)) : array;
+        boolean chosen = in.flag();
+        StoredArray compressed = array.withCompression(in);
+        return chosen ? compressed : array;
     }
 
     /** All but the compression and the labels. */

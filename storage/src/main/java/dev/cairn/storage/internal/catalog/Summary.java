@@ -13,9 +13,6 @@ import java.util.Map;
  */
 public record Summary(
         long sequence, Instant committedAt, int rankCount, Map<String, String> tags, List<Identity> ancestors) {
-    public Summary numbered(long other) {
-        return new Summary(other, committedAt, rankCount, tags, ancestors);
-    }
 
     /** All that ranks other than 0 need. */
     public Summary withParentOnly() {

@@ -195,8 +195,6 @@ public final class DirectoryStore implements Store {
         return CheckpointFile.open(storage, checkpoint);
     }
 
-    
-
     @Override
     public Remains remainsOf(Path checkpoint) {
         return CheckpointFile.remainsOf(storage, checkpoint);

@@ -2,19 +2,19 @@ package dev.cairn.storage.internal.directory;
 
 import dev.cairn.api.Phase;
 import dev.cairn.api.internal.Encoder;
-import dev.cairn.api.internal.Mail;
 import dev.cairn.api.internal.Message;
+import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.RankGroup;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.storage.internal.catalog.IndexRanks;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.format.Alignment;
-import dev.cairn.storage.internal.store.ChunkRecord;
 import dev.cairn.storage.internal.format.FileFinisher;
 import dev.cairn.storage.internal.format.Header;
 import dev.cairn.storage.internal.format.ShardWriter;
 import dev.cairn.storage.internal.io.OpenFile;
 import dev.cairn.storage.internal.store.CheckpointWriter;
+import dev.cairn.storage.internal.store.ChunkRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +90,9 @@ final class FileWriter implements CheckpointWriter {
     }
 
     private void writeAt(long address, Extent extent) {
-        for (ChunkRecord chunk : extent.chunks()) { written.add(chunk.movedBy(address)); }
+        for (ChunkRecord chunk : extent.chunks()) {
+            written.add(chunk.movedBy(address));
+        }
         context.phases().accept(Phase.WRITE);
         file.write(extent.bytes(), address);
         unsyncedBytes += extent.bytes().remaining();
@@ -140,10 +142,10 @@ final class FileWriter implements CheckpointWriter {
             end = ranks.broadcast(() -> new Encoder().number(alignment.up(end))).number();
         }
         context.phases().accept(Phase.METADATA);
-        Mail mail = new Mail();
-        written.forEach(chunk -> chunk.encode(mail.to(indexRanks.rankOf(chunk.array(), chunk.chunk()))));
+        Outbox outbox = new Outbox();
+        written.forEach(chunk -> chunk.encode(outbox.to(indexRanks.rankOf(chunk.array(), chunk.chunk()))));
         List<ChunkRecord> indexed = new ArrayList<>();
-        Message.forEachRecord(ranks.route(mail), (in, rank) -> indexed.add(ChunkRecord.decode(in)));
+        Message.forEachRecord(ranks.route(outbox), (in, rank) -> indexed.add(ChunkRecord.decode(in)));
 
         ShardWriter shard = new ShardWriter(arrays, indexRanks, indexed, pieces);
         List<ByteBuffer> receipts =

@@ -77,8 +77,6 @@ final class CairnForms {
         return new Value.Struct(members);
     }
 
-    
-
     private static boolean areNumerals(List<String> names) {
         return IntStream.range(0, names.size()).allMatch(i -> names.get(i).equals(Integer.toString(i)));
     }
@@ -112,8 +110,7 @@ final class CairnForms {
 
     private static Iterator<Value> itemsOf(Value group) {
         if (group instanceof Value.Numbers numbers) {
-            return numbers.items()
-                    .iterator();
+            return numbers.items().iterator();
         }
         if (group instanceof Value.Dictionary map) {
             return map.entries().entrySet().stream().map(CairnForms::entry).iterator();

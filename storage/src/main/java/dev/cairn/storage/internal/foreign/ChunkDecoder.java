@@ -25,7 +25,7 @@ final class ChunkDecoder {
     }
 
     /** The elements of a chunk as they are stored, valid until the next call. */
-    ByteBuffer decode(Dataset dataset, ChunkIndex.Chunk chunk, long[] cell) {
+    ByteBuffer decode(StoredDataset dataset, ChunkIndex.Chunk chunk, long[] cell) {
         List<Filters.Filter> steps = dataset.filters().steps();
         Key key = new Key(chunk, steps, dataset.number().width(), dataset.chunkBytes());
         if (key.equals(held)) {

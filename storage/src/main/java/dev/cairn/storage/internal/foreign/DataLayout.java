@@ -29,7 +29,7 @@ record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
     private static final int PLAIN_RECORDS = 10;
     private static final int FILTERED_RECORDS = 11;
 
-    static DataLayout parse(AddressSpace source, Cursor in, Dataspace space, int width, boolean isFiltered) {
+    static DataLayout parse(AddressSpace source, Cursor in, StoredDataspace space, int width, boolean isFiltered) {
         int version = in.version(1, 5, "layout");
         int oldAxes = version < 3 ? in.u8() : 0;
         int kind = in.u8();
@@ -67,7 +67,7 @@ record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
     }
 
     /** The message counts the bytes of an element as a last axis. */
-    private static long[] chunkShape(Cursor in, int axes, int fieldBytes, Dataspace space, int width) {
+    private static long[] chunkShape(Cursor in, int axes, int fieldBytes, StoredDataspace space, int width) {
         Refusal.damagedUnless(axes > 1 && axes == space.shape().length + 1, "its chunks have other axes than it has");
         long[] chunk = new long[axes - 1];
         Arrays.setAll(chunk, axis -> in.count(fieldBytes));
@@ -77,14 +77,14 @@ record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
         return chunk;
     }
 
-    private static DataLayout indexed(AddressSpace source, Cursor in, Dataspace space, int width, boolean isFiltered) {
+    private static DataLayout indexed(
+            AddressSpace source, Cursor in, StoredDataspace space, int width, boolean isFiltered) {
         int flags = in.u8();
         long[] chunk = chunkShape(in, in.u8(), in.u8(), space, width);
         long bytes = Strided.product(chunk) * width;
         int kind = in.u8();
         int settingsBytes = switch (kind) {
-            case SINGLE_CHUNK ->
-                (flags & SINGLE_CHUNK_FILTERED) != 0 ? source.widths.length() + 4 : 0;
+            case SINGLE_CHUNK -> (flags & SINGLE_CHUNK_FILTERED) != 0 ? source.widths.length() + 4 : 0;
             case IMPLICIT -> 0;
             case FIXED_ARRAY -> 1;
             case EXTENSIBLE_ARRAY -> 5;
@@ -124,7 +124,7 @@ record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
     }
 
     /** Chunks are numbered row-major in the largest shape, except that an unlimited axis is the slowest. */
-    private static long number(long[] cell, long[] chunk, Dataspace space) {
+    private static long number(long[] cell, long[] chunk, StoredDataspace space) {
         long number = 0;
         long stride = 1;
         long slowest = 0;
@@ -154,7 +154,7 @@ record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
         return found == null ? null : found.take(found.remaining() - keyBytes);
     }
 
-    private static ChunkIndex withPlainEdges(ChunkIndex index, long[] chunk, Dataspace space) {
+    private static ChunkIndex withPlainEdges(ChunkIndex index, long[] chunk, StoredDataspace space) {
         return cell -> {
             Chunk found = index.find(cell);
             for (int axis = 0; found != null && axis < cell.length; axis++) {

@@ -22,11 +22,16 @@ public final class ForeignArray {
     private final String path;
     private final AddressSpace source;
     private final ChunkDecoder decoder;
-    private final Dataset dataset;
+    private final StoredDataset dataset;
     private final Tiling tiling;
     private final Supplier<List<String>> axes;
 
-    ForeignArray(String path, AddressSpace source, ChunkDecoder decoder, Dataset dataset, Supplier<List<String>> axes) {
+    ForeignArray(
+            String path,
+            AddressSpace source,
+            ChunkDecoder decoder,
+            StoredDataset dataset,
+            Supplier<List<String>> axes) {
         this.path = path;
         this.source = source;
         this.decoder = decoder;

@@ -85,7 +85,7 @@ public final class ForeignFile implements AutoCloseable {
             if (item.links() != null) {
                 throw Refusal.unsupported("it is a group; name one of its datasets");
             }
-            Dataset dataset = Dataset.of(source, new Messages(source, item.address()));
+            StoredDataset dataset = StoredDataset.of(source, new Messages(source, item.address()));
             Supplier<List<String>> axes = () -> AxisNames.of(source, hierarchy, item.address(), dataset.shape().length);
             return new ForeignArray(path, source, decoder, dataset, axes);
         });

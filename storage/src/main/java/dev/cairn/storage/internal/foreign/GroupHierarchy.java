@@ -2,6 +2,7 @@ package dev.cairn.storage.internal.foreign;
 
 import dev.cairn.api.Limits;
 import dev.cairn.api.internal.Names;
+import dev.cairn.storage.internal.foreign.GroupLinks.Link;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -47,6 +48,7 @@ final class GroupHierarchy {
     private final Map<Long, String> names = new HashMap<>();
     /** Without the root. */
     final SortedMap<String, Item> paths = new TreeMap<>();
+
     private final Deque<Visit> firstVisits = new ArrayDeque<>();
     private final Deque<Visit> repeatedVisits = new ArrayDeque<>();
     private int softLinks;
@@ -169,7 +171,7 @@ final class GroupHierarchy {
                 if (GroupLinks.isGroup(header)) {
                     return new Item(address, GroupLinks.of(source, header), null);
                 }
-                Dataset.of(source, header);
+                StoredDataset.of(source, header);
                 return new Item(address, null, null);
             });
         } catch (Refusal refusal) {

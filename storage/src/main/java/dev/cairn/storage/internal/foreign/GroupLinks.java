@@ -95,8 +95,7 @@ final class GroupLinks {
 
     private void addSymbols(long address, Cursor names) {
         long count = source.at(address, 8).expect("SNOD").skip(2).u16();
-        Cursor in = source.at(
-                address + 8, count * (source.widths.length() + source.widths.address() + 24));
+        Cursor in = source.at(address + 8, count * (source.widths.length() + source.widths.address() + 24));
         while (in.remaining() > 0) {
             String name = names.copy().skip(in.length()).name();
             long header = in.address();
@@ -116,5 +115,15 @@ final class GroupLinks {
         Refusal.damagedUnless(
                 !name.isEmpty() && name.indexOf('/') < 0 && links.put(name, link) == null,
                 "a link's name is empty, has a slash or occurs twice");
+    }
+
+    /** Where a name in a group leads. */
+    sealed interface Link {
+        record Hard(long address) implements Link {}
+
+        record Soft(String path) implements Link {}
+
+        /** An external or user-defined link. */
+        record Outside() implements Link {}
     }
 }

@@ -31,7 +31,9 @@ final class OldChunkTree implements ChunkIndex {
         Arrays.setAll(wanted, axis -> cell[axis] * chunk[axis]);
         Node node = node(root);
         while (true) {
-            long[] keys = node.keys(); int low = Search.first(node.children().length, key -> compare(keys, key, wanted, 0) > 0); if (low == 0) {
+            long[] keys = node.keys();
+            int low = Search.first(node.children().length, key -> compare(keys, key, wanted, 0) > 0);
+            if (low == 0) {
                 return null;
             }
             Chunk child = node.children()[low - 1];

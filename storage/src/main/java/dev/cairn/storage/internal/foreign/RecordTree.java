@@ -74,8 +74,10 @@ final class RecordTree {
         while (true) {
             Cursor body = read(node);
             int low = Search.first((int) node.count(), i -> order.applyAsInt(record(body, i)) >= 0);
-if (low < node.count() && order.applyAsInt(record(body, low)) == 0) { return record(body, low); }
-if (node.depth() == 0) {
+            if (low < node.count() && order.applyAsInt(record(body, low)) == 0) {
+                return record(body, low);
+            }
+            if (node.depth() == 0) {
                 return null;
             }
             node = child(node, body, low);

@@ -51,8 +51,9 @@ record StoredAttribute(String name, int flags, Cursor typeMessage, Cursor spaceM
         return TypeParser.parse((flags & SHARED_TYPE) == 0 ? in : Messages.shared(source, in, Messages.DATATYPE));
     }
 
-    Dataspace space(AddressSpace source) {
+    StoredDataspace space(AddressSpace source) {
         Cursor in = spaceMessage.copy();
-        return Dataspace.parse((flags & SHARED_SPACE) == 0 ? in : Messages.shared(source, in, Messages.DATASPACE));
+        return StoredDataspace.parse(
+                (flags & SHARED_SPACE) == 0 ? in : Messages.shared(source, in, Messages.DATASPACE));
     }
 }

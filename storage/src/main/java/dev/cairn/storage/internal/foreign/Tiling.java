@@ -18,6 +18,7 @@ final class Tiling {
     private final long[] tile;
     /** Its chunks are the tiles. */
     final ChunkGrid grid;
+
     private final boolean splitsChunks;
 
     Tiling(ArrayDescription array, long[] chunk) {

@@ -155,7 +155,7 @@ final class TypeParser {
 
     private static StoredType grid(long[] shape, StoredType element) {
         long bytes = Math.multiplyExact(Strided.product(shape), element.bytes());
-        Refusal.damagedUnless(bytes > 0 && shape.length <= Dataspace.MAX_AXES, "an array type has no shape");
+        Refusal.damagedUnless(bytes > 0 && shape.length <= StoredDataspace.MAX_AXES, "an array type has no shape");
         return shape.length == 0 ? element : new StoredType.Grid(bytes, shape, element);
     }
 

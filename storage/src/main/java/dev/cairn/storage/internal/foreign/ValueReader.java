@@ -30,7 +30,7 @@ final class ValueReader {
     }
 
     static Value read(AddressSpace source, StoredAttribute attribute) {
-        Dataspace space = attribute.space(source);
+        StoredDataspace space = attribute.space(source);
         if (space.isNull()) {
             return new Value.Null();
         }

@@ -65,8 +65,6 @@ public final class CheckpointFile implements StoredCheckpoint {
         }
     }
 
-    
-
     @Override
     public Path path() {
         return file.path();
@@ -89,7 +87,8 @@ public final class CheckpointFile implements StoredCheckpoint {
     @Override
     public Summary summary() {
         Summary stored = Summary.decode(new Decoder(read(header.summary(), "its summary")));
-        return stored.numbered(CheckpointNames.sequenceOf(path()).orElse(stored.sequence()));
+        long sequence = CheckpointNames.sequenceOf(path()).orElse(stored.sequence());
+        return new Summary(sequence, stored.committedAt(), stored.rankCount(), stored.tags(), stored.ancestors());
     }
 
     @Override
@@ -115,8 +114,6 @@ public final class CheckpointFile implements StoredCheckpoint {
     void verifyStructures() {
         read(header.structures(), "its HDF5 metadata");
     }
-
-    
 
     /** The caller must {@link #check} what this reads. */
     void readChunks(ByteBuffer into, long address) {

@@ -53,7 +53,10 @@ public final class ChunkTable {
     /** The row of a chunk, or -1. */
     public int find(int array, long chunk) {
         int row = Search.first(size(), each -> compareRow(each, array, chunk) >= 0);
-return row < size() && compareRow(row, array, chunk) == 0 ? row : -1; }
+        return row < size() && compareRow(row, array, chunk) == 0 ? row : -1;
+    }
 
-private int compareRow(int row, int array, long chunk) { return compare(rows.getInt(row * ROW_BYTES), rows.getLong(row * ROW_BYTES + 4), array, chunk); }
+    private int compareRow(int row, int array, long chunk) {
+        return compare(rows.getInt(row * ROW_BYTES), rows.getLong(row * ROW_BYTES + 4), array, chunk);
+    }
 }

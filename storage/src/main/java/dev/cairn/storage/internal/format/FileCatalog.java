@@ -1,14 +1,11 @@
 package dev.cairn.storage.internal.format;
 
-import dev.cairn.api.Compression;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.storage.internal.catalog.Catalog;
-import dev.cairn.storage.internal.catalog.CompressionCodec;
 import dev.cairn.storage.internal.catalog.GroupEntry;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
@@ -20,10 +17,7 @@ public record FileCatalog(Catalog catalog, List<Shard> shards) {
                 .map(groups, (out, group) -> group.encode(out))
                 .list(shards, (out, shard) -> shard.encode(out));
         if (versionFor(arrays) > Header.PLAIN_VERSION) {
-            catalog.list(
-                    arrays,
-                    (out, array) ->
-                            CompressionCodec.encode(out, array.description().compression()));
+            catalog.list(arrays, (out, array) -> array.encodeCompression(out));
         }
         arrays.forEach(array -> array.encodeLabels(catalog));
         return catalog;
@@ -41,9 +35,8 @@ public record FileCatalog(Catalog catalog, List<Shard> shards) {
         Map<String, GroupEntry> groups = in.map(GroupEntry::decode);
         List<Shard> shards = in.list(Shard::decode);
         if (version > Header.PLAIN_VERSION) {
-            Iterator<Compression> compressions =
-                    in.list(CompressionCodec::decode).iterator();
-            arrays.replaceAll(array -> array.with(compressions.next()));
+            in.count();
+            arrays.replaceAll(array -> array.withCompression(in));
         }
         if (in.hasMore()) {
             arrays.replaceAll(array -> array.withLabels(in));

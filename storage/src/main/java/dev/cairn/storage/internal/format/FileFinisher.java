@@ -6,6 +6,7 @@ import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
+import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
@@ -26,7 +27,7 @@ public final class FileFinisher {
     private final ShardWriter own;
     private final List<Shard> shards = new ArrayList<>();
     private final List<ByteBuffer> smallShards = new ArrayList<>();
-    private final List<Run> runs = new ArrayList<>();
+    private final List<ChunkRun> runs = new ArrayList<>();
     private final ObjectTree objects = new ObjectTree();
 
     /** Takes what {@link ShardWriter#write} returned on each rank, in rank order. */
@@ -36,7 +37,7 @@ public final class FileFinisher {
             Decoder in = new Decoder(receipt);
             smallShards.add(in.view());
             shards.add(Shard.decode(in));
-            runs.addAll(in.list(Run::decode));
+            runs.addAll(in.list(ChunkRun::decode));
         }
     }
 
@@ -71,19 +72,13 @@ public final class FileFinisher {
         int structuresAt = (int) (catalogSection.end() - start);
         Section structures = Section.of(catalogSection.end(), all.slice(structuresAt, all.capacity() - structuresAt));
         file.write(all.flip(), start);
-        file.write(
-                new Header(
-                                FileCatalog.versionFor(own.arrays),
-                                id,
-                                structures.end(),
-                                summarySection,
-                                catalogSection,
-                                structures,
-                                summary.ancestors().isEmpty()
-                                        ? 0
-                                        : summary.ancestors().get(0).sequence())
-                        .encode(encoded.rootAddress()),
-                0);
+        long parent = summary.ancestors().stream()
+                .mapToLong(Identity::sequence)
+                .findFirst()
+                .orElse(0);
+        int version = FileCatalog.versionFor(own.arrays);
+        Header header = new Header(version, id, structures.end(), summarySection, catalogSection, structures, parent);
+        file.write(header.encode(encoded.rootAddress()), 0);
         return structures.end();
     }
 
@@ -96,11 +91,13 @@ public final class FileFinisher {
             }
             StoredArray stored = own.arrays.get(array);
             ArrayDescription description = stored.description();
+            String path = description.path();
+            ElementType type = description.traits().type();
             ChunkTree tree = own.treeOf(array);
             if (tree == null) {
                 objects.contiguous(
-                        description.path(),
-                        description.traits().type(),
+                        path,
+                        type,
                         description.shape(),
                         from == to ? NOWHERE : runs.get(from).address());
             } else {
@@ -109,26 +106,18 @@ public final class FileFinisher {
                     ByteBuffer top = ByteBuffer.allocate(Math.toIntExact(tree.topBytes(to - from)))
                             .order(ByteOrder.LITTLE_ENDIAN);
                     root = tree.encodeTop(
-                            runs.subList(from, to).stream().map(Run::part).toList(),
+                            runs.subList(from, to).stream().map(ChunkRun::part).toList(),
                             runs.get(to - 1).lastChunk(),
                             next,
                             top);
                     tail.add(top.flip());
                     next += top.remaining();
                 }
-                objects.chunked(
-                        description.path(),
-                        description.traits().type(),
-                        description.shape(),
-                        stored.chunk(),
-                        description.compression(),
-                        root);
+                objects.chunked(path, type, description.shape(), stored.chunk(), description.compression(), root);
             }
             if (!description.traits().units().isEmpty()) {
                 objects.attribute(
-                        description.path(),
-                        "units",
-                        new Value.Text(description.traits().units()));
+                        path, "units", new Value.Text(description.traits().units()));
             }
         }
         return next;

@@ -78,8 +78,6 @@ final class FileSource implements StoredCheckpoint.Source {
         return grid;
     }
 
-    
-
     @Override
     public int indexRankOf(int array, long chunk) {
         return readerOf(shardOf(array, chunk), ranks);
@@ -87,9 +85,11 @@ final class FileSource implements StoredCheckpoint.Source {
 
     /** The shard whose table has this chunk, if any has. */
     private int shardOf(int array, long chunk) {
-        int after = Search.first(shardsWithChunks.length, i -> { Shard shard = shards.get(shardsWithChunks[i]);
-return ChunkTable.compare(shard.firstArray(), shard.firstChunk(), array, chunk) > 0; });
-return shardsWithChunks.length == 0 ? 0 : shardsWithChunks[Math.max(0, after - 1)];
+        int after = Search.first(shardsWithChunks.length, i -> {
+            Shard shard = shards.get(shardsWithChunks[i]);
+            return ChunkTable.compare(shard.firstArray(), shard.firstChunk(), array, chunk) > 0;
+        });
+        return shardsWithChunks.length == 0 ? 0 : shardsWithChunks[Math.max(0, after - 1)];
     }
 
     private ChunkTable table(int shard) {

@@ -30,7 +30,7 @@ public final class ShardWriter {
     private final List<ChunkRecord> chunks;
     private final ByteBuffer pieces;
     /** Addresses of index parts count from the start of the extent. */
-    private final List<Run> runs = new ArrayList<>();
+    private final List<ChunkRun> runs = new ArrayList<>();
 
     private final int tableBytes;
     private final int indexEnd;
@@ -52,7 +52,7 @@ public final class ShardWriter {
                 to++;
             }
             ChunkTree tree = treeOf(first.array());
-            runs.add(new Run(
+            runs.add(new ChunkRun(
                     first.array(),
                     first.chunk(),
                     this.chunks.get(to - 1).chunk(),
@@ -79,8 +79,8 @@ public final class ShardWriter {
 
     /** This shard's size, and the only two runs whose arrays may go on in other shards. */
     public Encoder outline() {
-        List<Run> edges = runs.isEmpty() ? List.of() : List.of(runs.get(0), runs.get(runs.size() - 1));
-        return new Encoder().number((long) indexEnd + pieces.remaining()).list(edges, Run::encode);
+        List<ChunkRun> edges = runs.isEmpty() ? List.of() : List.of(runs.get(0), runs.get(runs.size() - 1));
+        return new Encoder().number((long) indexEnd + pieces.remaining()).list(edges, ChunkRun::encode);
     }
 
     /**
@@ -98,10 +98,10 @@ public final class ShardWriter {
         long handedBelow = smallOnes > MAX_PADDING_BYTES / alignment.bytes() ? SMALL_BYTES : 0;
         long[] addresses = place(sizes, handedBelow, start, alignment);
         long address = addresses[rank];
-        Run before = null;
-        Run after = null;
+        ChunkRun before = null;
+        ChunkRun after = null;
         for (int other = 0; other < outlines.size(); other++) {
-            List<Run> edges = outlines.get(other).list(Run::decode);
+            List<ChunkRun> edges = outlines.get(other).list(ChunkRun::decode);
             if (!edges.isEmpty() && other < rank) {
                 before = edges.get(1).movedBy(addresses[other]);
             } else if (!edges.isEmpty() && other > rank && after == null) {
@@ -110,7 +110,7 @@ public final class ShardWriter {
         }
         ByteBuffer out = ByteBuffer.allocate(indexEnd).order(ByteOrder.LITTLE_ENDIAN);
         chunks.forEach(chunk -> ChunkTable.append(out, chunk));
-        List<Run> placed = encodeIndexes(address, before, after, out);
+        List<ChunkRun> placed = encodeIndexes(address, before, after, out);
         out.flip();
         boolean small = sizes[rank] < handedBelow;
         if (!small) {
@@ -118,14 +118,10 @@ public final class ShardWriter {
             file.write(pieces, address + indexEnd);
         }
         ByteBuffer handedOver = ByteBuffer.allocate(small ? (int) sizes[rank] : 0);
-        Encoder receipt = new Encoder()
-                .bytes(
-                        small
-                                ? handedOver
-                                        .put(out.duplicate())
-                                        .put(pieces.duplicate())
-                                        .flip()
-                                : handedOver);
+        if (small) {
+            handedOver.put(out.duplicate()).put(pieces.duplicate());
+        }
+        Encoder receipt = new Encoder().bytes(handedOver.flip());
         new Shard(
                         Section.of(address, out.slice(0, tableBytes)),
                         runs.isEmpty() ? 0 : runs.get(0).array(),
@@ -133,7 +129,7 @@ public final class ShardWriter {
                         Section.of(address + tableBytes, out.slice(tableBytes, indexEnd - tableBytes)),
                         Section.of(address + indexEnd, pieces))
                 .encode(receipt);
-        return receipt.list(placed, Run::encode);
+        return receipt.list(placed, ChunkRun::encode);
     }
 
     /** The shards that their ranks write have blocks of their own. Those that rank 0 writes follow. */
@@ -152,38 +148,34 @@ public final class ShardWriter {
         return addresses;
     }
 
-    private List<Run> encodeIndexes(long address, @Nullable Run before, @Nullable Run after, ByteBuffer out) {
+    private List<ChunkRun> encodeIndexes(
+            long address, @Nullable ChunkRun before, @Nullable ChunkRun after, ByteBuffer out) {
         long[] numbers = chunks.stream().mapToLong(ChunkRecord::chunk).toArray();
         long[] addresses = chunks.stream().mapToLong(ChunkRecord::offset).toArray();
         int[] sizes = new int[chunks.size()];
-        List<Run> placed = new ArrayList<>();
+        List<ChunkRun> placed = new ArrayList<>();
         int from = 0;
-        for (Run run : runs) {
+        for (ChunkRun run : runs) {
             ChunkTree tree = treeOf(run.array());
             if (tree == null) {
                 placed.add(run);
             } else {
-                placed.add(run.movedBy(address)); StoredArray array = arrays.get(run.array());
+                placed.add(run.movedBy(address));
+                StoredArray array = arrays.get(run.array());
                 int maskBytes = ChunkGrid.of(array.description(), array.chunk()).maskBytes();
                 for (int row = from; row < from + run.count(); row++) {
                     sizes[row] = chunks.get(row).length() - maskBytes;
                 }
+                ChunkTree.Part part = run.movedBy(address).part();
                 tree.encodePart(
-                        run.movedBy(address).part(),
-                        numbers,
-                        addresses,
-                        sizes,
-                        from,
-                        partBeside(run, before),
-                        partBeside(run, after),
-                        out);
+                        part, numbers, addresses, sizes, from, partBeside(run, before), partBeside(run, after), out);
             }
             from += run.count();
         }
         return placed;
     }
 
-    private static ChunkTree.@Nullable Part partBeside(Run run, @Nullable Run neighbour) {
+    private static ChunkTree.@Nullable Part partBeside(ChunkRun run, @Nullable ChunkRun neighbour) {
         return neighbour != null && neighbour.array() == run.array() ? neighbour.part() : null;
     }
 }

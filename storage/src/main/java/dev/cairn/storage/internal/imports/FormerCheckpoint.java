@@ -80,13 +80,11 @@ final class FormerCheckpoint {
     }
 
     Set<String> groupPaths() {
-        return  catalog.groupPaths();
+        return catalog.groupPaths();
     }
 
     private @Nullable StoredArray stored(String array) {
-        return  catalog.numberOf(array) < 0
-                ? null
-                : catalog.arrays().get(catalog.numberOf(array));
+        return catalog.numberOf(array) < 0 ? null : catalog.arrays().get(catalog.numberOf(array));
     }
 
     /** Those that the array was committed with, or else its own. */
@@ -101,7 +99,7 @@ final class FormerCheckpoint {
             Map<String, Value> attributes,
             Map<String, ArrayDescription> arrays,
             Map<String, String> unreadable) {
-        StoredGroup was =  catalog.group(name);
+        StoredGroup was = catalog.group(name);
         Set<String> nullArrays = new HashSet<>(was.nullArrays());
         Map<String, Long> rowTotals = new HashMap<>(was.rowTotals());
         arrays.forEach((member, array) -> {

@@ -44,7 +44,7 @@ public final class ImportSource implements CellSource {
     private final ForeignFile file;
     private final Path path;
     private final int rank;
-    private final int ranks;
+
     private final List<String> arrays;
     private final List<ChunkGrid> grids = new ArrayList<>();
     private final Catalog catalog;
@@ -58,20 +58,23 @@ public final class ImportSource implements CellSource {
         this.file = file;
         this.path = path;
         this.rank = rank;
-        this.ranks = ranks;
+
         folders = new HashSet<>(file.groups());
         arrays = file.arrays().stream()
                 .filter(name -> isUsers(name) && !isBareAxis(name))
                 .toList();
-        long bytes = 0; List<StoredArray> described = new ArrayList<>();
+        long bytes = 0;
+        List<StoredArray> described = new ArrayList<>();
         for (String name : arrays) {
 
             ChunkGrid grid = file.array(name).grid();
             bytes = Math.addExact(bytes, Math.multiplyExact(grid.count(), grid.cellBytes()));
-            
-            grids.add(grid); described.add(new StoredArray(grid.array(), grid.chunk(), null));
+
+            grids.add(grid);
+            described.add(new StoredArray(grid.array(), grid.chunk(), null));
         }
-        catalog = new Catalog(described, Map.of()); indexRanks = new IndexRanks(
+        catalog = new Catalog(described, Map.of());
+        indexRanks = new IndexRanks(
                 grids.stream()
                         .map(grid -> new IndexRanks.Range(0, grid.count(), 1))
                         .toList(),
@@ -106,8 +109,6 @@ public final class ImportSource implements CellSource {
                 && file.attributes(name).get("NAME") instanceof Value.Text text
                 && text.text().startsWith(NO_COORDINATES);
     }
-
-    
 
     public ForeignFile file() {
         return file;
@@ -151,7 +152,8 @@ public final class ImportSource implements CellSource {
                 throw new SchemaException(name + " of " + path + " cannot be read: " + reason);
             }
         });
-        Map<String, ArrayDescription> described = new LinkedHashMap<>(catalog.group(name).arrays());
+        Map<String, ArrayDescription> described =
+                new LinkedHashMap<>(catalog.group(name).arrays());
         described.replaceAll((member, array) -> withTraits(array));
         return former.complete(name, present ? file.attributes(name) : Map.of(), described, unreadable);
     }
@@ -174,7 +176,10 @@ public final class ImportSource implements CellSource {
         return Section.checksum(all.view());
     }
 
-    @Override public int writers() { return former.writers(); }
+    @Override
+    public int writers() {
+        return former.writers();
+    }
 
     @Override
     public List<PieceRecord> pieces(int shard) {

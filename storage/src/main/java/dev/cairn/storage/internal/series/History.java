@@ -36,8 +36,8 @@ public final class History {
     }
 
     private final String path;
-    private final Form form;
-    private final List<Frame> frames = new ArrayList<>();
+    final Form form;
+    final List<Frame> frames = new ArrayList<>();
     /** Each description that was seen, by the first checkpoint with it. Two may clash and yet both fit a third. */
     private final Map<Frame, Form> variants = new LinkedHashMap<>();
 
@@ -85,13 +85,5 @@ public final class History {
 
     public String path() {
         return path;
-    }
-
-    Form form() {
-        return form;
-    }
-
-    List<Frame> frames() {
-        return frames;
     }
 }

@@ -61,12 +61,12 @@ public final class SeriesEncoder {
 
     private void addArray(History array) {
         String path = array.path();
-        History.Form form = array.form();
+        History.Form form = array.form;
         long[] shape = LongStream.concat(LongStream.of(frames.size()), Arrays.stream(form.shape()))
                 .toArray();
         // A boolean has no value to spare for a missing checkpoint.
         ElementType type = form.type() == ElementType.BOOLEAN ? ElementType.BYTE : form.type();
-        List<VirtualDataset.Source> sources = array.frames().stream()
+        List<VirtualDataset.Source> sources = array.frames.stream()
                 .map(frame -> new VirtualDataset.Source(Objects.requireNonNull(indexes.get(frame)), frame.file(), path))
                 .toList();
         objects.virtual(path, new VirtualDataset(type, shape, fillBits(type), sources));

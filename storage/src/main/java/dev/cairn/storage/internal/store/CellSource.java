@@ -44,12 +44,18 @@ public interface CellSource extends AutoCloseable {
     StoredGroup group(String path);
 
     /** The number of ranks that wrote it; 0 if it was never a checkpoint. */
-int writers();
+    int writers();
 
-/** The writers whose tables a rank reads. On the ranks that wrote the file, that is itself. */
-default int[] shardsOf(int rank, int ranks) { return IntStream.range(0, writers()).filter(shard -> readerOf(shard, ranks) == rank).toArray(); }
+    /** The writers whose tables a rank reads. On the ranks that wrote the file, that is itself. */
+    default int[] shardsOf(int rank, int ranks) {
+        return IntStream.range(0, writers())
+                .filter(shard -> readerOf(shard, ranks) == rank)
+                .toArray();
+    }
 
-default int readerOf(int shard, int ranks) { return (int) ((long) shard * ranks / writers()); }
+    default int readerOf(int shard, int ranks) {
+        return (int) ((long) shard * ranks / writers());
+    }
 
     /** The pieces that one rank wrote, in its order. */
     List<PieceRecord> pieces(int shard);

@@ -34,8 +34,6 @@ public interface CheckpointWriter {
     /** Chunks back to back, each padded to 8 bytes. The buffer is the caller's again when the call returns. */
     record Extent(ByteBuffer bytes, List<ChunkRecord> chunks) {}
 
-    
-
     /** Keeps cells for a while, in bounded memory. */
     interface Spool {
         void put(int fragment, ByteBuffer cells);

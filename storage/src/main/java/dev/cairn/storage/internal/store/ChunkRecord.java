@@ -7,10 +7,15 @@ import java.util.zip.CRC32C;
 
 /** A chunk's bytes in an extent or a file: its cells, perhaps compressed, and then the mask of a sparse array. */
 public record ChunkRecord(int array, long chunk, long offset, int length, int checksum) {
-public static ChunkRecord in(Slab extent, int array, long chunk, int offset, int length) { CRC32C crc = new CRC32C(); crc.update(extent.slice(offset, length));
-return new ChunkRecord(array, chunk, offset, length, (int) crc.getValue()); }
+    public static ChunkRecord in(Slab extent, int array, long chunk, int offset, int length) {
+        CRC32C crc = new CRC32C();
+        crc.update(extent.slice(offset, length));
+        return new ChunkRecord(array, chunk, offset, length, (int) crc.getValue());
+    }
 
-public ChunkRecord movedBy(long distance) { return new ChunkRecord(array, chunk, Math.addExact(offset, distance), length, checksum); }
+    public ChunkRecord movedBy(long distance) {
+        return new ChunkRecord(array, chunk, Math.addExact(offset, distance), length, checksum);
+    }
 
     public void encode(Encoder out) {
         out.number(array).number(chunk).number(offset).number(length).number(Integer.toUnsignedLong(checksum));

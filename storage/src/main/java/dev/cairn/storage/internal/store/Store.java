@@ -71,8 +71,6 @@ public interface Store {
     /** Opens a checkpoint, which need not be one of this run. */
     StoredCheckpoint open(Path checkpoint);
 
-    
-
     Remains remainsOf(Path checkpoint);
 
     /** Null if there is none under that name. */

@@ -16,8 +16,6 @@ public interface StoredCheckpoint extends AutoCloseable {
     interface Source extends CellSource {
         Catalog catalog();
 
-        
-
         @Override
         default int numberOf(String path) {
             return catalog().numberOf(path);

@@ -25,7 +25,7 @@ class TilingTest {
         "0 3, 1 3, 1 3"
     })
     void aTileSuitsTheChunks(String shape, String chunk, String tile) {
-        assertThat(tiling(lengths(shape), lengths(chunk)).grid().chunk()).isEqualTo(lengths(tile));
+        assertThat(tiling(lengths(shape), lengths(chunk)).grid.chunk()).isEqualTo(lengths(tile));
     }
 
     @Test

@@ -1,0 +1,76 @@
+package dev.cairn.session.internal.load;
+
+import dev.cairn.api.internal.Finding;
+import dev.cairn.mapper.internal.Filling;
+import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.mapper.internal.Match;
+import dev.cairn.mapper.internal.Outline;
+import dev.cairn.mpi.internal.Collectives;
+import dev.cairn.storage.internal.store.CellSource;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** What a load is to fill or create. */
+interface LoadRequest {
+    /** One object's load, and the group that it comes from. */
+    record Item(String group, Filling filling) {}
+
+    /** Collective. Adds to {@code findings} what concerns no item. */
+    List<Item> items(Restart restart, Collectives collectives, List<Finding> findings);
+
+    /** Whether an earlier load of the restart had this very request. */
+    boolean wasServed(Restart restart);
+
+    /** Fills the managed objects that the restart has not yet filled. */
+    record Managed(Mapper mapper, List<Object> managed) implements LoadRequest {
+        @Override
+        public List<Item> items(Restart restart, Collectives collectives, List<Finding> findings) {
+            List<Object> objects = managed.stream()
+                    .filter(state -> !restart.filled.containsKey(state))
+                    .toList();
+            List<Outline> outlines = objects.stream().map(mapper::outline).toList();
+            List<Match> matches = PieceMatcher.match(outlines, restart.source, collectives);
+            CellSource source = restart.source;
+            return IntStream.range(0, objects.size())
+                    .mapToObj(number -> {
+                        String group = outlines.get(number).group();
+                        return new Item(
+                                group, mapper.fill(objects.get(number), source.group(group), matches.get(number)));
+                    })
+                    .toList();
+        }
+
+        @Override
+        public boolean wasServed(Restart restart) {
+            return restart.managedFilled;
+        }
+    }
+
+    /**
+     * Creates the stored pieces of a class.
+     *
+     * @param replace is told which groups are dealt, within the load, so that all ranks hear of what it finds or throws
+     */
+    record Created(Mapper mapper, Class<?> type, Function<Predicate<String>, List<Finding>> replace) implements LoadRequest {
+        @Override
+        public List<Item> items(Restart restart, Collectives collectives, List<Finding> findings) {
+            if (!collectives.any(!wasServed(restart))) {
+                return List.of();
+            }
+            restart.created.remove(type);
+            CellSource source = restart.source;
+            Predicate<String> dealt = mapper.groupsOf(type).and(source.groupPaths()::contains);
+            findings.addAll(replace.apply(dealt));
+            return PieceDealer.deal(dealt, restart.source, collectives).stream()
+                    .map(piece -> new Item(piece.group(), mapper.create(type, source.group(piece.group()), piece)))
+                    .toList();
+        }
+
+        @Override
+        public boolean wasServed(Restart restart) {
+            return restart.created.containsKey(type);
+        }
+    }
+}

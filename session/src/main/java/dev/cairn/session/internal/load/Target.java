@@ -1,0 +1,46 @@
+package dev.cairn.session.internal.load;
+
+import dev.cairn.api.MappingException;
+import dev.cairn.api.SchemaException;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.api.internal.geometry.Placer;
+import dev.cairn.storage.internal.store.CellSource;
+import java.util.Arrays;
+
+/** An array in memory that a load fills from a stored one. */
+public record Target(int array, ArrayTraits traits, Cells cells, Placement placement) {
+    /** Checks that the piece fits what is stored. */
+    public static Target of(ArrayPiece piece, CellSource source, Placer placer) {
+        int array = source.numberOf(piece.path());
+        ArrayDescription stored = source.grid(array).array();
+        Placement placement = placer.place(
+                piece.path(), piece.traits(), piece.region(), piece.cells().dimensions());
+        if (!Arrays.equals(placement.shape(), stored.shape())) {
+            throw new SchemaException(piece.path() + " has the shape " + Arrays.toString(stored.shape()) + " in "
+                    + source + ", but " + piece.region() + " makes it " + Arrays.toString(placement.shape())
+                    + ". Use the stored global shape, or start in another directory");
+        }
+        if (!stored.traits().type().fitsIn(piece.cells().type())) {
+            throw new SchemaException(piece.path() + " holds " + stored.traits().type() + " in " + source + ", which "
+                    + piece.cells().type() + " cannot hold exactly. Use the stored type");
+        }
+        if (piece.cells().isReadOnly()) {
+            throw new MappingException(
+                    "The buffer for " + piece.path() + " is read-only. Give a load one that it can fill");
+        }
+        return new Target(array, piece.traits(), piece.cells(), placement);
+    }
+
+    boolean isZero() {
+        for (long index = 0, length = cells.length(); index < length; index++) {
+            if (cells.bits(index) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

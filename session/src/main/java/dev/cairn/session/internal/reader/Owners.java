@@ -1,0 +1,59 @@
+package dev.cairn.session.internal.reader;
+
+import dev.cairn.api.OwnedRegion;
+import dev.cairn.api.Region;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.geometry.RegionKind;
+import dev.cairn.api.internal.geometry.RegionShape;
+import dev.cairn.storage.internal.catalog.Catalog;
+import dev.cairn.storage.internal.catalog.StoredArray;
+import dev.cairn.storage.internal.store.StoredCheckpoint;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Works out from the piece tables who owned which cells. */
+final class Owners {
+    private Owners() {}
+
+    static Stream<OwnedRegion> in(StoredCheckpoint.Source checkpoint) {
+        Catalog catalog = checkpoint.catalog();
+        // One table at a time, and none kept: together they may be larger than the heap.
+        return IntStream.range(0, checkpoint.writers())
+                .boxed()
+                .flatMap(rank -> checkpoint.piecesOnce(rank).stream().flatMap(piece -> of(piece, rank, catalog)));
+    }
+
+    private static Stream<OwnedRegion> of(PieceRecord piece, int rank, Catalog catalog) {
+        Stream<String> paths = catalog.numberOf(piece.group()) >= 0
+                ? Stream.of(piece.group())
+                : catalog.group(piece.group()).arrays().entrySet().stream()
+                        .filter(array -> !piece.nullArrays().contains(array.getKey()))
+                        .map(array -> array.getValue().path());
+        return paths.flatMap(path -> regionOf(catalog.arrays().get(catalog.numberOf(path)), piece).stream()
+                .filter(region -> !RegionShape.of(region).isEmpty())
+                .map(region -> new OwnedRegion(path, rank, region)));
+    }
+
+    /** An older checkpoint does not name an array's decomposition, but mostly only one has its shape. */
+    private static Optional<Region> regionOf(StoredArray stored, PieceRecord piece) {
+        ArrayDescription array = stored.description();
+        String name = stored.decomposition();
+        if (name == null && array.traits().sparse()) {
+            // Its owners also tell which cells there are, so some of them would be worse than none.
+            return Optional.empty();
+        }
+        boolean named = name != null && piece.regions().containsKey(name);
+        List<Region> fitting = piece.regions().entrySet().stream()
+                .filter(region -> !named || region.getKey().equals(name))
+                .map(region -> RegionKind.of(region.getValue()).withoutHalo(region.getValue()))
+                .filter(region -> Arrays.equals(
+                        array.traits().withComponents(RegionShape.of(region).global()), array.shape()))
+                .distinct()
+                .toList();
+        return fitting.size() == 1 && !array.traits().replicated() ? Optional.of(fitting.get(0)) : Optional.empty();
+    }
+}
