@@ -73,7 +73,8 @@ final class DirectoryProbe {
     }
 
     private Finding finding(String problem) {
-        return new Finding(Slip.UNUSABLE_DIRECTORY, "", "No commit to " + session.directory() + " will succeed", problem);
+        return new Finding(
+                Slip.UNUSABLE_DIRECTORY, "", "No commit to " + session.directory() + " will succeed", problem);
     }
 
     private final class Trial implements Participant {
@@ -153,7 +154,8 @@ final class DirectoryProbe {
 
         private Outcome judge(StorageException refusal) {
             boolean readOnly = probe.isReadOnly() && session.run().hasCheckpoints();
-            if (!readOnly && (probe.wasWritten() || !session.run().store().list().hasAttempts())) {
+            if (!readOnly
+                    && (probe.wasWritten() || !session.run().store().list().hasAttempts())) {
                 return fail(refusal);
             }
             if (!commits) {

@@ -20,10 +20,10 @@ import dev.cairn.session.internal.async.AsyncCommit;
 import dev.cairn.session.internal.commit.Committer;
 import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.exchange.SessionContext;
-import dev.cairn.session.internal.report.Listeners;
-import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.load.Importer;
 import dev.cairn.session.internal.load.Loader;
+import dev.cairn.session.internal.report.Listeners;
+import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.timing.CommitTimer;
 import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
@@ -42,28 +42,29 @@ import org.jspecify.annotations.Nullable;
 /** The collective calls of one rank's session: the steps of each, in order. */
 final class RankSession extends SessionState {
     private final SessionContext session;
-    
+
     private final Listeners listeners;
     private final Gate gate;
     private final Scheduler scheduler;
     private final Committer committer;
-    
+
     private final Importer importer;
-    
+
     private final DirectoryProbe probe;
-    
+
     /** No commit or {@code checkpointDue()} has looked at what the loads, or the lack of one, would lose. */
     private boolean unaudited;
 
     private RankSession(SessionContext session, AsyncCommit async, Settings settings) {
-        super(session, async, settings); this.session = session;
+        super(session, async, settings);
+        this.session = session;
         listeners = settings.listeners();
         gate = new Gate(session.context().channel());
-        scheduler = new Scheduler(rank, session.warnings()); probe = new DirectoryProbe(session, safeguard);
-        
+        scheduler = new Scheduler(rank, session.warnings());
+        probe = new DirectoryProbe(session, safeguard);
+
         importer = new Importer(session, mapper, audit);
         committer = new Committer(settings.compression(), audit, listeners::publishing);
-        
     }
 
     static Session open(Communicator ranks, Factory factory, List<Finding> findings) {
@@ -73,8 +74,8 @@ final class RankSession extends SessionState {
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
         SlabPool pool = new SlabPool();
         CallContext context = CallContext.of(channel, pool, factory.traceDirectory(), settings.listeners()::progressed);
-        CallContext companion =
-                CallContext.of(channel.openCompanion(), pool, factory.traceDirectory(), settings.listeners()::progressed);
+        CallContext companion = CallContext.of(
+                channel.openCompanion(), pool, factory.traceDirectory(), settings.listeners()::progressed);
         AsyncCommit async = new AsyncCommit(context, companion, settings.listeners(), settings.asyncBudget());
         Storage storage;
         try {
@@ -157,9 +158,8 @@ final class RankSession extends SessionState {
     private <T> T commit(String call, BiFunction<CommitTimer, Supplier<Contents>, T> work) {
         Supplier<T> timed = () -> {
             unaudited = false;
-            
-            return work.apply(
-                    new CommitTimer(scheduler), () -> seal(call));
+
+            return work.apply(new CommitTimer(scheduler), () -> seal(call));
         };
         T result = collective(call, true, timed, this::commitFailed);
         keepTransaction();
@@ -196,7 +196,7 @@ final class RankSession extends SessionState {
             dropTransaction();
             throw e;
         }
-        
+
         if (unaudited) {
             // The program has begun to compute, and its first commit may be hours away.
             unaudited = false;
@@ -266,7 +266,11 @@ final class RankSession extends SessionState {
     }
 
     private <T> T read(String call, Function<String, T> work, Consumer<CairnException> failed) {
-        Supplier<T> probed = () -> { probe.beforeLoad(call); return work.apply(call); }; return collective(call, false, probed, failed);
+        Supplier<T> probed = () -> {
+            probe.beforeLoad(call);
+            return work.apply(call);
+        };
+        return collective(call, false, probed, failed);
     }
 
     /** {@code failed} hears of this call's own failure, and not of an earlier commit's, which the call only throws. */
@@ -317,6 +321,4 @@ final class RankSession extends SessionState {
             }
         }
     }
-
-    
 }

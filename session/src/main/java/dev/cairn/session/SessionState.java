@@ -99,9 +99,8 @@ abstract class SessionState implements Session {
         return copy;
     }
 
-
-
-    @Override public void begin() {
+    @Override
+    public void begin() {
         checkIdle("begin()");
         if (transaction != null) {
             throw misuse("begin()", "inside a transaction; commit or roll back the open one first");
@@ -110,7 +109,8 @@ abstract class SessionState implements Session {
         managed.begin();
     }
 
-    @Override public boolean inTransaction() {
+    @Override
+    public boolean inTransaction() {
         return transaction != null;
     }
 
@@ -148,7 +148,8 @@ abstract class SessionState implements Session {
         }
     }
 
-    @Override public List<String> wouldLose(CheckpointReader stored) {
+    @Override
+    public List<String> wouldLose(CheckpointReader stored) {
         return saved.wouldLose(stored, managed, mapper);
     }
 
@@ -162,7 +163,8 @@ abstract class SessionState implements Session {
         restoredFrom = loaded.report().checkpoint();
     }
 
-    @Override public Optional<Checkpoint> restoredFrom() {
+    @Override
+    public Optional<Checkpoint> restoredFrom() {
         return Optional.ofNullable(restoredFrom);
     }
 
@@ -187,7 +189,7 @@ abstract class SessionState implements Session {
     }
 
     /** Tells of the work that closing loses. */
-    void checkUncommitted( boolean stopIgnored) {
+    void checkUncommitted(boolean stopIgnored) {
         if (transaction != null) {
             safeguard.check(transaction.writes().stream()
                     .map(write -> new Finding(

@@ -15,7 +15,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The {@link Session} that the application gets. It hands each call to a run, under the rule for that kind of call. */
-record RunSession(String description, Supplier<SharedSession> run, Consumer<SharedSession> beforeBegin, Runnable closer) implements Session {
+record RunSession(String description, Supplier<SharedSession> run, Consumer<SharedSession> beforeBegin, Runnable closer)
+        implements Session {
 
     @Override
     public void persist(Object state) {

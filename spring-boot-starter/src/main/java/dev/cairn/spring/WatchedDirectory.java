@@ -190,11 +190,11 @@ final class WatchedDirectory {
         }
     }
 
-/** What tells, with no read, that a name still leads to the same bytes. A link or a rename keeps it. */
-record FileStamp(@Nullable Object key, long size, FileTime modified) {
-    static FileStamp of(Path file) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-        return new FileStamp(attributes.fileKey(), attributes.size(), attributes.lastModifiedTime());
+    /** What tells, with no read, that a name still leads to the same bytes. A link or a rename keeps it. */
+    record FileStamp(@Nullable Object key, long size, FileTime modified) {
+        static FileStamp of(Path file) throws IOException {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return new FileStamp(attributes.fileKey(), attributes.size(), attributes.lastModifiedTime());
+        }
     }
-}
 }

@@ -2,13 +2,13 @@ package dev.cairn.session.faults;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.storage.internal.format.CheckpointFile;
-import dev.cairn.storage.internal.store.ChunkRecord;
 import dev.cairn.storage.internal.format.ChunkTable;
 import dev.cairn.storage.internal.format.FileCatalog;
 import dev.cairn.storage.internal.format.Header;
 import dev.cairn.storage.internal.format.Section;
 import dev.cairn.storage.internal.format.Shard;
 import dev.cairn.storage.internal.io.LocalStorage;
+import dev.cairn.storage.internal.store.ChunkRecord;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -286,7 +286,8 @@ public final class Agreement {
                 // Any control message shows that this rank is not lost.
                 channel.notify(giver, Topics.BACK, new Encoder());
             }
-            // The news that this rank has ended could reach those who await its broadcast before the giver's control message.
+            // The news that this rank has ended could reach those who await its broadcast before the giver's control
+            // message.
             Encoder copy = verdict.encode(new Encoder().number(giver).flag(allVoted));
             new Collectives(channel).children().forEach(child -> channel.notify(child, Topics.FAILED, copy));
         }

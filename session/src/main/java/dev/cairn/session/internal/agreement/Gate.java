@@ -31,7 +31,7 @@ public final class Gate {
     private record Closure(int rank, long lastCall, String cause) {}
 
     private final Channel channel;
-    
+
     private final BitSet children = new BitSet();
     private final int parent;
     private long calls;
@@ -45,7 +45,9 @@ public final class Gate {
 
     Gate(Channel channel, int fanOut) {
         this.channel = channel;
-        long first = (long) channel.rank() * fanOut + 1; children.set((int) Math.min(channel.size(), first), (int) Math.min(channel.size(), first + fanOut)); parent = (channel.rank() - 1) / fanOut;
+        long first = (long) channel.rank() * fanOut + 1;
+        children.set((int) Math.min(channel.size(), first), (int) Math.min(channel.size(), first + fanOut));
+        parent = (channel.rank() - 1) / fanOut;
     }
 
     /** Waits until every rank is in this call, or throws a {@link TransactionException} on all that made one. */
@@ -208,9 +210,11 @@ public final class Gate {
     }
 
     /** The parent and the children, rank 0 aside. */
-private IntStream neighbours() { return parent == 0 ? children.stream() : IntStream.concat(IntStream.of(parent), children.stream()); }
+    private IntStream neighbours() {
+        return parent == 0 ? children.stream() : IntStream.concat(IntStream.of(parent), children.stream());
+    }
 
-private IntStream others() {
+    private IntStream others() {
         return IntStream.range(0, channel.size()).filter(rank -> rank != channel.rank());
     }
 

@@ -44,7 +44,8 @@ final class Snapshot {
     }
 
     private static long padded(Contribution array, long length) {
-        int width = array.traits().type().bytes(); return Math.addExact(Math.multiplyExact(Math.max(0, length), width), 7) & -8;
+        int width = array.traits().type().bytes();
+        return Math.addExact(Math.multiplyExact(Math.max(0, length), width), 7) & -8;
     }
 
     /** Makes room, or tells that the JVM has none. */

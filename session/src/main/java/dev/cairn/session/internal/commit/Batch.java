@@ -141,7 +141,8 @@ final class Batch {
     }
 
     private ChunkRecord chunk(Slot slot, Slab extent, int offset, int length) {
-        Fragments assigned = plan.assigned(); return ChunkRecord.in(extent, assigned.array(slot.row()), assigned.chunk(slot.row()), offset, length);
+        Fragments assigned = plan.assigned();
+        return ChunkRecord.in(extent, assigned.array(slot.row()), assigned.chunk(slot.row()), offset, length);
     }
 
     void release() {

@@ -59,7 +59,8 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     /** Until then, a fragment that is asked for may not exist yet. */
     private boolean suppliersCalled;
 
-    ChunkAssembler(CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, int threads, CallContext context) {
+    ChunkAssembler(
+            CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, int threads, CallContext context) {
         this.plan = plan;
         this.context = context;
         this.writer = writer;
@@ -244,7 +245,9 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
         Batch.Slot slot = Objects.requireNonNull(asked.remove(row));
         ElementType type = slot.grid().type();
         Selection selection = assigned.selection(row, slot.grid());
-        Strided packed = selection.packed(offset / type.bytes()); CellCopy.pack(message.as(type), packed, slot.batch().slab(), slot.placeOf(selection), selection.size(), false); slot.batch().expect(-1);
+        Strided packed = selection.packed(offset / type.bytes());
+        CellCopy.pack(message.as(type), packed, slot.batch().slab(), slot.placeOf(selection), selection.size(), false);
+        slot.batch().expect(-1);
         toReceive.settle(row);
     }
 }

@@ -61,7 +61,8 @@ final class Commit implements Participant {
         Contents unplaced = source.get();
         context.meter().enter(Phase.PLAN);
         Planner.Result planned = committer.planner.plan(unplaced, ranks);
-        CommitPlan plan = planned.plan(); List<StoredArray> arrays = plan.arrays();
+        CommitPlan plan = planned.plan();
+        List<StoredArray> arrays = plan.arrays();
 
         context.meter().enter(Phase.METADATA);
         CommitMetadata metadata = new CommitMetadata(planned.contents(), context);
@@ -76,9 +77,7 @@ final class Commit implements Participant {
         context.pool().scoped(() -> {
             new ChunkAssembler(plan, planned.contents().arrays(), joined, committer.threads, context).write(root);
             size = joined.finish(
-                    arrays, plan.indexRanks(),
-                    pieces.view(),
-                    context.rank() == 0 ? manifest(begun, metadata) : null);
+                    arrays, plan.indexRanks(), pieces.view(), context.rank() == 0 ? manifest(begun, metadata) : null);
         });
         // A sync can take long, and no rank must wait that long for the rest of a message.
         context.channel().flush();
@@ -91,13 +90,18 @@ final class Commit implements Participant {
     private Encoder begin(List<StoredArray> arrays, CommitMetadata metadata) {
         dimensions = new Dimensions(arrays, metadata.groupPaths());
         metadata.checkSize();
-        boolean hasObjects = !metadata.groupPaths().isEmpty(); committer.audit.checkCommit(metadata.findings(), hasObjects, !metadata.tags().isEmpty(), arrays);
+        boolean hasObjects = !metadata.groupPaths().isEmpty();
+        committer.audit.checkCommit(
+                metadata.findings(), hasObjects, !metadata.tags().isEmpty(), arrays);
         attempt = session.run().begin();
         return attempt.encode(new Encoder());
     }
 
     private CheckpointWriter.Manifest manifest(Identity begun, CommitMetadata metadata) {
-        Instant now = context.environment().now(); int ranks = context.channel().size(); summary = new Summary(begun.sequence(), now, ranks, metadata.tags(), session.run().ancestors());
+        Instant now = context.environment().now();
+        int ranks = context.channel().size();
+        summary = new Summary(
+                begun.sequence(), now, ranks, metadata.tags(), session.run().ancestors());
         return new CheckpointWriter.Manifest(summary, metadata.groups(), Objects.requireNonNull(dimensions));
     }
 
@@ -132,7 +136,10 @@ final class Commit implements Participant {
 
     Report report(Decoder verdict) {
         Identity published = Objects.requireNonNull(attempt);
-        Path path = store.pathOf(published.sequence()); CheckpointInfo info = CheckpointInfo.of(path, published.id(), Summary.decode(verdict), verdict.number()); return Report.of(info, verdict.list(Decoder::view), List.of()); }
+        Path path = store.pathOf(published.sequence());
+        CheckpointInfo info = CheckpointInfo.of(path, published.id(), Summary.decode(verdict), verdict.number());
+        return Report.of(info, verdict.list(Decoder::view), List.of());
+    }
 
     @Override
     public void undo() {

@@ -76,19 +76,25 @@ final class Packer {
     void pack(int row, Slab slab, int offset) {
         ChunkGrid grid = plan.grid(plan.local().array(row));
         Selection selection = plan.local().selection(row, grid);
-        Strided packed = selection.packed(offset / grid.type().bytes()); copy(plan.local(), row, selection, slab, packed);
+        Strided packed = selection.packed(offset / grid.type().bytes());
+        copy(plan.local(), row, selection, slab, packed);
     }
 
     /** Copies a fragment of one of this rank's pieces, from a row of either table. */
     void copy(Fragments table, int row, Selection selection, Slab slab, Strided inSlab) {
         int number = table.piece(row);
-        Contribution piece = pieces.get(number); ArrayTraits traits = piece.traits(); Placement placement = plan.placement(number); int[] size = selection.size();
+        Contribution piece = pieces.get(number);
+        ArrayTraits traits = piece.traits();
+        Placement placement = plan.placement(number);
+        int[] size = selection.size();
         Cells cells = !piece.lazy() ? piece.cells().get() : number == lentPiece ? lentCells : null;
         if (cells == null) {
             int bytes = selection.cells() * piece.traits().type().bytes();
             Slab spooled = pool.take(bytes);
             writer.spool().take(plan.local().rowOf(table.array(row), table.number(row)), spooled.slice(0, bytes));
-            CellCopy.pack(spooled.as(traits.type()), selection.packed(0), slab, inSlab, size, false); pool.give(spooled); } else if (!CellCopy.pack(cells, table.inMemory(row, placement), slab, inSlab, size, traits.finite())) {
+            CellCopy.pack(spooled.as(traits.type()), selection.packed(0), slab, inSlab, size, false);
+            pool.give(spooled);
+        } else if (!CellCopy.pack(cells, table.inMemory(row, placement), slab, inSlab, size, traits.finite())) {
             throw notFinite(piece.path());
         }
     }

@@ -13,11 +13,15 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one rank of a session works with, for as long as the session lasts. */
-public record CallContext(Channel channel, Collectives collectives, SlabPool pool, Meter meter, Consumer<Progress> progress) {
+public record CallContext(
+        Channel channel, Collectives collectives, SlabPool pool, Meter meter, Consumer<Progress> progress) {
     private static final long PROGRESS_NANOS = 100_000_000;
 
-public static CallContext of(Channel channel, SlabPool pool, @Nullable Path traceDirectory, Consumer<Progress> progress) {
-        Meter meter = new Meter(channel.environment(), channel.traffic(), traceDirectory); return new CallContext(channel, new Collectives(channel), pool, meter, progress); }
+    public static CallContext of(
+            Channel channel, SlabPool pool, @Nullable Path traceDirectory, Consumer<Progress> progress) {
+        Meter meter = new Meter(channel.environment(), channel.traffic(), traceDirectory);
+        return new CallContext(channel, new Collectives(channel), pool, meter, progress);
+    }
 
     public Environment environment() {
         return channel.environment();
@@ -27,17 +31,26 @@ public static CallContext of(Channel channel, SlabPool pool, @Nullable Path trac
         return channel.rank();
     }
 
-    
-
     /** What a source needs to read for this rank. */
     public CellSource.Context forReading() {
         return new CellSource.Context(pool, meter::enter, total -> gauge(Progress.Kind.LOAD, total));
     }
 
     /** Starts to report progress through this many bytes, but not too often. The result counts the bytes that are done. */
-public LongConsumer gauge(Progress.Kind kind, long total) { progress.accept(new Progress(kind, rank(), 0, total));
-return new LongConsumer() { private long done; private long toldAt = environment().nanoTime();
+    public LongConsumer gauge(Progress.Kind kind, long total) {
+        progress.accept(new Progress(kind, rank(), 0, total));
+        return new LongConsumer() {
+            private long done;
+            private long toldAt = environment().nanoTime();
 
-@Override public void accept(long bytes) { done += bytes;
-if (bytes > 0 && (done == total || environment().nanoTime() - toldAt >= PROGRESS_NANOS)) { toldAt = environment().nanoTime(); progress.accept(new Progress(kind, rank(), done, total)); } } }; }
+            @Override
+            public void accept(long bytes) {
+                done += bytes;
+                if (bytes > 0 && (done == total || environment().nanoTime() - toldAt >= PROGRESS_NANOS)) {
+                    toldAt = environment().nanoTime();
+                    progress.accept(new Progress(kind, rank(), done, total));
+                }
+            }
+        };
+    }
 }

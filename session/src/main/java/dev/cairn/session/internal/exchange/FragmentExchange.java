@@ -170,13 +170,13 @@ public final class FragmentExchange {
         int awaited = receiver.awaitedBytes(from, fragment);
         if (awaited == NOT_AWAITED) {
             throw context.channel()
-                    .refuse("fragment " + fragment + " from " + context.channel().name(from)
-                            + ", which it does not await");
+                    .refuse("fragment " + fragment + " from "
+                            + context.channel().name(from) + ", which it does not await");
         }
         if (bytes != awaited) {
             throw context.channel()
-                    .refuse("fragment " + fragment + " from " + context.channel().name(from) + " with " + bytes
-                            + " bytes, not " + awaited);
+                    .refuse("fragment " + fragment + " from "
+                            + context.channel().name(from) + " with " + bytes + " bytes, not " + awaited);
         }
         if (message.limit() - at < labelled(bytes)) {
             throw malformed(from, message);

@@ -40,7 +40,8 @@ final class Candidates {
     private @Nullable String damage;
 
     /** After the last try: the directory has older checkpoints that are no ancestors of the damaged ones. */
-boolean othersExist;
+    boolean othersExist;
+
     private boolean isHere;
     private long tried;
     private @Nullable Listing listing;
@@ -219,8 +220,6 @@ boolean othersExist;
         fellBack = true;
     }
 
-    
-
     /** Closes the checkpoint that was tried last. */
     void reject() {
         if (file != null) {
@@ -242,6 +241,6 @@ boolean othersExist;
         }
     }
 
-/** The checkpoint that a restart reads. */
-record Opened(CheckpointInfo info, Catalog catalog, Restart restart) {}
+    /** The checkpoint that a restart reads. */
+    record Opened(CheckpointInfo info, Catalog catalog, Restart restart) {}
 }

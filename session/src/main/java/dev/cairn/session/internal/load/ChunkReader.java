@@ -173,15 +173,19 @@ public final class ChunkReader implements FragmentExchange.Receiver {
         if (written != null) {
             checkWritten(start, written);
         }
-        int width = grid.type().bytes(); Cells cells = chunk.slab().as(grid.type());
+        int width = grid.type().bytes();
+        Cells cells = chunk.slab().as(grid.type());
         for (int row = start, end = assigned.endOfChunk(start); row < end; row++) {
             Selection selection = assigned.selection(row, grid);
             Strided inChunk = selection.inChunk(grid, chunk.offset() / width);
             if (assigned.peer(row) == context.rank()) {
                 fill(assigned.number(row), selection, chunk.slab(), inChunk);
             } else {
-                ObjIntConsumer<Slab> packer = (message, at) -> CellCopy.pack(cells, inChunk, message, selection.packed(at / width), selection.size(), false);
-outgoing.computeIfAbsent(assigned.peer(row), rank -> new ArrayList<>()).add(new FragmentExchange.Item(assigned.number(row), selection.cells() * width, packer)); }
+                ObjIntConsumer<Slab> packer = (message, at) ->
+                        CellCopy.pack(cells, inChunk, message, selection.packed(at / width), selection.size(), false);
+                outgoing.computeIfAbsent(assigned.peer(row), rank -> new ArrayList<>())
+                        .add(new FragmentExchange.Item(assigned.number(row), selection.cells() * width, packer));
+            }
         }
     }
 
@@ -201,7 +205,9 @@ outgoing.computeIfAbsent(assigned.peer(row), rank -> new ArrayList<>()).add(new 
     private void fill(int row, Selection selection, Slab slab, Strided inSlab) {
         Target target = targets.get(local.piece(row));
         touched.set(row);
-        Strided inMemory = local.inMemory(row, target.placement()); CellCopy.unpack(slab, inSlab, source.grid(target.array()).type(), target.cells(), inMemory, selection.size()); }
+        Strided inMemory = local.inMemory(row, target.placement());
+        CellCopy.unpack(slab, inSlab, source.grid(target.array()).type(), target.cells(), inMemory, selection.size());
+    }
 
     /** Zeroes every cell that was filled, so that nothing of a damaged checkpoint stays. */
     void wipe() {

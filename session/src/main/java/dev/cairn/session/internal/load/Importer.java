@@ -36,8 +36,13 @@ public record Importer(SessionContext session, Mapper mapper, CommitAudit commit
     private List<Object> run(String call, Path file, LoadRequest request) {
         List<ImportSource> opened = new ArrayList<>();
         LoadAudit audit = new LoadAudit(call, commits.safeguard(), false, new LoadedState());
-LoadAttempt.Conclusion conclusion = (same, readings) -> { audit.checkImport(); return List.of(); };
-LoadAttempt load = new LoadAttempt(session.context(), conclusion, () -> new Restart(open(file, opened)), false, request, audit); try {
+        LoadAttempt.Conclusion conclusion = (same, readings) -> {
+            audit.checkImport();
+            return List.of();
+        };
+        LoadAttempt load = new LoadAttempt(
+                session.context(), conclusion, () -> new Restart(open(file, opened)), false, request, audit);
+        try {
             Agreement.reach(session.context().channel(), call, load);
             if (session.context().rank() == 0) {
                 audit.report(session.warnings());

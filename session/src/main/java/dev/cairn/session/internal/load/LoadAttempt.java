@@ -37,11 +37,11 @@ final class LoadAttempt implements Participant {
     private final boolean first;
     private final LoadRequest request;
     final LoadAudit audit;
-    
+
     private final List<Object> objects = new ArrayList<>();
     private final List<List<Restart.RowsTaken>> rows = new ArrayList<>();
     private @Nullable Restart restart;
-    
+
     private final List<ChunkReader> readers = new ArrayList<>();
 
     /**
@@ -58,7 +58,7 @@ final class LoadAttempt implements Participant {
             LoadRequest request,
             LoadAudit audit) {
         this.audit = audit;
-        
+
         this.conclusion = conclusion;
         this.context = context;
         this.source = source;
@@ -149,12 +149,10 @@ final class LoadAttempt implements Participant {
 
     @Override
     public String describeFailure(String call, Class<?> kind) {
-        boolean inObject =
-                request instanceof LoadRequest.Managed && (kind == MappingException.class || kind == LayoutException.class);
+        boolean inObject = request instanceof LoadRequest.Managed
+                && (kind == MappingException.class || kind == LayoutException.class);
         return inObject ? call + " found a mistake in an object that was given to persist()" : call + " failed";
     }
-
-    
 
     /** On rank 0: whether arrays may have changed on any rank. */
     boolean hasBegunToFill() {

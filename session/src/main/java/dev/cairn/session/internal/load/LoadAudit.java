@@ -40,14 +40,15 @@ final class LoadAudit {
     private final Set<String> groups = new TreeSet<>();
     private boolean idle;
 
-/** On rank 0: what all ranks have loaded. */
-final LoadedState all;
+    /** On rank 0: what all ranks have loaded. */
+    final LoadedState all;
 
-/** An earlier load of the restart had this very request. */
-boolean repeats;
+    /** An earlier load of the restart had this very request. */
+    boolean repeats;
 
     /** {@code goesBack} is false while the objects have their first values, so that a member which keeps one mixes nothing. */
-    LoadAudit(String call, Safeguard safeguard, boolean goesBack, LoadedState all) { this.all = all;
+    LoadAudit(String call, Safeguard safeguard, boolean goesBack, LoadedState all) {
+        this.all = all;
         this.call = call;
         this.safeguard = safeguard;
         this.goesBack = goesBack;
@@ -166,7 +167,8 @@ boolean repeats;
                         "Persist all objects of a group before the same load, and give each its own blocks"));
             }
         });
-        idle = repeats && groups.isEmpty(); if (idle) {
+        idle = repeats && groups.isEmpty();
+        if (idle) {
             findings.add(new Finding(
                     Slip.REPEATED_LOAD,
                     "",

@@ -53,7 +53,8 @@ interface LoadRequest {
      *
      * @param replace is told which groups are dealt, within the load, so that all ranks hear of what it finds or throws
      */
-    record Created(Mapper mapper, Class<?> type, Function<Predicate<String>, List<Finding>> replace) implements LoadRequest {
+    record Created(Mapper mapper, Class<?> type, Function<Predicate<String>, List<Finding>> replace)
+            implements LoadRequest {
         @Override
         public List<Item> items(Restart restart, Collectives collectives, List<Finding> findings) {
             if (!collectives.any(!wasServed(restart))) {

@@ -147,11 +147,20 @@ public final class Loader {
                 + damage.stream().limit(NAMED_FILES).map(each -> "\n" + each).collect(Collectors.joining()));
     }
 
-    private LoadAttempt attempt(String call, Supplier<Candidates.Opened> from, Supplier<@Nullable Restart> source, boolean first, LoadRequest request, LoadedState taken) {
-LoadAttempt.Conclusion conclusion = (audit, readings) -> { audit.checkLoad(from.get().catalog(), from.get().info());
-return session.conclude("load", from.get().info().sequence(), readings); };
-LoadAudit audit = new LoadAudit(call, commits.safeguard(), goesBack, taken);
-return new LoadAttempt(session.context(), conclusion, source, first, request, audit); }
+    private LoadAttempt attempt(
+            String call,
+            Supplier<Candidates.Opened> from,
+            Supplier<@Nullable Restart> source,
+            boolean first,
+            LoadRequest request,
+            LoadedState taken) {
+        LoadAttempt.Conclusion conclusion = (audit, readings) -> {
+            audit.checkLoad(from.get().catalog(), from.get().info());
+            return session.conclude("load", from.get().info().sequence(), readings);
+        };
+        LoadAudit audit = new LoadAudit(call, commits.safeguard(), goesBack, taken);
+        return new LoadAttempt(session.context(), conclusion, source, first, request, audit);
+    }
 
     private Decoder reach(String call, LoadAttempt load) {
         try {
@@ -167,7 +176,8 @@ return new LoadAttempt(session.context(), conclusion, source, first, request, au
         }
     }
 
-    private Loaded conclude(LoadAttempt load, Candidates.Opened from, Decoder verdict, List<String> damage, boolean wentBack) {
+    private Loaded conclude(
+            LoadAttempt load, Candidates.Opened from, Decoder verdict, List<String> damage, boolean wentBack) {
         hasPast = true;
         lastLoaded = from.info();
         commitsAtLastLoad = commits.commits();

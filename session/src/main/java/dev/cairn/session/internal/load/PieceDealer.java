@@ -162,8 +162,8 @@ final class PieceDealer {
 
     private static List<Entry> send(List<Entry> entries, ToIntFunction<Entry> destination, Collectives collectives) {
         Outbox outbox = new Outbox();
-        entries.forEach(
-                entry -> PieceCodec.encode(entry.position().encode(outbox.to(destination.applyAsInt(entry))), entry.piece()));
+        entries.forEach(entry ->
+                PieceCodec.encode(entry.position().encode(outbox.to(destination.applyAsInt(entry))), entry.piece()));
         List<Entry> received = new ArrayList<>();
         collectives.route(outbox, (in, rank) -> received.add(new Entry(Position.decode(in), PieceCodec.decode(in))));
         received.sort(Comparator.comparing(Entry::position));

@@ -16,7 +16,8 @@ final class Restart {
     /** The objects that an earlier load made of each class. */
     final Map<Class<?>, List<Object>> created = new HashMap<>();
     /** A load has filled all objects that were managed at its time. */
-boolean managedFilled;
+    boolean managedFilled;
+
     private boolean forgotten;
 
     /** So many cells of the array with this number. */
@@ -25,8 +26,6 @@ boolean managedFilled;
     Restart(CellSource source) {
         this.source = source;
     }
-
-    
 
     /** The objects have moved on, so the next load fills them again. */
     void forget() {

@@ -1,7 +1,7 @@
 package dev.cairn.session.internal.plan;
 
-import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.Message;
+import dev.cairn.api.internal.Outbox;
 import java.util.List;
 
 /** On an index rank: how many cells each rank has, or wants, of its chunks, and the owner that it picks for each. */

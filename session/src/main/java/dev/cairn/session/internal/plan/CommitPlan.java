@@ -10,8 +10,15 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** One rank's part in the plan of a commit. It holds for as long as the shapes of the pieces stay the same on every rank. */
-public record CommitPlan(List<Schema.Planned> planned, List<PieceShape> pieces, Placement[] placements, Fragments local, Fragments assigned, int ranks) {
-public static final CommitPlan EMPTY = new CommitPlan(List.of(), List.of(), new Placement[0], new Fragments(), new Fragments(), 1);
+public record CommitPlan(
+        List<Schema.Planned> planned,
+        List<PieceShape> pieces,
+        Placement[] placements,
+        Fragments local,
+        Fragments assigned,
+        int ranks) {
+    public static final CommitPlan EMPTY =
+            new CommitPlan(List.of(), List.of(), new Placement[0], new Fragments(), new Fragments(), 1);
 
     /** Whether this rank has the pieces that it had, in the same order. */
     public boolean fits(int count, IntFunction<PieceShape> now) {
@@ -21,7 +28,8 @@ public static final CommitPlan EMPTY = new CommitPlan(List.of(), List.of(), new 
 
     /** Those of all ranks. An array's number is its place here. */
     public List<StoredArray> arrays() {
-        return planned.stream().map(Schema.Planned::stored).toList(); }
+        return planned.stream().map(Schema.Planned::stored).toList();
+    }
 
     public ChunkGrid grid(int array) {
         return planned.get(array).grid();
@@ -31,7 +39,8 @@ public static final CommitPlan EMPTY = new CommitPlan(List.of(), List.of(), new 
         return placements[piece];
     }
 
-    public IndexRanks indexRanks() { return new IndexRanks(planned.stream().map(Schema.Planned::range).toList(), ranks);
+    public IndexRanks indexRanks() {
+        return new IndexRanks(planned.stream().map(Schema.Planned::range).toList(), ranks);
     }
 
     /** The sum of a measure over the chunks that this rank owns. */

@@ -20,7 +20,8 @@ public final class Footprint {
     /** The sum of the pieces' cross sections, in cells. */
     private final long[] sections;
 
-    long cells; long pieces;
+    long cells;
+    long pieces;
 
     public Footprint(int axes) {
         this(new long[axes], new long[axes], new long[axes], new long[axes], new long[axes]);
@@ -56,7 +57,8 @@ public final class Footprint {
         cells = Math.addExact(cells, other.cells);
         pieces += other.pieces;
         for (int axis = 0; axis < grain.length; axis++) {
-            long section = other.sections[axis]; merge(axis, other.grain[axis], other.longest[axis], other.low[axis], other.high[axis], section);
+            long section = other.sections[axis];
+            merge(axis, other.grain[axis], other.longest[axis], other.low[axis], other.high[axis], section);
         }
     }
 
@@ -71,8 +73,6 @@ public final class Footprint {
     private static long gcd(long a, long b) {
         return b == 0 ? a : gcd(b, a % b);
     }
-
-    
 
     long grain(int axis) {
         return grain[axis];

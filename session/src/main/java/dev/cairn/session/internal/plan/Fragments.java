@@ -2,8 +2,8 @@ package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
-import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.Message;
+import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Selection;

@@ -24,7 +24,9 @@ public final class Schema {
     public record Planned(StoredArray stored, ChunkGrid grid, int firstRank, IndexRanks.Range range) {
         static Planned decode(Decoder in) {
             StoredArray stored = StoredArray.decodeWhole(in);
-            ChunkGrid grid = ChunkGrid.of(stored.description(), stored.chunk()); return new Planned(stored, grid, in.integer(), IndexRanks.Range.decode(in)); }
+            ChunkGrid grid = ChunkGrid.of(stored.description(), stored.chunk());
+            return new Planned(stored, grid, in.integer(), IndexRanks.Range.decode(in));
+        }
     }
 
     private record Entry(ArrayDescription array, @Nullable String decomposition, int firstRank, Footprint footprint) {}
@@ -44,7 +46,9 @@ public final class Schema {
         }
         Footprint footprint = new Footprint(placement.shape().length);
         footprint.add(placement);
-        ArrayDescription array = new ArrayDescription(piece.path(), piece.traits(), placement.shape()); merge(new Entry(array, piece.decomposition(), rank, footprint)); }
+        ArrayDescription array = new ArrayDescription(piece.path(), piece.traits(), placement.shape());
+        merge(new Entry(array, piece.decomposition(), rank, footprint));
+    }
 
     public void encode(Encoder out) {
         out.list(entries.values(), (to, entry) -> {

@@ -72,7 +72,9 @@ public final class Splitter {
                 for (RowGroup group : sortedRows
                         .computeIfAbsent(map, key -> new HashMap<>())
                         .computeIfAbsent(length, key -> sortRows(map, length))) {
-                    long next = chunk + group.layer() * grid.gridStrides()[axis]; along(axis + 1, next, first, last, cells * group.inChunk().length, base, group); }
+                    long next = chunk + group.layer() * grid.gridStrides()[axis];
+                    along(axis + 1, next, first, last, cells * group.inChunk().length, base, group);
+                }
                 return;
             }
             int stride = (int) grid.cellStrides()[axis];

@@ -58,8 +58,6 @@ public final class Readers {
         return new ImportReader(ImportSource.of(ForeignFile.open(storage, path), path, 0, 1), alone());
     }
 
-    
-
     private static CallContext alone() {
         return CallContext.of(
                 Channel.open(Endpoint.solo(), Duration.ofHours(1), warning -> {}),

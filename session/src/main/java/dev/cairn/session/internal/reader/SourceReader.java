@@ -112,7 +112,11 @@ abstract class SourceReader implements CheckpointReader {
 
     @Override
     public void verify(ProgressListener listener) {
-        read(List.of(), Scope.EVERY_CHUNK, CallContext.of(context.channel(), context.pool(), null, listener::progressed)); }
+        read(
+                List.of(),
+                Scope.EVERY_CHUNK,
+                CallContext.of(context.channel(), context.pool(), null, listener::progressed));
+    }
 
     ChunkGrid grid(String path) {
         String checked = normalise(path);

@@ -13,7 +13,9 @@ import java.util.UUID;
 /** A published checkpoint. Two are equal if they are the same file under the same name. */
 public record CheckpointInfo(
         Path path,
-        long sequence, UUID id, Instant committedAt,
+        long sequence,
+        UUID id,
+        Instant committedAt,
         int rankCount,
         Map<String, String> tags,
         OptionalLong parent,
@@ -23,7 +25,8 @@ public record CheckpointInfo(
     public static CheckpointInfo of(Path path, UUID id, Summary summary, long size) {
         return new CheckpointInfo(
                 path,
-                summary.sequence(), id,
+                summary.sequence(),
+                id,
                 summary.committedAt(),
                 summary.rankCount(),
                 Collections.unmodifiableMap(summary.tags()),
@@ -31,7 +34,9 @@ public record CheckpointInfo(
                 size);
     }
 
-    public Identity identity() { return new Identity(sequence, id); }
+    public Identity identity() {
+        return new Identity(sequence, id);
+    }
 
     @Override
     public String toString() {

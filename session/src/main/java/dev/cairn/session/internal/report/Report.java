@@ -103,35 +103,35 @@ public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String>
         return time.toNanos() / 1e6;
     }
 
-/** One rank's part of a report. */
-private record RankFigures(
-        int rank,
-        long bytesWritten,
-        long bytesRead,
-        long ioCalls,
-        long cellBytesSent,
-        long bytesReceived,
-        long messagesSent,
-        Map<Phase, Duration> times)
-        implements RankReport {
-    
-    static RankFigures decode(int rank, Decoder figures) {
-        Duration lastWait = Duration.ofNanos(figures.number());
-        Decoder in = new Decoder(figures.view());
-        long[] counters = in.numbers();
-        long[] nanos = in.numbers();
-        Map<Phase, Duration> times = new EnumMap<>(Phase.class);
-        for (Phase phase : Phase.values()) {
-            times.put(phase, Duration.ofNanos(nanos[times.size()]));
-        }
-        times.merge(Phase.WAIT, lastWait, Duration::plus);
-        return new RankFigures(
-                rank, counters[0], counters[1], counters[2], counters[3], counters[4], counters[5], times);
-    }
+    /** One rank's part of a report. */
+    private record RankFigures(
+            int rank,
+            long bytesWritten,
+            long bytesRead,
+            long ioCalls,
+            long cellBytesSent,
+            long bytesReceived,
+            long messagesSent,
+            Map<Phase, Duration> times)
+            implements RankReport {
 
-    @Override
-    public Duration time(Phase phase) {
-        return times.getOrDefault(phase, Duration.ZERO);
+        static RankFigures decode(int rank, Decoder figures) {
+            Duration lastWait = Duration.ofNanos(figures.number());
+            Decoder in = new Decoder(figures.view());
+            long[] counters = in.numbers();
+            long[] nanos = in.numbers();
+            Map<Phase, Duration> times = new EnumMap<>(Phase.class);
+            for (Phase phase : Phase.values()) {
+                times.put(phase, Duration.ofNanos(nanos[times.size()]));
+            }
+            times.merge(Phase.WAIT, lastWait, Duration::plus);
+            return new RankFigures(
+                    rank, counters[0], counters[1], counters[2], counters[3], counters[4], counters[5], times);
+        }
+
+        @Override
+        public Duration time(Phase phase) {
+            return times.getOrDefault(phase, Duration.ZERO);
+        }
     }
-}
 }

@@ -13,9 +13,8 @@ public final class CommitTimer {
 
     public CommitTimer(Scheduler scheduler) {
         this.scheduler = scheduler;
-        
+
         scheduler.started();
-        
     }
 
     public <T> T step(Supplier<T> work) {

@@ -122,12 +122,19 @@ public final class Scheduler implements AutoCloseable {
             checkpointSignals.agreed();
         }
         Due answer = ANSWERS.get((int) (verdict >> ANSWERS.size()));
-saidStop |= answer.stop(); callsSinceCommit++; return answer; }
+        saidStop |= answer.stop();
+        callsSinceCommit++;
+        return answer;
+    }
 
-public boolean hasSaidStop() { return saidStop; }
+    public boolean hasSaidStop() {
+        return saidStop;
+    }
 
-/** A program that commits and only then asks has nothing left to save. */
-public boolean isStopIgnored() { return saidStop && !stopServed && callsSinceCommit > 1; }
+    /** A program that commits and only then asks has nothing left to save. */
+    public boolean isStopIgnored() {
+        return saidStop && !stopServed && callsSinceCommit > 1;
+    }
 
     /** The votes, with the answer in the bits above them. */
     private long decide(long votes) {
@@ -144,7 +151,9 @@ public boolean isStopIgnored() { return saidStop && !stopServed && callsSinceCom
     }
 
     /** A commit is about to read the state, and so serves the requests made until now. */
-    public void started() { stopServed = saidStop; callsSinceCommit = 0;
+    public void started() {
+        stopServed = saidStop;
+        callsSinceCommit = 0;
         timetable.started();
     }
 

@@ -60,7 +60,8 @@ public record Contents(
         List<Finding> findings = new ArrayList<>(transaction.findings());
         for (int number = 0; number < objects.size(); number++) {
             mapper.checkStored(objects.get(number)).ifPresent(findings::add);
-            String group = pieces.get(number).record().group(); mapper.checkReferences(objects.get(number), group, managed::contains, findings::add);
+            String group = pieces.get(number).record().group();
+            mapper.checkReferences(objects.get(number), group, managed::contains, findings::add);
         }
         findings.addAll(managed.undoneChanges(mapper::groupOf));
         return new Contents(pieces, arrays, transaction.tags(), safeguard.screen(findings));
@@ -98,7 +99,8 @@ public record Contents(
                 SortedMap<String, Region> regions = new TreeMap<>(record.regions());
                 regions.replaceAll((name, region) ->
                         region instanceof Rows rows ? place.apply(rowsKey(record.group(), name), rows) : region);
-                PieceRecord placed = new PieceRecord(record.group(), regions, record.values(), record.nullArrays()); placedPieces.set(number, new Piece(placed, piece.attributes(), piece.arrays()));
+                PieceRecord placed = new PieceRecord(record.group(), regions, record.values(), record.nullArrays());
+                placedPieces.set(number, new Piece(placed, piece.attributes(), piece.arrays()));
                 for (int i = 0; i < piece.arrays().size(); i++) {
                     ArrayPiece array = piece.arrays().get(i);
                     placedArrays.set(

@@ -24,7 +24,9 @@ import java.util.function.Supplier;
 public record Transaction(List<Contribution> writes, Map<String, String> tags, List<Finding> findings) {
     private static final int COPY_STEP = 8192;
 
-    public Transaction() { this(new ArrayList<>(), new TreeMap<>(), new ArrayList<>()); }
+    public Transaction() {
+        this(new ArrayList<>(), new TreeMap<>(), new ArrayList<>());
+    }
 
     /** A load has taken the objects back to an earlier time than that of the arrays which were copied so far. */
     public void wentBack() {
@@ -37,8 +39,6 @@ public record Transaction(List<Contribution> writes, Map<String, String> tags, L
                                 + " was written before a load went back, so it is of a later time than the objects",
                         "Roll back before the load")));
     }
-
-    
 
     public void tag(String key, String value) {
         tags.put(Names.segment(key, "The tag"), Names.text(value, Limits.VALUE_BYTES, "The value of the tag " + key));

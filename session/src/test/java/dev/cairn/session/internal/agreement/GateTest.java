@@ -163,7 +163,8 @@ class GateTest {
                         Math.min(sent[world.rank()], channel.traffic().messagesSent() - before);
             }
         });
-        // With no such question, there is one control message each way on each edge of the tree: 17 at most, and 2,046 in all.
+        // With no such question, there is one control message each way on each edge of the tree: 17 at most, and 2,046
+        // in all.
         assertThat(Arrays.stream(sent).max().orElseThrow()).isBetween(17L, 3 * 17L);
         assertThat(Arrays.stream(sent).sum()).isBetween(2046L, 3 * 2046L);
     }

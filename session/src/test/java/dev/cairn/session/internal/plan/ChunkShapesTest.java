@@ -40,7 +40,8 @@ class ChunkShapesTest {
 
         long[] whole = traits.withComponents(shape);
         long bytes = Strided.product(chunk) * type.bytes();
-        long stored = ChunkGrid.of(new ArrayDescription("/a", traits, whole), chunk).count() * bytes;
+        long stored =
+                ChunkGrid.of(new ArrayDescription("/a", traits, whole), chunk).count() * bytes;
         long data = Strided.product(whole) * type.bytes();
         assertThat(bytes)
                 .as("%s of %s", Arrays.toString(chunk), Arrays.toString(whole))
