@@ -138,7 +138,8 @@ final class SharedSession {
                 return call.apply(target);
             }
             // The call would throw the same failure, but then it could not be told from one that has changed objects.
-            awaitCommit(); boolean before = halfDone;
+            awaitCommit();
+            boolean before = halfDone;
             halfDone = true;
             busy = true;
             try {
@@ -245,7 +246,8 @@ final class SharedSession {
             if (commits && !stopping && !open.wrote && managed().equals(open.objectsAtBegin)) {
                 // The method did finish, and a rollback drops nothing, so an earlier failure leaves the objects whole.
                 halfDone = false;
-                awaitCommit(); halfDone = true;
+                awaitCommit();
+                halfDone = true;
             }
             T result = ending.apply(session());
             halfDone = !commits;
@@ -305,7 +307,8 @@ final class SharedSession {
             if (session != null && !managed().isEmpty()) {
                 try {
                     // A failure that nobody has looked at would take the place of this commit.
-                    awaitCommit(); } catch (CairnException e) {
+                    awaitCommit();
+                } catch (CairnException e) {
                     LOG.warn("The last asynchronous commit failed: {}", e.getMessage());
                 }
                 check.accept(session, session.restoredFrom().filter(loaded -> !committedSinceLoad));
@@ -377,14 +380,24 @@ final class SharedSession {
     }
 
     /** If the session cannot tell, it counts as having objects, and as having changed them. */
-private Set<Object> managed() { return answerOr(Set.of(new Object()), session()::managed); }
+    private Set<Object> managed() {
+        return answerOr(Set.of(new Object()), session()::managed);
+    }
 
-private void awaitCommit() { answerOr(false, () -> returningTrue(Session::awaitCommit).apply(session())); }
+    private void awaitCommit() {
+        answerOr(false, () -> returningTrue(Session::awaitCommit).apply(session()));
+    }
 
-/** An application's own wrapper of a session may not pass on the methods that have a default. */
-static <T> T answerOr(T fallback, Supplier<T> question) { try { return question.get(); } catch (UnsupportedOperationException e) { return fallback; } }
+    /** An application's own wrapper of a session may not pass on the methods that have a default. */
+    static <T> T answerOr(T fallback, Supplier<T> question) {
+        try {
+            return question.get();
+        } catch (UnsupportedOperationException e) {
+            return fallback;
+        }
+    }
 
-private void refuseIfBusy() {
+    private void refuseIfBusy() {
         if (busy) {
             throw misuse(
                     "is in a commit or a load, so a callback or a listener cannot start a transaction in it or close it;"
