@@ -145,7 +145,7 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
             return;
         }
         try (CheckpointReader reader =
-                LayeredReaders.of(context).apply(previous.get().path())) {
+                Factories.readers(context).apply(previous.get().path())) {
             List<String> lost = SharedSession.answerOr(List.<String>of(), () -> session.wouldLose(reader)).stream()
                     .filter(path -> !slips.allows(Slip.DROPPED_STATE, path))
                     .toList();

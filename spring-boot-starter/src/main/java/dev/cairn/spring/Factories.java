@@ -1,11 +1,13 @@
 package dev.cairn.spring;
 
+import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.CommitListener;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.WarningListener;
+import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.session.Cairn;
 import jakarta.annotation.Priority;
@@ -13,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -54,6 +57,19 @@ final class Factories implements SmartInitializingSingleton {
 
     SessionFactory sessionFactory() {
         return wrap(List.of(), root::obtain, root::obtain);
+    }
+
+    /** Opens checkpoints through the application's {@link StorageLayer} beans. */
+    static Function<Path, CheckpointReader> readers(ApplicationContext context) {
+        List<StorageLayer> layers =
+                context.getBeanProvider(StorageLayer.class).orderedStream().toList();
+        return file -> Cairn.open(file, (below, rank) -> {
+            Storage storage = below;
+            for (StorageLayer layer : layers) {
+                storage = layer.wrap(storage, rank);
+            }
+            return storage;
+        });
     }
 
     /** Only sessions need the run's own factory, so listing a run builds nothing. */

@@ -70,7 +70,7 @@ final class Watcher implements SmartLifecycle {
         }
         LOG.info("Watching {}{}", path, Files.exists(path) ? "" : ", which does not exist yet");
         WatchedDirectory directory =
-                new WatchedDirectory(path, LayeredReaders.of(context), settings.verify(), own, seen);
+                new WatchedDirectory(path, Factories.readers(context), settings.verify(), own, seen);
         directory.passOver(settings.existing());
         return directory;
     }

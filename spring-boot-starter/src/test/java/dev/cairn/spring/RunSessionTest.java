@@ -20,6 +20,32 @@ class RunSessionTest {
     }
 
     @Test
+    void anApplicationsOwnSessionNeedNotImplementTheMethodsThatHaveADefault(@TempDir Path directory) {
+        SessionFactory real = Fixtures.plain(directory);
+        SessionFactory wrapper = Forwarding.of(SessionFactory.class, "wrapper", call -> {
+            Object result = call.on(real);
+            return result instanceof Session session ? withoutDefaults(session) : result;
+        });
+        Fixtures.application()
+                .withBean(SessionFactory.class, () -> wrapper)
+                .withBean(Fixtures.Counter.class)
+                .run(context -> {
+                    context.getBean(Fixtures.Counter.class).increment();
+                    context.getBean(Fixtures.Counter.class).increment();
+                });
+        assertThat(Fixtures.counts(directory)).startsWith(1L, 2L);
+    }
+
+    private static Session withoutDefaults(Session session) {
+        return Forwarding.of(Session.class, "wrapper", call -> {
+            if (call.method().isDefault()) {
+                throw new UnsupportedOperationException(call.method().getName());
+            }
+            return call.on(session);
+        });
+    }
+
+    @Test
     void theInjectedSessionAnswersForItsRun(@TempDir Path directory) {
         Fixtures.application(directory).withBean(Fixtures.Service.class).run(context -> {
             Session session = context.getBean(Session.class);

@@ -32,8 +32,8 @@ public enum RegionKind {
         void write(Encoder out, Region region) {
             Block block = (Block) region;
             out.numbers(block.shape()).numbers(block.offset()).numbers(block.size());
-            writeWidths(out, block.lowGhosts());
-            writeWidths(out, block.highGhosts());
+            out.numbers(Arrays.stream(block.lowGhosts()).asLongStream().toArray());
+            out.numbers(Arrays.stream(block.highGhosts()).asLongStream().toArray());
         }
 
         @Override
@@ -41,17 +41,8 @@ public enum RegionKind {
             return Block.of(in.numbers(), in.numbers(), in.numbers()).withGhosts(readWidths(in), readWidths(in));
         }
 
-        private void writeWidths(Encoder out, int[] widths) {
-            out.number(widths.length);
-            for (int width : widths) {
-                out.number(width);
-            }
-        }
-
         private int[] readWidths(Decoder in) {
-            int[] widths = new int[in.count()];
-            Arrays.setAll(widths, axis -> in.integer());
-            return widths;
+            return Arrays.stream(in.numbers()).mapToInt(Math::toIntExact).toArray();
         }
     },
     INDEX_MAP(IndexMap.class, 1, false) {

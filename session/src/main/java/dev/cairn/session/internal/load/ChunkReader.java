@@ -38,6 +38,16 @@ import java.util.function.ObjIntConsumer;
  * one reader, so the source is read once whatever the decomposition.
  */
 public final class ChunkReader implements FragmentExchange.Receiver {
+    /** What a load reads beside the cells that are wanted. */
+    public enum Scope {
+        /** Nothing; a wanted cell that was never written is an error. */
+        WANTED,
+        /** Every other chunk too, to check it. */
+        EVERY_CHUNK,
+        /** Nothing, and a cell that was never written is zero. Only for a load on one rank. */
+        WANTED_OR_ZERO
+    }
+
     private final CellSource source;
     private final List<Target> targets;
     private final Scope scope;

@@ -13,6 +13,7 @@ import dev.cairn.api.internal.geometry.FiniteScan;
 import dev.cairn.api.internal.geometry.Placer;
 import dev.cairn.session.internal.agreement.Participant;
 import dev.cairn.session.internal.exchange.CallContext;
+import dev.cairn.session.internal.load.ChunkReader.Scope;
 import dev.cairn.storage.internal.store.CellSource;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -16,7 +16,7 @@ import dev.cairn.api.internal.geometry.Placer;
 import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.load.ChunkReader;
-import dev.cairn.session.internal.load.Scope;
+import dev.cairn.session.internal.load.ChunkReader.Scope;
 import dev.cairn.session.internal.load.Target;
 import dev.cairn.session.internal.safeguard.LoadedState;
 import dev.cairn.storage.internal.store.CellSource;
