@@ -29,13 +29,17 @@ public final class ChunkCodec {
      */
     public static int compress(Compression how, int width, ByteBuffer cells, ByteBuffer scratch, ByteBuffer into) {
         Shuffle.apply(cells, scratch, cells.limit() / width, width);
-        if (how.codec() == Compression.Codec.ZSTD) {
+        return switch (how.codec()) {
             // One frame that states its size, which HDF5's plug-in needs.
-            return Zstd.compress(into.duplicate(), scratch.duplicate(), how.level());
-        }
-        Deflater deflater = new Deflater(how.level());
+            case ZSTD -> Zstd.compress(into.duplicate(), scratch.duplicate(), how.level());
+            case DEFLATE, NONE -> deflate(how.level(), scratch, into);
+        };
+    }
+
+    private static int deflate(int level, ByteBuffer cells, ByteBuffer into) {
+        Deflater deflater = new Deflater(level);
         try {
-            deflater.setInput(scratch.duplicate());
+            deflater.setInput(cells.duplicate());
             deflater.finish();
             ByteBuffer out = into.duplicate();
             while (!deflater.finished()) {
@@ -62,7 +66,10 @@ public final class ChunkCodec {
 
     /** Undoes the codec alone, and returns the length of the result, or -1 if it is damaged or does not fit. */
     public static int decompress(Compression.Codec codec, ByteBuffer stored, ByteBuffer into) {
-        return codec == Compression.Codec.ZSTD ? unzstd(stored, into) : inflate(stored, into);
+        return switch (codec) {
+            case ZSTD -> unzstd(stored, into);
+            case DEFLATE, NONE -> inflate(stored, into);
+        };
     }
 
     private static int unzstd(ByteBuffer stored, ByteBuffer into) {
