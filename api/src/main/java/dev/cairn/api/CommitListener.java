@@ -11,9 +11,12 @@ public interface CommitListener {
     /** Runs once the checkpoint is durable, before {@link Session#commit()} returns. */
     void committed(int rank, CommitReport report);
 
-    /** Runs on rank 0 alone, before any reader can see the checkpoint with this {@link Checkpoint#id()}. The commit may yet fail. */
-    default void publishing(UUID id) {}
-
     /** Runs before {@link Session#commit()} throws. */
     default void commitFailed(int rank, CairnException failure) {}
+
+    /** A listener that also hears of a checkpoint before it appears. */
+    interface Early extends CommitListener {
+        /** Runs on rank 0 alone, before any reader can see the checkpoint with this {@link Checkpoint#id()}. The commit may yet fail. */
+        void publishing(UUID id);
+    }
 }

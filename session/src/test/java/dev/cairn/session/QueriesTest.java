@@ -60,7 +60,7 @@ class QueriesTest extends OnThreads {
     void awaitCommitWaitsForTheListenersWhichHearTheIdBeforeTheFileIsThere() {
         List<Object> heard = new CopyOnWriteArrayList<>();
         cairn = builder()
-                .onCommit(new CommitListener() {
+                .onCommit(new CommitListener.Early() {
                     @Override
                     public void publishing(UUID id) {
                         heard.addAll(List.of(id, cairn.latest()));

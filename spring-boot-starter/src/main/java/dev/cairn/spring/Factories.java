@@ -127,6 +127,11 @@ final class Factories implements SmartInitializingSingleton {
     private static <T> T withoutPriority(Class<T> type, T bean) {
         return AnnotationUtils.findAnnotation(bean.getClass(), Priority.class) == null
                 ? bean
-                : Forwarding.of(type, bean.toString(), call -> call.on(bean));
+                : type.cast(Forwarding.of(
+                        bean instanceof CommitListener.Early && type == CommitListener.class
+                                ? CommitListener.Early.class
+                                : type,
+                        bean.toString(),
+                        call -> call.on(bean)));
     }
 }

@@ -17,7 +17,7 @@ final class OwnCheckpoints {
     }
 
     CommitListener listener() {
-        return new CommitListener() {
+        return new CommitListener.Early() {
             @Override
             public void publishing(UUID id) {
                 ids.add(id);

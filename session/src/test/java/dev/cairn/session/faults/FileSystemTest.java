@@ -1,6 +1,7 @@
 package dev.cairn.session.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.cairn.api.Rows;
@@ -164,6 +165,17 @@ class FileSystemTest {
                 Trap.failing("Permission denied"));
         Runs.advance(Runs.in(directory).layer(locked).build(), 1);
         assertThat(Runs.files(directory)).isEqualTo(Runs.names(1));
+    }
+
+    @Test
+    void anIoErrorInTheSyncOfAParentFailsTheCommit() {
+        Trap broken = Trap.before(
+                operation -> operation.kind() == Kind.SYNC_DIRECTORY
+                        && operation.path().equals(directory.getParent()),
+                Trap.failing("Input/output error"));
+        assertThatThrownBy(() -> Runs.advance(Runs.in(directory).layer(broken).build(), 1))
+                .hasStackTraceContaining("Cannot sync the directory " + directory.getParent());
+        assertThat(Runs.files(directory)).isEmpty();
     }
 
     /** Rank 2 is on a node that has another directory under the same path. */

@@ -63,7 +63,8 @@ class TimeoutTest {
     private List<Throwable> commitWithout(int ranks, int absent, Kind stuckAt) {
         CountDownLatch others = new CountDownLatch(ranks - 1);
         SessionFactory cairn = impatient()
-                .layer(Trap.before(operation -> operation.is(absent, stuckAt), () -> await(others)))
+                .layer(Trap.before(
+                        operation -> operation.is(absent, stuckAt) && !operation.isProbe(), () -> await(others)))
                 .build();
         return Runs.failures(ranks, cairn, (world, session, field) -> {
             if (world.rank() == absent && stuckAt == null) {

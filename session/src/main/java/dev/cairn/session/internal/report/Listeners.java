@@ -38,7 +38,10 @@ public record Listeners(
     }
 
     public void publishing(UUID id) {
-        tell(0, commits, listener -> listener.publishing(id));
+        tell(
+                0,
+                commits.stream().filter(CommitListener.Early.class::isInstance).toList(),
+                listener -> ((CommitListener.Early) listener).publishing(id));
     }
 
     public void commitFailed(int rank, CairnException failure) {

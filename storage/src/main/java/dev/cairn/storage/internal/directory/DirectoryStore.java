@@ -171,14 +171,15 @@ public final class DirectoryStore implements Store {
 
     /**
      * Makes the path to the directory durable, whoever made it: a script, or a job that died before it got this far.
-     * A parent that this session did not change may well be unreadable, or on a mount that cannot sync.
+     * A parent that this session did not change may well be unreadable, or on a mount that cannot sync; a failing
+     * device is another matter.
      */
     private void syncParents() {
         for (Path parent = directory.toAbsolutePath().getParent(); parent != null; parent = parent.getParent()) {
             try {
                 storage.syncDirectory(parent);
             } catch (IOException e) {
-                if (extended.contains(parent)) {
+                if (extended.contains(parent) || Io.reason(e).contains("Input/output error")) {
                     throw Io.failure("sync the directory", parent, e);
                 }
             }
