@@ -164,12 +164,16 @@ class ScalingTest {
         SessionFactory cairn = Cairn.builder()
                 .directory(directory)
                 .timeout(Duration.ofMinutes(1))
+                // The gaps that a larger alignment leaves are never read.
+                .alignment(4096)
                 .onRestart((rank, report) ->
                         bytesRead.addAndGet(report.ranks().get(rank).bytesRead()))
                 .build();
         Ranks.threads(writers, world -> {
             try (Session session = cairn.openSession(world)) {
                 written.get(world.rank()).forEach(block -> session.persist(new Tile(block)));
+                // The first call probes the directory, which is not what is counted here.
+                session.load();
                 session.begin();
                 RankReport own = session.commit().ranks().get(world.rank());
                 // Chunks go out a mebibyte at a time, and the metadata in a few writes more.

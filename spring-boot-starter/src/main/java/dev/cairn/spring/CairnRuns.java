@@ -70,7 +70,7 @@ public final class CairnRuns {
             if (shutDown) {
                 throw shared.misuse("cannot be opened, because the application has shut down");
             }
-            shared.open();
+            shared.use(opened -> {});
         } catch (RuntimeException | Error e) {
             open.remove(name);
             throw e;

@@ -125,13 +125,11 @@ final class Factories implements SmartInitializingSingleton {
 
     /** Spring has weighed {@code @Priority} against {@code @Order}; the builder would sort again by the first alone. */
     private static <T> T withoutPriority(Class<T> type, T bean) {
+        Class<?> kind = type == CommitListener.class && bean instanceof CommitListener.Early
+                ? CommitListener.Early.class
+                : type;
         return AnnotationUtils.findAnnotation(bean.getClass(), Priority.class) == null
                 ? bean
-                : type.cast(Forwarding.of(
-                        bean instanceof CommitListener.Early && type == CommitListener.class
-                                ? CommitListener.Early.class
-                                : type,
-                        bean.toString(),
-                        call -> call.on(bean)));
+                : type.cast(Forwarding.of(kind, bean.toString(), call -> call.on(bean)));
     }
 }

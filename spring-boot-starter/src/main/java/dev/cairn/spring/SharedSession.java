@@ -319,11 +319,6 @@ final class SharedSession {
         });
     }
 
-    /** Opens the session now, if it is not yet open. */
-    void open() {
-        locked(this::session);
-    }
-
     void prepareToClose() {
         if (managedTransaction() != null) {
             throw misuse("cannot be closed inside its transaction; close it once the method has returned");

@@ -40,7 +40,7 @@ final class ClassAnalysis {
     private final List<Field> fields;
     private final String classGroup;
 
-    private ClassAnalysis(Class<?> type, Mistakes mistakes) {
+    ClassAnalysis(Class<?> type, Mistakes mistakes) {
         Checkpointed checkpointed = type.getAnnotation(Checkpointed.class);
         if (checkpointed == null) {
             throw new MappingException(
@@ -59,14 +59,9 @@ final class ClassAnalysis {
 
     static ClassMapping map(Class<?> type) {
         Mistakes mistakes = new Mistakes();
-        ClassMapping mapping = map(type, mistakes);
+        ClassMapping mapping = new ClassAnalysis(type, mistakes).analyse();
         mistakes.throwIfAny();
         return mapping;
-    }
-
-    /** The result is of use only if no mistake was added. */
-    static ClassMapping map(Class<?> type, Mistakes mistakes) {
-        return new ClassAnalysis(type, mistakes).analyse();
     }
 
     static boolean isMapped(Field field) {
@@ -80,7 +75,8 @@ final class ClassAnalysis {
                 + (type.isRecord() ? ", or, if it is a value, move them to the member that holds it" : "");
     }
 
-    private ClassMapping analyse() {
+    /** The result is of use only if no mistake was added. */
+    ClassMapping analyse() {
         fields.forEach(this::checkField);
         checkParameters();
         List<Member> regions = with(Decomposition.class)

@@ -24,9 +24,7 @@ final class PackageScan {
     private PackageScan() {}
 
     static void check(List<String> packages) {
-        if (packages.isEmpty()) {
-            return;
-        }
+
         Mistakes mistakes = new Mistakes();
         ClassLoader loader = loader();
         List<String> names = annotatedClasses(packages, loader);
@@ -63,7 +61,7 @@ final class PackageScan {
 
     private static void analyse(Class<?> type, Mistakes mistakes) {
         try {
-            ClassAnalysis.map(type, mistakes);
+            new ClassAnalysis(type, mistakes).analyse();
         } catch (LinkageError | TypeNotPresentException e) {
             mistakes.add(unloadable(type.getName(), e));
         }

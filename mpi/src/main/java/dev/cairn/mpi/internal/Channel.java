@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class Channel {
     /** Control messages with this topic or a lower one belong to no epoch. Users of a channel may take the first ten. */
     public static final int FIRST_LASTING_TOPIC = -100;
 
+    private static final int NAMED = 8;
     private static final int BREAK = FIRST_LASTING_TOPIC - 20;
     private static final long FIRST_QUERY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long MAX_QUERY_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -97,7 +99,9 @@ public final class Channel {
 
     /** The same for several ranks, of which only the first few are spelled out. */
     public String name(BitSet ranks) {
-        return Liveness.name(ranks, this::name);
+        String first = ranks.stream().limit(NAMED).mapToObj(this::name).collect(Collectors.joining(", "));
+        int more = ranks.cardinality() - NAMED;
+        return ranks.isEmpty() ? "the other ranks" : more > 0 ? first + " and " + more + " more" : first;
     }
 
     /** Notes ranks that may be lost. Unless they send something, the end of this rank's task waits only for the timeout. */

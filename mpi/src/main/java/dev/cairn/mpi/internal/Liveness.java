@@ -6,9 +6,7 @@ import dev.cairn.api.internal.Message;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Finds who is to blame for a long wait. A waiting rank asks those that it waits for. One that is itself waiting answers
@@ -18,7 +16,6 @@ import java.util.stream.Collectors;
 final class Liveness {
     static final int QUERY = Channel.FIRST_LASTING_TOPIC - 10;
     private static final int STATUS = QUERY - 1;
-    private static final int NAMED = 8;
 
     /** An answer; {@code activeAt} is when the rank, or all that it waits for, last did some work. */
     private record Status(long receivedAt, long activeAt, BitSet blamed) {}
@@ -91,13 +88,5 @@ final class Liveness {
             }
         });
         return blamed;
-    }
-
-    static String name(BitSet ranks, IntFunction<String> names) {
-        if (ranks.isEmpty()) {
-            return "the other ranks";
-        }
-        String first = ranks.stream().limit(NAMED).mapToObj(names).collect(Collectors.joining(", "));
-        return ranks.cardinality() > NAMED ? first + " and " + (ranks.cardinality() - NAMED) + " more" : first;
     }
 }

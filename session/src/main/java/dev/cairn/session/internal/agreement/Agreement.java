@@ -31,11 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Agreement {
     /** Unwinds the work of a rank that has not itself failed. */
-    private static final class Alarm extends RuntimeException {
-        Alarm() {
-            super(null, null, false, false);
-        }
-    }
+    private static final class Alarm extends RuntimeException {}
 
     private static final long CLEAN_UP_NANOS = 2_000_000_000L;
 
