@@ -44,10 +44,20 @@ class SamplesTest {
                     void advance(State other) {}
                     boolean done() { return true; }
                 }
+                static class Heat extends State {
+                    Heat(Communicator world) {}
+                    void initialise() {}
+                }
+                static class MPI {
+                    static Object COMM_WORLD;
+                    static void Init(String[] args) {}
+                    static void Finalize() {}
+                }
+                String[] args;
                 SessionFactory cairn;
                 Session session;
                 CairnRuns runs;
-                State heat, state, solver;
+                State heat, state, solver, coarse, fine;
                 Block block;
                 double[] scratch;
                 long steps;
