@@ -10,8 +10,8 @@ import java.lang.annotation.Target;
  * Marks a small value that is the same on all pieces of the group, stored once as an HDF5 attribute. Pieces that
  * disagree fail the commit.
  *
- * <p>The type is a primitive or its box, {@code String}, an enum, {@code Instant}, {@code Duration}, {@code UUID}, or
- * a record, array, {@code List} or string-keyed {@code Map} of those.
+ * <p>The type is a primitive or its box, {@code String}, an enum, {@code Instant}, {@code Duration}, {@code UUID}, a random
+ * generator, a type with a converter, or a record, array, collection or map of those.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -22,4 +22,7 @@ public @interface Attribute {
 
     /** Names that this member had in older checkpoints, tried in order where the present name is missing. */
     String[] formerly() default {};
+
+    /** Whether a load restores the value, or treats it as a parameter that the program has chosen. */
+    OnLoad onLoad() default OnLoad.RESTORE;
 }

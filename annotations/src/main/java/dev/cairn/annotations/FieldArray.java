@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a primitive array, flat or nested, or an NIO buffer, as this piece's part of one HDF5 dataset. The last axis
+ * Marks an array of primitives or strings, flat or nested, or an NIO buffer, as this piece's part of one HDF5 dataset. The last axis
  * runs fastest. In a class with no {@link Decomposition} the array must be the same on all holders; it is stored once
  * and loaded at its stored length.
  */
@@ -41,4 +41,16 @@ public @interface FieldArray {
 
     /** Names that this member had in older checkpoints, tried in order where the present name is missing. */
     String[] formerly() default {};
+
+    /** Gives each cell a tensor of this shape, such as {@code {3, 3}}, in place of {@link #components}. */
+    int[] componentShape() default {};
+
+    /** Takes each pair of {@code double} or {@code float} for a real and an imaginary part, stored as h5py stores complex numbers. */
+    boolean complex() default false;
+
+    /** For an array of arrays, such as {@code long[][]}: each cell has an array of its own length. */
+    boolean ragged() default false;
+
+    /** Makes a load also fill the halo cells that lie inside the global array. */
+    boolean loadGhosts() default false;
 }

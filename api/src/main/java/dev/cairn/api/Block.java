@@ -113,7 +113,7 @@ public final class Block implements Region {
         }
     }
 
-    /** The same box in an array with a halo of this width on every side. A halo is neither stored nor loaded. */
+    /** The same box in an array with a halo of this width on every side. A halo is not stored, and is loaded only on request. */
     public Block withGhosts(int width) {
         int[] widths = new int[shape.length];
         Arrays.fill(widths, width);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -34,7 +35,31 @@ public interface Session extends AutoCloseable {
      */
     void persist(Object state);
 
-    /** Stops managing an object, if it was managed. Local. */
+    /**
+     * Manages an array that is no annotated member, as {@link #persist} does an object: it is this rank's piece of the array
+     * at {@code path} in every commit, and a load fills it in place. It replaces an earlier binding of the path that has the
+     * same region or the same array. Local.
+     *
+     * @param array a primitive array, flat or nested, or an NIO buffer
+     */
+    default void bind(String path, Region region, Object array) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement bind()");
+    }
+
+    /** Manages a list as a {@code @Table} at {@code path}, in place of an earlier one. A load refills the list. Local. */
+    default <T> void bindTable(String path, Class<T> type, List<T> rows) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement bindTable()");
+    }
+
+    /**
+     * Manages a small value as an {@code @Attribute} at {@code path}, in place of an earlier one. It must be the same on all
+     * ranks that bind it. A commit calls {@code get}, and a load calls {@code set}. Local.
+     */
+    default <T> void bindValue(String path, Class<T> type, Supplier<T> get, Consumer<T> set) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement bindValue()");
+    }
+
+    /** Stops managing an object, or a bound array or list, if it was managed. Local. */
     void remove(Object state);
 
     /** Labels the checkpoint of this transaction. Ranks that give one key must give the same value. Local. */
@@ -168,7 +193,7 @@ public interface Session extends AutoCloseable {
      * would read. On the same number of ranks each gets back what it wrote; on another, the pieces are dealt in runs
      * of even weight that keep neighbours together. Collective.
      *
-     * <p>They replace the managed instances of the class in the stored groups, and a rollback does not undo that.
+     * <p>Each is of the class that it was committed as. They replace the managed instances of the class in the stored groups, and a rollback does not undo that.
      *
      * @return the objects; none if the directory has no checkpoint
      */
@@ -184,6 +209,19 @@ public interface Session extends AutoCloseable {
      */
     default Optional<Checkpoint> reload() {
         throw new UnsupportedOperationException(getClass().getName() + " does not implement reload()");
+    }
+
+    /**
+     * Fills {@code array} with any region of a stored array, as a restart on a finer grid needs. It reads the checkpoint that
+     * {@link #load()} would, and is a part of the same restart. Collective; a rank that needs nothing gives an empty region.
+     *
+     * @param region if it leaves out the component axis, all components are read. {@code Rows.of(count, offset, total)} is a
+     *     run of rows
+     * @param array a primitive array, flat or nested, or an NIO buffer, of the stored type or a wider one
+     * @throws SchemaException if there is no checkpoint, or it has no such array or region
+     */
+    default void read(String path, Region region, Object array) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement read()");
     }
 
     /**

@@ -23,10 +23,10 @@ public enum Slip {
     /** A load does nothing, because an earlier one has filled its objects. {@link Session#reload()} goes back. */
     REPEATED_LOAD,
 
-    /** A load puts another array into a final field, so the program's other references to the array go stale. */
+    /** A load puts another array or list into a final field, or replaces a generator, so other references to it go stale. */
     REPLACED_ARRAY,
 
-    /** A load fills one Java array twice, for two members or two pieces. */
+    /** A load fills one Java array, list or generator twice, for two members or two pieces. */
     SHARED_ARRAY,
 
     /** Several objects receive the same stored rows, which the next commit would store several times. */

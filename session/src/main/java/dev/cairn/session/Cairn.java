@@ -18,6 +18,8 @@ import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.mapper.internal.types.Converter;
+import dev.cairn.mapper.internal.types.TypeRules;
 import dev.cairn.session.internal.async.AsyncCommit;
 import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.reader.Readers;
@@ -37,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +116,8 @@ public final class Cairn {
         private @Nullable Path directory;
         private @Nullable Path traceDirectory;
         private final Map<Slip, List<String>> allowed = new EnumMap<>(Slip.class);
+        private final Map<Class<?>, Converter> converters = new HashMap<>();
+        private final Map<String, Class<?>> renamed = new HashMap<>();
         private boolean strict;
         private int keepLast;
         private int keepEvery;
@@ -227,6 +232,29 @@ public final class Cairn {
             return this;
         }
 
+        /**
+         * Stores each member, field of a row and item that is declared as {@code type} as a value of {@code stored}, which may
+         * be any type that Cairn can store there. Neither function is given null, or may return it. A commit may call
+         * {@code store} several times for one value, so it must give the same result each time.
+         */
+        public <T, S> Builder converter(Class<T> type, Class<S> stored, Function<T, S> store, Function<S, T> restore) {
+            require(!type.isPrimitive(), "A " + type + " is stored as it is, and takes no converter");
+            converters.put(
+                    type,
+                    Converter.of(
+                            type,
+                            stored,
+                            Objects.requireNonNull(store, "store"),
+                            Objects.requireNonNull(restore, "restore")));
+            return this;
+        }
+
+        /** Loads the rows and pieces that were stored as the class of a name, as {@link Class#getName()} gave it, as another. */
+        public Builder renamedClass(String formerName, Class<?> type) {
+            renamed.put(Objects.requireNonNull(formerName, "formerName"), Objects.requireNonNull(type, "type"));
+            return this;
+        }
+
         /** Makes {@link #build()} check the mapping of every annotated class in these packages and those below them. */
         public Builder scan(String... packages) {
             this.packages.addAll(List.of(packages));
@@ -282,7 +310,7 @@ public final class Cairn {
                 throw new IllegalStateException(
                         "Cairn needs a directory for its checkpoints; call directory(Path) before build()");
             }
-            Mapper mapper = new Mapper();
+            Mapper mapper = new Mapper(new TypeRules(Map.copyOf(converters), Map.copyOf(renamed)));
             if (!packages.isEmpty()) {
                 mapper.scan(packages.toArray(String[]::new));
             }

@@ -7,6 +7,7 @@ import dev.cairn.api.Communicator;
 import dev.cairn.api.ConflictException;
 import dev.cairn.api.Due;
 import dev.cairn.api.OutcomeUnknownException;
+import dev.cairn.api.Region;
 import dev.cairn.api.Session;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Encoder;
@@ -135,8 +136,10 @@ final class RankSession extends SessionState {
 
     @Override
     public CommitReport commit() {
-        Report report =
-                commit("commit()", (timer, contents) -> timer.lastStep(() -> write(session, "commit()", contents)));
+        Report report = commit(
+                "commit()",
+                (timer, contents) ->
+                        timer.lastStep(() -> write(session, "commit()", () -> contents.apply(session.context()))));
         listeners.committed(rank, report);
         return report;
     }
@@ -155,11 +158,11 @@ final class RankSession extends SessionState {
         async.await();
     }
 
-    private <T> T commit(String call, BiFunction<CommitTimer, Supplier<Contents>, T> work) {
+    private <T> T commit(String call, BiFunction<CommitTimer, Function<CallContext, Contents>, T> work) {
         Supplier<T> timed = () -> {
             unaudited = false;
 
-            return work.apply(new CommitTimer(scheduler), () -> seal(call));
+            return work.apply(new CommitTimer(scheduler), context -> seal(call, context));
         };
         T result = collective(call, true, timed, this::commitFailed);
         keepTransaction();
@@ -232,6 +235,13 @@ final class RankSession extends SessionState {
         Replacement<T> replacement = new Replacement<>(type, managed, mapper);
         load("load(" + type.getName() + ".class)", call -> loader.create(call, type, replacement::find), replacement);
         return replacement.adopted();
+    }
+
+    @Override
+    public void read(String path, Region region, Object array) {
+        Optional<Checkpoint> begun =
+                read("read()", call -> loader.read(call, path, region, array), e -> listeners.loadFailed(rank, e));
+        begun.ifPresent(this::beganRestart);
     }
 
     @Override

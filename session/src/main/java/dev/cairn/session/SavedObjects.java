@@ -6,6 +6,7 @@ import dev.cairn.session.internal.transaction.Contribution;
 import dev.cairn.session.internal.transaction.ManagedObjects;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -33,6 +34,15 @@ final class SavedObjects {
         loaded.forEach(each -> objects.add(new WeakReference<>(each)));
     }
 
+    /** The nearest group above an array, which for a column is that of its table's object. */
+    private static String groupOf(String array, Set<String> groups) {
+        String group = array;
+        do {
+            group = group.substring(0, group.lastIndexOf('/'));
+        } while (!group.isEmpty() && !groups.contains(group));
+        return group;
+    }
+
     /** The members of a loaded object are the load's concern: only it knows which were renamed. */
     List<String> wouldLose(CheckpointReader stored, ManagedObjects managed, Mapper mapper) {
         Set<String> kept = objects.stream()
@@ -40,11 +50,12 @@ final class SavedObjects {
                 .filter(each -> each != null && managed.contains(each))
                 .map(mapper::groupOrClassOf)
                 .collect(Collectors.toSet());
+        Set<String> groups = new HashSet<>(stored.groups());
         return Stream.concat(
                         stored.groups().stream().filter(group -> !kept.contains(group)),
                         stored.arrays().stream()
-                                .filter(array -> committedWrites.contains(array)
-                                        || !kept.contains(array.substring(0, array.lastIndexOf('/')))))
+                                .filter(array ->
+                                        committedWrites.contains(array) || !kept.contains(groupOf(array, groups))))
                 .toList();
     }
 }

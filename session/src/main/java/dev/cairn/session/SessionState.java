@@ -9,8 +9,10 @@ import dev.cairn.api.Slip;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.RankNames;
+import dev.cairn.mapper.internal.Binding;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.async.AsyncCommit;
+import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.exchange.SessionContext;
 import dev.cairn.session.internal.load.Loader;
 import dev.cairn.session.internal.safeguard.CommitAudit;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +53,9 @@ abstract class SessionState implements Session {
 
     private boolean closed;
 
+    /** Stands for the objects in the rows of the last commit, none of which was in two places. */
+    private long unshared;
+
     SessionState(SessionContext session, AsyncCommit async, Settings settings) {
         this.async = async;
         rank = session.context().rank();
@@ -69,6 +75,30 @@ abstract class SessionState implements Session {
             throw new MappingException("persist() failed on " + RankNames.here(rank) + ": " + e.getMessage(), e);
         }
         managed.add(object);
+    }
+
+    @Override
+    public void bind(String path, Region region, Object array) {
+        bind("bind()", () -> mapper.bind(path, region, array));
+    }
+
+    @Override
+    public <T> void bindTable(String path, Class<T> type, List<T> rows) {
+        bind("bindTable()", () -> mapper.bindTable(path, type, rows));
+    }
+
+    @Override
+    public <T> void bindValue(String path, Class<T> type, Supplier<T> get, Consumer<T> set) {
+        bind("bindValue()", () -> mapper.bindValue(path, type, get, set));
+    }
+
+    private void bind(String call, Supplier<Binding> binding) {
+        checkChangeable(call);
+        try {
+            managed.bind(binding.get());
+        } catch (MappingException e) {
+            throw new MappingException(call + " failed on " + RankNames.here(rank) + ": " + e.getMessage(), e);
+        }
     }
 
     @Override
@@ -114,8 +144,14 @@ abstract class SessionState implements Session {
         return transaction != null;
     }
 
-    Contents seal(String call) {
-        Contents contents = Contents.gather(mapper, managed, transaction(call), safeguard);
+    /** Collective. */
+    Contents seal(String call, CallContext context) {
+        Contents contents = Contents.gather(mapper, managed, transaction(call), safeguard, objects -> {
+            Mapper.Description description =
+                    mapper.describe(objects, context.collectives(), unshared, context.channel()::tick);
+            unshared = description.unshared();
+            return description.pieces();
+        });
         sealed = true;
         return contents;
     }
@@ -161,6 +197,10 @@ abstract class SessionState implements Session {
             }
         }
         restoredFrom = loaded.report().checkpoint();
+    }
+
+    void beganRestart(Checkpoint checkpoint) {
+        restoredFrom = checkpoint;
     }
 
     @Override

@@ -24,6 +24,26 @@ record RunSession(String description, Supplier<SharedSession> run, Consumer<Shar
     }
 
     @Override
+    public void bind(String path, Region region, Object array) {
+        run.get().change("bind", session -> session.bind(path, region, array));
+    }
+
+    @Override
+    public <T> void bindTable(String path, Class<T> type, List<T> rows) {
+        run.get().change("bindTable", session -> session.bindTable(path, type, rows));
+    }
+
+    @Override
+    public <T> void bindValue(String path, Class<T> type, Supplier<T> get, Consumer<T> set) {
+        run.get().change("bindValue", session -> session.bindValue(path, type, get, set));
+    }
+
+    @Override
+    public void read(String path, Region region, Object array) {
+        run.get().fill(SharedSession.returningTrue(session -> session.read(path, region, array)), done -> false);
+    }
+
+    @Override
     public void remove(Object state) {
         run.get().change("remove", session -> session.remove(ProxyTargets.targetOf(state)));
     }

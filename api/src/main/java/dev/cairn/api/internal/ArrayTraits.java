@@ -1,16 +1,17 @@
 package dev.cairn.api.internal;
 
 import dev.cairn.api.Compression;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What all pieces of an array must agree on, its shape aside.
  *
- * @param components the length of the component axis; 0 for none
+ * @param components the components of a cell, over all component axes; 0 if there is no such axis
  * @param replicated every holder has the whole array, which is stored once
  * @param compression null leaves it to the factory
- * @param axes a name for each axis, the component axis included, or none
+ * @param axes a name for each axis that HDF5 sees, or none
  */
 public record ArrayTraits(
         ElementType type,
@@ -21,47 +22,103 @@ public record ArrayTraits(
         boolean replicated,
         String units,
         @Nullable Compression compression,
-        List<String> axes) {
+        List<String> axes,
+        CellForm form) {
+
     public static ArrayTraits plain(ElementType type) {
-        return new ArrayTraits(type, 0, false, false, false, false, "", null, List.of());
+        return new ArrayTraits(type, 0, false, false, false, false, "", null, List.of(), CellForm.PLAIN);
     }
 
     public ArrayTraits with(@Nullable Compression chosen) {
-        return new ArrayTraits(type, components, componentsFirst, sparse, finite, replicated, units, chosen, axes);
+        return new ArrayTraits(
+                type, components, componentsFirst, sparse, finite, replicated, units, chosen, axes, form);
+    }
+
+    public ArrayTraits with(CellForm other) {
+        return new ArrayTraits(
+                type, components, componentsFirst, sparse, finite, replicated, units, compression, axes, other);
     }
 
     public ArrayTraits withAxes(List<String> names) {
         return new ArrayTraits(
-                type, components, componentsFirst, sparse, finite, replicated, units, compression, names);
+                type, components, componentsFirst, sparse, finite, replicated, units, compression, names, form);
     }
 
-    /** Adds the component axis, if there is one, to a shape. */
-    public long[] withComponents(long[] axes) {
-        return withComponentAxis(axes, components);
+    /** The elements of one cell. */
+    public long perCell() {
+        return (long) Math.max(1, components) * Math.max(1, form.folded());
     }
 
-    /** Adds {@code value} at the place of the component axis, if there is one. */
-    public long[] withComponentAxis(long[] axes, long value) {
-        if (components == 0) {
-            return axes;
+    /** Adds the component axes and the folded axis to the shape of a region. */
+    public long[] withComponents(long[] cells) {
+        long[] all = withZeros(cells);
+        int first = componentsFirst ? 0 : cells.length;
+        for (int axis = 0; axis < componentAxes(); axis++) {
+            all[first + axis] =
+                    form.tensor().isEmpty() ? components : form.tensor().get(axis);
         }
-        long[] all = new long[axes.length + 1];
-        System.arraycopy(axes, 0, all, firstCellAxis(), axes.length);
-        all[componentsFirst ? 0 : axes.length] = value;
+        if (form.folded() > 0) {
+            all[all.length - 1] = form.folded();
+        }
         return all;
+    }
+
+    /** Adds a 0 for each of those axes to a position in a region. */
+    public long[] withZeros(long[] cell) {
+        if (extraAxes() == 0) {
+            return cell;
+        }
+        long[] all = new long[cell.length + extraAxes()];
+        System.arraycopy(cell, 0, all, firstCellAxis(), cell.length);
+        return all;
+    }
+
+    /** Takes those axes out of a shape. */
+    public long[] withoutComponents(long[] shape) {
+        return Arrays.copyOfRange(shape, firstCellAxis(), firstCellAxis() + shape.length - extraAxes());
+    }
+
+    /** How many axes the array has beyond those of its region. */
+    public int extraAxes() {
+        return componentAxes() + (form.folded() > 0 ? 1 : 0);
+    }
+
+    public int componentAxes() {
+        return components == 0 ? 0 : Math.max(1, form.tensor().size());
     }
 
     /** The position of the region's first axis among the array's. */
     public int firstCellAxis() {
-        return components > 0 && componentsFirst ? 1 : 0;
+        return componentsFirst ? componentAxes() : 0;
+    }
+
+    /** A shape of the array or of its chunks, as HDF5 sees it. */
+    public long[] folded(long[] shape) {
+        return form.folded() == 0 ? shape : Arrays.copyOf(shape, shape.length - 1);
+    }
+
+    /**
+     * The lengths of the levels of a Java array that holds a shape. A flat array merges all axes, and the last level of
+     * tensors or complex numbers may merge the last ones.
+     */
+    public long[] levels(long[] shape, int depth) {
+        if (depth >= shape.length || (depth > 1 && form.equals(CellForm.PLAIN))) {
+            return shape;
+        }
+        long[] levels = Arrays.copyOf(shape, depth);
+        for (int axis = depth; axis < shape.length; axis++) {
+            levels[depth - 1] = Math.multiplyExact(levels[depth - 1], shape[axis]);
+        }
+        return levels;
     }
 
     @Override
     public String toString() {
-        return type
+        return (form.folded() == 0 ? type : type.isFloating() ? "complex " + type : "text")
                 + (components == 0
                         ? ""
-                        : " with " + components + (componentsFirst ? " components first" : " components last"))
+                        : " with " + (form.tensor().isEmpty() ? components : form.tensor())
+                                + (componentsFirst ? " components first" : " components last"))
                 + (sparse ? ", sparse" : "")
                 + (finite ? ", finite" : "")
                 + (replicated ? ", not decomposed" : "")

@@ -2,9 +2,10 @@ package dev.cairn.api.internal;
 
 import dev.cairn.api.MappingException;
 import java.nio.Buffer;
+import java.util.Collection;
 
 /** A user's array seen as one row-major run of elements, whatever holds them. Indices into a slab count elements. */
-public sealed interface Cells permits ArrayCells, BufferCells, NestedCells, OffHeapCells {
+public interface Cells {
     /**
      * Wraps a primitive array of any depth, or an NIO buffer from 0 to its limit, with no copy.
      *
@@ -22,8 +23,11 @@ public sealed interface Cells permits ArrayCells, BufferCells, NestedCells, OffH
     static ElementType typeOf(Class<?> arrayType, String member) {
         ElementType type = ElementType.of(arrayType);
         if (type == null || arrayType.isPrimitive()) {
-            throw new MappingException(
-                    member + " is a " + arrayType.getTypeName() + "; use a primitive array or an NIO buffer");
+            throw new MappingException(member + " is a " + arrayType.getTypeName()
+                    + "; use a primitive array or an NIO buffer"
+                    + (Object[].class.isAssignableFrom(arrayType) || Collection.class.isAssignableFrom(arrayType)
+                            ? ", or store objects as a table"
+                            : ""));
         }
         return type;
     }

@@ -30,7 +30,7 @@ record NestedCells(ElementType type, long[] dimensions, Object[] rows, int rowLe
             if (rows[i] == null || (i > 0 && Array.getLength(rows[i]) != length)) {
                 throw new LayoutException(
                         member
-                                + " has a row that is null or of another length than the others; a nested array must be rectangular");
+                                + " has a row that is null or of another length than the others; a nested array must be rectangular, unless it is ragged");
             }
             length = Array.getLength(rows[i]);
         }

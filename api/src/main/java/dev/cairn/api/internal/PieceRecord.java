@@ -18,6 +18,24 @@ import java.util.SortedMap;
  */
 public record PieceRecord(
         String group, SortedMap<String, Region> regions, Map<String, Value> values, Set<String> nullArrays) {
+    /** Among the values: the name of the object's class, or an empty text for the class that gives the group its name. */
+    public static final String CLASS = Names.RESERVED;
+
+    /** Among the values: the name of the one member of a piece that is a binding. */
+    public static final String BINDING = ".";
+
+    /** The names of the values that are the program's. No member can have one of the other two. */
+    public List<String> valueNames() {
+        return values.keySet().stream()
+                .filter(name -> !name.equals(CLASS) && !name.equals(BINDING))
+                .toList();
+    }
+
+    /** The path among whose pieces a restart looks for this one: that of its group, or of its binding. */
+    public String path() {
+        return values.get(BINDING) instanceof Value.Text name ? group + "/" + name.text() : group;
+    }
+
     /** The boxes by which a restart knows this piece, and orders it among others. */
     public List<Block> blocks() {
         return regions.values().stream()

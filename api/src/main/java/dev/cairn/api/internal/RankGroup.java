@@ -3,14 +3,18 @@ package dev.cairn.api.internal;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The collective operations that a store may use. Every rank calls them in the same order. */
+/** The collective operations that a store or the mapper may use. Every rank calls them in the same order. */
 public interface RankGroup {
     /** For each key of any rank, the sum over the ranks below this one, and over all. */
     record Sums(Map<String, Long> below, Map<String, Long> total) {}
 
     int rank();
+
+    /** Merges the state of every rank into that of rank 0, in rank order. */
+    void reduce(Consumer<Decoder> absorb, Consumer<Encoder> passOn);
 
     /** Gives every rank what {@code source} makes on rank 0, the only rank that calls it. */
     Decoder broadcast(Supplier<Encoder> source);

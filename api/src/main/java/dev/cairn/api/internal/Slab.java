@@ -90,6 +90,11 @@ public final class Slab {
         }
     }
 
+    /** Copies a run of a flat array to an index that counts elements of the type. */
+    public void put(ElementType type, int index, Object array, int from, int count) {
+        ArrayCells.pack(type, array, from, this, index, count);
+    }
+
     /** Whether a run of elements is free of NaN and infinity. */
     public boolean isFinite(ElementType type, int index, int count) {
         // Adding one to an all-ones exponent carries into the sign bit: no branch per element.

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An attribute or a per-piece value, free of the user's classes. Equality is bit for bit. */
@@ -57,6 +58,41 @@ public sealed interface Value {
 
     /** A map, in its own order, which does not count for equality. */
     record Dictionary(Map<String, Value> entries) implements Value {}
+
+    /** The items of a set, or the entries of a map whose keys are no strings. Their order does not count for equality. */
+    record Unordered(List<Value> items) implements Value {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Unordered that
+                    && items.size() == that.items.size()
+                    && Set.copyOf(items).equals(Set.copyOf(that.items));
+        }
+
+        @Override
+        public int hashCode() {
+            return items.stream().mapToInt(Value::hashCode).sum();
+        }
+    }
+
+    /** This value as a file holds it, with a {@link Sequence} for each {@link Unordered}. */
+    default Value listed() {
+        if (this instanceof Unordered unordered) {
+            return new Sequence(unordered.items()).listed();
+        }
+        if (this instanceof Sequence sequence) {
+            return new Sequence(sequence.items().stream().map(Value::listed).toList());
+        }
+        if (this instanceof Struct struct) {
+            return new Struct(listed(struct.members()));
+        }
+        return this instanceof Dictionary dictionary ? new Dictionary(listed(dictionary.entries())) : this;
+    }
+
+    private static Map<String, Value> listed(Map<String, Value> values) {
+        Map<String, Value> listed = new LinkedHashMap<>(values);
+        listed.replaceAll((name, value) -> value.listed());
+        return listed;
+    }
 
     /** This value as boxes, strings, primitive arrays, lists and maps. */
     default @Nullable Object toJava() {

@@ -1,5 +1,6 @@
 package dev.cairn.mapper.internal;
 
+import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.Buffer;

@@ -40,11 +40,13 @@ final class Allocator {
      * @param present what the member holds now; a new buffer is direct unless that is a heap buffer
      */
     static Object allocate(ArrayMember array, long[] shape, @Nullable Object present, String label) {
-        if (array.depth() > 1 && array.depth() != shape.length) {
+        long[] levels =
+                array.depth() == 1 ? new long[] {length(shape)} : array.traits().levels(shape, array.depth());
+        if (levels.length != array.depth()) {
             throw new MappingException(label + " is nested " + array.depth() + " deep, but has " + shape.length
                     + " axes; use a flat array, or one level for each axis");
         }
-        long[] levels = array.depth() == 1 ? new long[] {length(shape)} : shape;
+
         int[] dimensions = new int[levels.length];
         for (int level = 0; level < levels.length; level++) {
             if (levels[level] > MAX_LENGTH) {

@@ -42,19 +42,21 @@ final class ArrayLoad {
         // Three cells of three components have one shape in either order.
         boolean transposed =
                 stored.traits().components() > 0 && stored.traits().componentsFirst() != traits.componentsFirst();
-        if (traits.components() > 0
-                && (transposed
-                        || shape.length < 2
-                        || shape[array.componentAxis(shape.length)] != traits.components())) {
+        boolean isText =
+                stored.traits().form().folded() > 0 && !stored.traits().type().isFloating();
+        if (isText
+                || shape.length <= traits.extraAxes()
+                || (traits.components() > 0 && transposed)
+                || !Arrays.equals(traits.withComponents(traits.withoutComponents(shape)), shape)) {
             throw plan.refuse(
                     array.member(),
                     "is declared as " + traits + ", but stored as " + stored.traits() + ", of shape "
                             + Arrays.toString(shape) + "; declare its components as they were stored");
         }
-        return array.withoutComponents(shape);
+        return traits.withoutComponents(shape);
     }
 
-    private static void decide(FillPlan plan, ArrayMember array, @Nullable Region region) {
+    static void decide(FillPlan plan, ArrayMember array, @Nullable Region region) {
         Member member = array.member();
         String found = storedName(plan, array);
         if (found == null) {
@@ -93,13 +95,18 @@ final class ArrayLoad {
         if (member.nullable()) {
             plan.optionalPaths.add(stored.path());
         }
-        plan.targets.add(new ArrayPiece(stored.path(), array.traits(), array.on(), target, cells(plan, array, target)));
+        plan.targets.add(new ArrayPiece(
+                stored.path(),
+                array.traits(),
+                array.on(),
+                array.loadGhosts() ? ArrayMember.withInnerGhosts(target) : target,
+                cells(plan, array, target)));
         plan.given.add(plan.objects.containsKey(member.field()) ? null : plan.present(member));
     }
 
     private static Block whole(Adapter adapter, ArrayMember array, long[] cellShape) {
         long[] shape = array.traits().withComponents(cellShape);
-        if (cellShape.length > Limits.AXES || (array.depth() > 1 && array.depth() != shape.length)) {
+        if (cellShape.length > Limits.AXES || array.traits().levels(shape, array.depth()).length != array.depth()) {
             throw adapter.refuse("is nested " + array.depth() + " deep, but stored with the shape "
                     + Arrays.toString(shape) + "; declare it as it was stored");
         }
@@ -153,12 +160,15 @@ final class ArrayLoad {
         long needed = Allocator.length(shape);
         boolean fits;
         if (RegionKind.of(region).allowsSpareRows()) {
+            long[] capacity = array.traits()
+                    .withComponents(new long[] {cells.length() / array.traits().perCell()});
             fits = cells.length() >= needed
-                    && (array.depth() == 1
-                            ? cells.length() % array.perCell() == 0
-                            : cells.length() == 0 || cells.dimensions()[array.componentAxis(2)] == array.perCell());
+                    && (cells.length() == 0
+                            || Arrays.equals(cells.dimensions(), array.traits().levels(capacity, array.depth())));
         } else {
-            fits = array.depth() == 1 ? cells.length() == needed : Arrays.equals(cells.dimensions(), visible(shape));
+            fits = array.depth() == 1
+                    ? cells.length() == needed
+                    : Arrays.equals(cells.dimensions(), visible(array.traits().levels(shape, array.depth())));
         }
         return fits && !cells.isReadOnly() ? cells : null;
     }

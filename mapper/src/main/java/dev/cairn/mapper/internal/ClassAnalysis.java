@@ -7,24 +7,25 @@ import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
 import dev.cairn.annotations.Finite;
 import dev.cairn.annotations.Id;
+import dev.cairn.annotations.OnLoad;
 import dev.cairn.annotations.PerPiece;
-import dev.cairn.api.Compression;
-import dev.cairn.api.Limits;
+import dev.cairn.annotations.Table;
 import dev.cairn.api.MappingException;
-import dev.cairn.api.internal.ArrayTraits;
-import dev.cairn.api.internal.Cells;
-import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.Value;
 import dev.cairn.api.internal.geometry.RegionKind;
+import dev.cairn.mapper.internal.types.Mistakes;
+import dev.cairn.mapper.internal.types.Reflection;
+import dev.cairn.mapper.internal.types.TypeRules;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,21 +33,23 @@ import org.jspecify.annotations.Nullable;
 final class ClassAnalysis {
     /** A mapped field has exactly one of these. */
     static final List<Class<? extends Annotation>> ROLES =
-            List.of(Id.class, Decomposition.class, FieldArray.class, Attribute.class, PerPiece.class);
+            List.of(Id.class, Decomposition.class, FieldArray.class, Table.class, Attribute.class, PerPiece.class);
 
     private final Class<?> type;
+    private final TypeRules rules;
     private final Mistakes mistakes;
     private final String path;
     private final List<Field> fields;
     private final String classGroup;
 
-    ClassAnalysis(Class<?> type, Mistakes mistakes) {
+    ClassAnalysis(Class<?> type, TypeRules rules, Mistakes mistakes) {
         Checkpointed checkpointed = type.getAnnotation(Checkpointed.class);
         if (checkpointed == null) {
             throw new MappingException(
                     type.getTypeName() + " has no @Checkpointed; add it, with the name of its group");
         }
         this.type = type;
+        this.rules = rules;
         this.mistakes = mistakes;
         mistakes.check(() -> Names.segment(checkpointed.value(), "In " + Reflection.nameOf(type) + ", the group name"));
         if (type.isInterface() || type.isEnum()) {
@@ -57,9 +60,14 @@ final class ClassAnalysis {
         classGroup = with(Id.class).findAny().isPresent() ? path + ClassMapping.ANY_ID : path;
     }
 
-    static ClassMapping map(Class<?> type) {
+    /** Tells the paths of the groups of the class, which may be an abstract one that leaves its members to its subclasses. */
+    Predicate<String> groups() {
+        return group -> ClassMapping.holds(path, !classGroup.equals(path), group);
+    }
+
+    static ClassMapping map(Class<?> type, TypeRules rules) {
         Mistakes mistakes = new Mistakes();
-        ClassMapping mapping = new ClassAnalysis(type, mistakes).analyse();
+        ClassMapping mapping = new ClassAnalysis(type, rules, mistakes).analyse();
         mistakes.throwIfAny();
         return mapping;
     }
@@ -84,22 +92,37 @@ final class ClassAnalysis {
                 .sorted(Comparator.comparing(Member::name))
                 .toList();
         checkNames(regions);
+        ArrayAnalysis arrays = new ArrayAnalysis(type, classGroup, regions, rules, mistakes);
+        with(FieldArray.class).forEach(arrays::addArray);
+        with(Table.class).forEach(arrays::addTable);
         ClassMapping mapping = new ClassMapping(
                 type,
                 path,
                 id(),
                 regions,
-                with(FieldArray.class).flatMap(field -> array(field, regions)).toList(),
+                arrays.arrays,
+                arrays.tables,
+                RouteMethod.find(type, regions, arrays.tables, mistakes),
                 with(Attribute.class).flatMap(this::attribute).toList(),
                 with(PerPiece.class).flatMap(this::perPiece).toList(),
                 new Lifecycle(type, mistakes),
                 new References(type),
-                Constraints.areDeclared(type));
+                Constraints.areDeclared(type),
+                marks());
         checkNames(mapping.storedMembers().toList());
         if (mapping.constrained()) {
             Constraints.checkDeclarations(type, mistakes);
         }
         return mapping;
+    }
+
+    /** A class that can have no subclass needs no mark, and one that founds the group may be renamed freely. */
+    private Map<String, Value> marks() {
+        Class<?> own = type.getName().contains("$$") ? type.getSuperclass() : type;
+        boolean founds = ClassMapping.founderOf(type) == own;
+        return founds && Modifier.isFinal(own.getModifiers())
+                ? Map.of()
+                : Map.of(PieceRecord.CLASS, new Value.Text(founds ? "" : own.getName()));
     }
 
     private Stream<Field> with(Class<? extends Annotation> role) {
@@ -121,8 +144,9 @@ final class ClassAnalysis {
         } else if (roles.size() > 1) {
             mistakes.add(name + " has " + String.join(" and ", roles) + "; keep one");
         }
-        if (Modifier.isStatic(field.getModifiers())) {
-            mistakes.add(name + " is static, but a piece is an object; make it an instance field");
+        if (Modifier.isStatic(field.getModifiers()) && onLoad(field) == OnLoad.RESTORE) {
+            mistakes.add(name
+                    + " is static, but a piece is an object; make it an instance field, or bind it in the session");
         }
         Reflection.open(field, mistakes);
     }
@@ -158,10 +182,9 @@ final class ClassAnalysis {
         }
     }
 
-    private void checkFinite(Member member, boolean floating) {
-        if (member.finite() && !floating) {
-            mistakes.add(member.label() + " is @Finite, but holds no float or double; remove the annotation");
-        }
+    private static OnLoad onLoad(Field field) {
+        Attribute options = field.getAnnotation(Attribute.class);
+        return options == null ? OnLoad.RESTORE : options.onLoad();
     }
 
     private @Nullable Member id() {
@@ -169,7 +192,7 @@ final class ClassAnalysis {
                 .map(field -> Member.unstored(field, new String[0], classGroup))
                 .toList();
         for (Member id : ids) {
-            checkFinite(id, false);
+            id.checkFinite(false, mistakes);
             if (id.type() != String.class && id.type() != int.class && id.type() != long.class) {
                 mistakes.add(
                         id.label() + " is a " + id.type().getTypeName() + "; an @Id is a String, an int or a long");
@@ -184,95 +207,12 @@ final class ClassAnalysis {
     private Member region(Field field) {
         Member member =
                 Member.unstored(field, field.getAnnotation(Decomposition.class).formerly(), classGroup);
-        checkFinite(member, false);
+        member.checkFinite(false, mistakes);
         if (RegionKind.ofClass(member.type()) == null) {
             mistakes.add(member.label() + " is a " + member.type().getTypeName() + "; a @Decomposition is "
                     + RegionKind.NAMES);
         }
         return member;
-    }
-
-    private Stream<ArrayMember> array(Field field, List<Member> regions) {
-        FieldArray options = field.getAnnotation(FieldArray.class);
-        Member member = Member.of(field, options.name(), options.formerly(), classGroup);
-        Member region = decomposition(member, options.on(), regions);
-        mistakes.check(() -> Names.text(options.units(), Limits.NAME_BYTES, "In " + member.label() + ", the unit"));
-        if (options.components() < 0 || (options.componentsFirst() && options.components() == 0)) {
-            mistakes.add(member.label() + " needs components = 1 or more, not " + options.components());
-        }
-        if (options.sparse() && regions.isEmpty()) {
-            mistakes.add(member.label() + " is sparse, but its class has no @Decomposition; add one");
-        }
-        mistakes.check(() -> Cells.typeOf(member.type(), member.label()));
-        ElementType element = ElementType.of(member.type());
-        if (element == null) {
-            return Stream.empty();
-        }
-        checkFinite(member, element.isFloating());
-        int depth = Cells.depthOf(member.type());
-        RegionKind kind = region == null ? RegionKind.BLOCK : RegionKind.ofClass(region.type());
-        int axes = (kind == null ? 1 : kind.maxAxes()) + (options.components() > 0 ? 1 : 0);
-        if (depth > axes) {
-            mistakes.add(member.label() + " is nested " + depth + " deep, but has at most " + axes
-                    + (axes == 1 ? " axis" : " axes") + "; flatten it, or give the last axis as components");
-        }
-        List<String> axisNames = axisNames(member, region, options);
-        ArrayTraits traits = new ArrayTraits(
-                element,
-                options.components(),
-                options.componentsFirst(),
-                options.sparse(),
-                member.finite(),
-                regions.isEmpty(),
-                options.units(),
-                compression(member, options.compression()),
-                axisNames);
-        return Stream.of(new ArrayMember(member, traits, region == null ? "" : region.name(), depth));
-    }
-
-    /** The names of all axes of an array, its component axis included; none if it has no annotation to go by. */
-    private List<String> axisNames(Member array, @Nullable Member region, FieldArray options) {
-        Axes own = array.field().getAnnotation(Axes.class);
-        Axes axes = own != null || region == null ? own : region.field().getAnnotation(Axes.class);
-        if (axes == null) {
-            return List.of();
-        }
-        List<String> names = new ArrayList<>(List.of(axes.value()));
-        if (options.components() > 0) {
-            names.add(
-                    options.componentsFirst() ? 0 : names.size(),
-                    axes.components().isEmpty() ? array.name() + "_component" : axes.components());
-        }
-        mistakes.check(() -> {
-            names.forEach(name -> Names.segment(name, "In " + array.label() + ", the axis"));
-            if (axes.value().length == 0 || Set.copyOf(names).size() < names.size()) {
-                mistakes.add(array.label() + " has the axes " + names + "; give each axis a name of its own");
-            }
-        });
-        return List.copyOf(names);
-    }
-
-    private @Nullable Compression compression(Member array, String text) {
-        try {
-            return text.isEmpty() ? null : Compression.of(text);
-        } catch (IllegalArgumentException e) {
-            mistakes.add("In " + array.label() + ": " + e.getMessage());
-            return null;
-        }
-    }
-
-    private @Nullable Member decomposition(Member array, String on, List<Member> regions) {
-        List<Member> candidates = regions.stream()
-                .filter(region -> on.isEmpty() || region.name().equals(on))
-                .toList();
-        List<String> names = regions.stream().map(Member::name).toList();
-        if (candidates.isEmpty() && !on.isEmpty()) {
-            mistakes.add(array.label() + " is on " + Names.quote(on) + ", which is no @Decomposition; "
-                    + (names.isEmpty() ? "add it" : "choose one of " + names));
-        } else if (candidates.size() > 1 && on.isEmpty()) {
-            mistakes.add(array.label() + " could be on any of " + names + "; choose one with on = \"...\"");
-        }
-        return candidates.size() == 1 ? candidates.get(0) : null;
     }
 
     private Stream<ValueMember> attribute(Field field) {
@@ -287,17 +227,13 @@ final class ClassAnalysis {
 
     private Stream<ValueMember> value(Member member) {
         mistakes.check(() -> {
-            if (!Modifier.isStatic(member.field().getModifiers()) && ConstantFields.isConstant(member.field())) {
+            if (onLoad(member.field()) == OnLoad.RESTORE
+                    && !Modifier.isStatic(member.field().getModifiers())
+                    && ConstantFields.isConstant(member.field())) {
                 mistakes.add(member.label() + " is a compile-time constant, which a load cannot change;"
                         + " remove its final modifier, or assign it in the constructor");
             }
         });
-        ValueTypes types = new ValueTypes(member.label(), mistakes);
-        ValueType valueType = types.of(member.field(), member.label());
-        if (valueType == null) {
-            return Stream.empty();
-        }
-        checkFinite(member, types.sawFloating);
-        return Stream.of(new ValueMember(member, valueType));
+        return ValueMember.of(member, onLoad(member.field()), rules, mistakes);
     }
 }

@@ -1,8 +1,13 @@
 package dev.cairn.mapper.internal;
 
+import dev.cairn.annotations.Checkpointed;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.Value;
+import dev.cairn.mapper.internal.types.Reflection;
+import java.lang.reflect.Field;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param path {@code /name}
  * @param regions the decompositions, in order of name
  * @param constrained it has Bean Validation annotations
+ * @param marks what each piece records of its class, beside its per-piece values
  */
 record ClassMapping(
         Class<?> type,
@@ -19,11 +25,14 @@ record ClassMapping(
         @Nullable Member id,
         List<Member> regions,
         List<ArrayMember> arrays,
+        List<TableMember> tables,
+        Map<Field, RouteMethod> routes,
         List<ValueMember> attributes,
         List<ValueMember> perPiece,
         Lifecycle lifecycle,
         References references,
-        boolean constrained) {
+        boolean constrained,
+        Map<String, Value> marks) {
     /** Stands for any id in a text about the whole class. */
     static final String ANY_ID = "/<id>";
 
@@ -45,12 +54,17 @@ record ClassMapping(
 
     /** Whether a path is that of a group of this class. */
     boolean holds(String group) {
-        return id == null ? group.equals(path) : group.startsWith(path) && group.lastIndexOf('/') == path.length();
+        return holds(path, id != null, group);
+    }
+
+    static boolean holds(String path, boolean hasId, String group) {
+        return !hasId ? group.equals(path) : group.startsWith(path) && group.lastIndexOf('/') == path.length();
     }
 
     /** Whether a commit keeps nothing of the objects, unless they consist of an id and regions alone. */
     boolean storesNothing() {
         return arrays.isEmpty()
+                && tables.isEmpty()
                 && attributes.isEmpty()
                 && perPiece.isEmpty()
                 && ((id == null && regions.isEmpty())
@@ -59,8 +73,23 @@ record ClassMapping(
 
     /** The members that have a name in the file. */
     Stream<Member> storedMembers() {
-        return Stream.concat(
-                arrays.stream().map(ArrayMember::member),
-                Stream.concat(attributes.stream(), perPiece.stream()).map(ValueMember::member));
+        return Stream.of(
+                        arrays.stream().map(ArrayMember::member),
+                        tables.stream().map(TableMember::member),
+                        Stream.concat(attributes.stream(), perPiece.stream()).map(ValueMember::member))
+                .flatMap(members -> members);
+    }
+
+    boolean isBinding() {
+        return type == Binding.class;
+    }
+
+    /** The topmost class that has the group name of this one. */
+    static Class<?> founderOf(Class<?> type) {
+        Checkpointed group = type.getAnnotation(Checkpointed.class);
+        return Reflection.hierarchy(type).stream()
+                .filter(each -> group.equals(each.getAnnotation(Checkpointed.class)))
+                .findFirst()
+                .orElseThrow();
     }
 }

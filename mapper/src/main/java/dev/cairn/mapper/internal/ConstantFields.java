@@ -1,6 +1,7 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.api.MappingException;
+import dev.cairn.mapper.internal.types.Reflection;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

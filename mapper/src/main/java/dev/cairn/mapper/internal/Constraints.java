@@ -3,6 +3,8 @@ package dev.cairn.mapper.internal;
 import dev.cairn.api.CallbackException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.internal.Names;
+import dev.cairn.mapper.internal.types.Mistakes;
+import dev.cairn.mapper.internal.types.Reflection;
 import jakarta.validation.Constraint;
 import jakarta.validation.ConstraintDeclarationException;
 import jakarta.validation.ConstraintDefinitionException;

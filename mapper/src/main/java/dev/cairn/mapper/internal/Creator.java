@@ -4,6 +4,8 @@ import dev.cairn.annotations.Id;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.Names;
+import dev.cairn.mapper.internal.types.Mistakes;
+import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;

@@ -3,15 +3,22 @@ package dev.cairn.mapper.internal;
 import dev.cairn.api.LayoutException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
 import dev.cairn.api.internal.geometry.RegionShape;
+import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.mapper.internal.table.RowArray;
+import dev.cairn.mapper.internal.table.TableCommit;
+import dev.cairn.mapper.internal.types.Generators;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 final class Describer {
     private Describer() {}
 
-    static Piece describe(ClassMapping mapping, Object state) {
+    /** The piece lacks its columns until the tables are described. */
+    static Piece describe(ClassMapping mapping, Object state, TableCommit tables) {
         String group = mapping.groupOf(state);
         StateCheck.check(mapping, state, group);
         SortedMap<String, Region> regions = new TreeMap<>();
@@ -46,21 +54,80 @@ final class Describer {
                 arrays.add(array(each, array, regions.get(each.on()), group));
             }
         }
-        PieceRecord record = new PieceRecord(
-                group, regions, values(mapping.perPiece(), state, group), nullArrays.isEmpty() ? Set.of() : nullArrays);
-        return new Piece(record, values(mapping.attributes(), state, group), arrays);
+        Map<String, Value> perPiece = mapping.marks();
+        if (!mapping.perPiece().isEmpty()) {
+            perPiece = values(mapping.perPiece(), state, group);
+            perPiece.replaceAll((name, value) -> value.listed());
+            perPiece.putAll(mapping.marks());
+        }
+        boolean plain = mapping.tables().isEmpty();
+        Piece piece = new Piece(
+                new PieceRecord(group, regions, perPiece, plain && nullArrays.isEmpty() ? Set.of() : nullArrays),
+                plain && mapping.attributes().isEmpty() ? Map.of() : values(mapping.attributes(), state, group),
+                arrays);
+        mapping.tables().forEach(table -> addTable(table, state, piece, tables));
+        return piece;
+    }
+
+    private static void addTable(TableMember table, Object state, Piece piece, TableCommit tables) {
+        Member member = table.member();
+        String group = piece.record().group();
+        Object container = member.get(state);
+        Region region = table.on().isEmpty() ? null : piece.record().regions().get(table.on());
+        if (container == null && member.nullable()) {
+            piece.record().nullArrays().add(member.name());
+            return;
+        }
+        checkPlaced(member, container, table.on(), region, group);
+        RowArray rows = RowArray.of(container == null ? List.of() : container, table.depth(), member.label(group));
+        if (region != null) {
+            table.checkFits(rows, region, group);
+        } else if (table.hasOwnRows()) {
+            region = Rows.of((int) rows.size());
+            piece.record().regions().put(member.name(), region);
+        } else {
+            region = ArrayMember.whole(rows.dimensions());
+        }
+        tables.add(
+                table.spec(),
+                piece,
+                member.name(),
+                member.label(group),
+                state,
+                table.hasOwnRows() ? member.name() : table.on(),
+                region,
+                rows);
+    }
+
+    /** Shows the tables what an object stores by itself, and a row must therefore not hold. */
+    static void addMembers(ClassMapping mapping, Object state, TableCommit tables) {
+        mapping.storedMembers().forEach(member -> {
+            Object value = member.get(state);
+            if (value != null
+                    && (value.getClass().isArray()
+                            || value instanceof Collection
+                            || value instanceof Map
+                            || Generators.isGenerator(value.getClass()))) {
+                tables.addMember(value, member.label());
+            }
+        });
+    }
+
+    private static void checkPlaced(
+            Member member, @Nullable Object array, String on, @Nullable Region region, String group) {
+        if (array == null && (region == null || !RegionShape.of(region).isEmpty())) {
+            throw member.isNull(group);
+        }
+        if (region == null && !on.isEmpty()) {
+            throw new MappingException(
+                    member.label(group) + " is on " + Names.quote(on) + ", which is null; set both, or neither");
+        }
     }
 
     private static ArrayPiece array(ArrayMember each, @Nullable Object array, @Nullable Region region, String group) {
         Member member = each.member();
-        if (array == null && (region == null || !RegionShape.of(region).isEmpty())) {
-            throw member.isNull(group);
-        }
+        checkPlaced(member, array, each.on(), region, group);
         String label = member.label(group);
-        if (region == null && !each.traits().replicated()) {
-            throw new MappingException(
-                    label + " is on " + Names.quote(each.on()) + ", which is null; set both, or neither");
-        }
         Cells cells = array == null ? each.noCells() : Cells.of(array, label);
         return new ArrayPiece(
                 group + "/" + member.name(),
@@ -72,24 +139,33 @@ final class Describer {
 
     private static long[] replicatedShape(ArrayMember each, Cells cells, String label) {
         long[] dimensions = cells.dimensions();
-        int components = each.traits().components();
-        boolean flat = dimensions.length == 1;
-        // A nested array with no rows does not show the length of its last axis.
-        boolean fits = components == 0
-                || (flat
-                        ? cells.length() % components == 0
-                        : cells.length() == 0 || dimensions[each.componentAxis(dimensions.length)] == components);
-        if (!fits) {
-            throw new LayoutException(label + " has the dimensions " + Arrays.toString(dimensions)
-                    + ", which do not hold cells of " + components + " components; resize it");
+        ArrayTraits traits = each.traits();
+        int first = traits.firstCellAxis();
+        long[] oneCell = traits.withComponents(new long[] {1});
+        long[] last = Arrays.copyOfRange(oneCell, first + 1, oneCell.length);
+        long[] shape = {cells.length() / traits.perCell()};
+        if (dimensions.length > first + 1) {
+            int axes = dimensions.length - last.length;
+            // A nested array with no rows does not show the lengths of its last axes.
+            boolean apart = axes > first
+                    && (cells.length() == 0
+                            || Arrays.equals(dimensions, axes, dimensions.length, last, 0, last.length));
+            shape = Arrays.copyOfRange(dimensions, first, apart ? axes : dimensions.length);
+            if (!apart) {
+                shape[shape.length - 1] /= Strided.product(last);
+                shape = shape[shape.length - 1] == 1 ? Arrays.copyOf(shape, shape.length - 1) : shape;
+            }
         }
-        return flat ? new long[] {cells.length() / each.perCell()} : each.withoutComponents(dimensions);
+        if (cells.length() > 0
+                && !Arrays.equals(traits.levels(traits.withComponents(shape), dimensions.length), dimensions)) {
+            throw new LayoutException(label + " has the dimensions " + Arrays.toString(dimensions)
+                    + ", which do not hold cells of " + traits.perCell() + " components; resize it");
+        }
+        return shape;
     }
 
     private static Map<String, Value> values(List<ValueMember> members, Object state, String group) {
-        if (members.isEmpty()) {
-            return Map.of();
-        }
+
         Map<String, Value> values = new LinkedHashMap<>();
         for (ValueMember each : members) {
             Value value = each.read(state, group);

@@ -1,17 +1,19 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.api.MappingException;
+import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,10 @@ final class FillPlan {
     /** Null if the object is to be created. */
     final @Nullable Object state;
 
-    /** An object to be created that was constructed early, so that the arrays of its final fields are filled in place. */
+    /** Null if the object exists. */
+    final @Nullable Creator creator;
+
+    /** An object to be created that was constructed early, because the load needs to see what its constructor gives it. */
     @Nullable
     Object constructed;
 
@@ -40,7 +45,9 @@ final class FillPlan {
     final Map<Field, @Nullable Object> objects = new HashMap<>();
 
     /** The new small values, adapted but not yet built, as that runs the constructors of records. */
-    final Map<Field, Supplier<@Nullable Object>> values = new LinkedHashMap<>();
+    final Map<ValueMember, Supplier<@Nullable Object>> values = new IdentityHashMap<>();
+
+    final List<TableLoad> tables = new ArrayList<>();
 
     final List<ArrayPiece> targets = new ArrayList<>();
     final List<String> optionalPaths = new ArrayList<>();
@@ -51,11 +58,25 @@ final class FillPlan {
     /** For each target, the program's own array, or null if the load allocates one. */
     final List<@Nullable Object> given = new ArrayList<>();
 
-    FillPlan(ClassMapping mapping, @Nullable Object state, StoredGroup group, Match match) {
+    FillPlan(ClassMapping mapping, @Nullable Object state, @Nullable Creator creator, StoredGroup group, Match match) {
+        this.creator = creator;
         this.mapping = mapping;
         this.state = state;
         this.group = group;
         this.match = match;
+    }
+
+    /** The object, which is constructed now if it is to be created. Its id and regions must have been decided. */
+    Object holder() {
+        if (state == null && constructed == null) {
+            constructed = Objects.requireNonNull(creator).construct(objects);
+        }
+        return Objects.requireNonNull(state == null ? constructed : state);
+    }
+
+    /** Whether a load is to send these rows to their owners. */
+    boolean routes(Member rows) {
+        return match.moved() && mapping.routes().containsKey(rows.field());
     }
 
     Adapter adapter(Member member) {
@@ -66,9 +87,11 @@ final class FillPlan {
         return adapter(member).refuse(predicate);
     }
 
-    /** Whether members can be assigned: not those of a record that exists. */
+    /** Whether members can be assigned: not those of a record that exists, nor what is bound by reference. */
     boolean canAssign() {
-        return state == null || !mapping.type().isRecord();
+        return state == null
+                || !(mapping.type().isRecord()
+                        || (mapping.isBinding() && mapping.attributes().isEmpty()));
     }
 
     @Nullable
@@ -95,12 +118,25 @@ final class FillPlan {
     void assign(Member member, @Nullable Object value) {
         if (canAssign()) {
             objects.put(member.field(), value);
+        } else if (mapping.isBinding() && value instanceof Rows rows && present(member) instanceof Rows bound) {
+            if (rows.count() != bound.count()) {
+                throw refuse(
+                        member,
+                        "has " + bound.count() + " rows, but " + rows.count()
+                                + " of the checkpoint fall to it, and a bound array cannot"
+                                + " change; keep rows whose number changes in a @Checkpointed class, or in a bound table");
+            }
         } else if (!Objects.equals(value, present(member))) {
             throw cannotAssign(member);
         }
     }
 
     MappingException cannotAssign(Member member) {
+        if (mapping.isBinding()) {
+            return new MappingException(
+                    member.label()
+                            + " cannot take what is stored, and a load cannot replace it; bind one that can be changed, and has room");
+        }
         return new MappingException(member.label(group.path())
                 + " differs from what is stored, but a record cannot change; create it with load("
                 + Reflection.nameOf(mapping.type()) + ".class), or make it a class");
@@ -119,6 +155,12 @@ final class FillPlan {
     /** Deals with a member that the checkpoint lacks. */
     void missing(Member member) {
         checkReadable(member);
+        if (mapping.isBinding()) {
+            throw refuse(
+                    member,
+                    "is not in the " + (group.isImported() ? "file" : "checkpoint")
+                            + "; check the path, or bind new state after the load");
+        }
         if (group.isImported() && !member.nullable()) {
             throw refuse(
                     member,
@@ -130,6 +172,7 @@ final class FillPlan {
         }
         boolean noGroup = group.pieceCount() == 0
                 && group.arrays().isEmpty()
+                && group.tables().isEmpty()
                 && group.attributes().isEmpty();
         throw refuse(
                 member,

@@ -3,12 +3,16 @@ package dev.cairn.mapper.internal;
 import dev.cairn.annotations.PostLoad;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
+import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.mapper.internal.types.Containers;
+import dev.cairn.mapper.internal.types.Reflection;
 import jakarta.annotation.PostConstruct;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -16,28 +20,36 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The load of one object. Until {@link #apply} no member of a managed object is assigned, so it can be dropped. */
 public final class Filling {
     private final FillPlan plan;
-    private final @Nullable Creator creator;
     private @Nullable Object applied;
+    private int findingsBeforeApply;
 
-    Filling(FillPlan plan, @Nullable Creator creator) {
+    Filling(FillPlan plan) {
         this.plan = plan;
-        this.creator = creator;
+    }
+
+    /** Decides all members. */
+    static Filling of(FillPlan plan) {
+        Creator creator = plan.creator;
         Member id = plan.mapping.id();
         if (creator != null && id != null) {
             plan.assign(id, creator.id(id, plan.group.path()));
         }
         // The arrays come last: nothing is allocated for an object whose other members do not fit.
-        Map<String, Region> regions = RegionLoad.decide(plan);
+        RegionLoad rows = new RegionLoad(plan);
+        Map<String, Region> regions = rows.decide();
         if (creator != null && hasFinalArray(plan.mapping)) {
-            plan.constructed = creator.construct(plan.objects);
+            plan.holder();
         }
         ValueLoad.decide(plan);
         ArrayLoad.decide(plan, regions);
+        TableLoad.decide(plan, rows, regions);
+        return new Filling(plan);
     }
 
     private static boolean hasFinalArray(ClassMapping mapping) {
@@ -48,6 +60,58 @@ public final class Filling {
     /** The arrays to fill, each with its stored path and the member's own element type. */
     public List<ArrayPiece> targets() {
         return Collections.unmodifiableList(plan.targets);
+    }
+
+    /** The rows to build before {@link #apply}. */
+    public List<TableRead> tables() {
+        return plan.tables.stream()
+                .filter(load -> !plan.routes(load.table.member()))
+                .map(TableLoad::read)
+                .toList();
+    }
+
+    /** Calls {@code visitor} with a column of each table on rows, and how many of its rows this object takes. */
+    public void tableRows(ObjLongConsumer<ArrayDescription> visitor) {
+        for (TableLoad load : plan.tables) {
+            ArrayDescription column = load.reader.anyColumn();
+            if (column != null && load.region instanceof Rows rows) {
+                visitor.accept(column, rows.count());
+            }
+        }
+    }
+
+    public boolean mayRoute() {
+        return plan.match.moved() && !plan.mapping.routes().isEmpty();
+    }
+
+    /** After {@link #apply}: the rows that have yet to go to their owners. */
+    public List<Routing> routings() {
+        List<Routing> routings = new ArrayList<>();
+        for (RouteMethod route : plan.match.moved() ? plan.mapping.routes().values() : List.<RouteMethod>of()) {
+            Member rows = route.rows();
+            List<TableLoad> tables = plan.tables.stream()
+                    .filter(load -> rows.type() == Rows.class
+                            ? load.table.on().equals(rows.name())
+                            : load.table.member().equals(rows))
+                    .toList();
+            Object share = rows.type() == Rows.class
+                    ? plan.objects.get(rows.field())
+                    : tables.isEmpty() ? null : tables.get(0).region;
+            if (share instanceof Rows own) {
+                routings.add(new Routing(plan, Objects.requireNonNull(applied), route, own, tables));
+            }
+        }
+        return routings;
+    }
+
+    /** Whether it holds only one of its group's members, so that other objects may yet take the rest. */
+    public boolean isBinding() {
+        return plan.mapping.isBinding();
+    }
+
+    /** What only {@link #apply} could find. */
+    public List<Finding> lateFindings() {
+        return plan.findings.subList(findingsBeforeApply, plan.findings.size());
     }
 
     /** Whether a target is {@code @Nullable}, and so keeps its values if a checkpoint lacks it. */
@@ -94,47 +158,95 @@ public final class Filling {
         // All values are built before any is set, so a record's constructor that throws leaves the members as they
         // were.
         Map<Field, @Nullable Object> members = new HashMap<>(plan.objects);
-        plan.values.forEach((field, value) -> members.put(field, value.get()));
-        Object state = creator == null
-                ? Objects.requireNonNull(plan.state)
-                : Objects.requireNonNullElseGet(plan.constructed, () -> creator.construct(members));
-        boolean assignable = !plan.mapping.type().isRecord();
-        if (assignable) {
-            members.forEach((field, value) -> set(field, state, value, refilled));
-        }
-        if (creator != null) {
-            plan.mapping.lifecycle().run(PostConstruct.class, state);
-            if (assignable) {
-                checkArraysKept(state);
+        plan.values.forEach((each, value) -> members.put(each.member().field(), value.get()));
+        findingsBeforeApply = plan.findings.size();
+        Object state;
+        if (plan.creator != null && plan.mapping.type().isRecord()) {
+            plan.tables.forEach(load -> members.put(load.table.member().field(), load.install(null, refilled)));
+            state = plan.creator.construct(members);
+        } else {
+            state = plan.holder();
+            plan.objects.forEach((field, value) -> setObject(field, state, value));
+            plan.values
+                    .keySet()
+                    .forEach(each ->
+                            setValue(each, state, members.get(each.member().field()), refilled));
+            for (TableLoad load : plan.tables) {
+                Member member = load.table.member();
+                if (!plan.routes(member)) {
+                    set(
+                            member,
+                            state,
+                            load.install(
+                                    member.type().isArray() && plan.creator != null
+                                            ? plan.present(member)
+                                            : member.get(state),
+                                    refilled));
+                }
             }
+        }
+        if (plan.creator != null) {
+            plan.mapping.lifecycle().run(PostConstruct.class, state);
+            checkArraysKept(state);
+        }
+        if (state instanceof Binding binding && !plan.values.isEmpty()) {
+            binding.handOver();
         }
         applied = state;
         return state;
     }
 
-    /** Once all objects are applied: runs {@code @PostLoad}, then checks the constraints and the small finite values. */
+    /** Once all objects are applied: runs the {@code @PostLoad} methods of the rows. */
+    public void finishRows() {
+        plan.tables.forEach(TableLoad::finish);
+    }
+
+    /** After that: runs {@code @PostLoad}, then checks the constraints and the small finite values. */
     public void finish() {
         Object state = Objects.requireNonNull(applied, "finish() comes after apply()");
         plan.mapping.lifecycle().run(PostLoad.class, state);
         StateCheck.check(plan.mapping, state, plan.group.path());
     }
 
-    private void set(Field field, Object state, @Nullable Object value, Set<Object> refilled) {
+    private static void setObject(Field field, Object state, @Nullable Object value) {
         // The order says what the bytes mean to the program, and is not in the file.
         if (value instanceof ByteBuffer loaded && Reflection.get(field, state) instanceof ByteBuffer replaced) {
             loaded.order(replaced.order());
         }
-        boolean refills = plan.values.containsKey(field)
-                && Modifier.isFinal(field.getModifiers())
-                && (creator == null || Aliases.exist(state, field));
-        Reflection.set(field, state, refills ? InPlace.refill(Reflection.get(field, state), value, refilled) : value);
+        Reflection.set(field, state, value);
+    }
+
+    private void setValue(ValueMember each, Object state, @Nullable Object loaded, Set<Object> refilled) {
+        Member member = each.member();
+        Object present = member.get(state);
+        Object value = each.hasGenerators()
+                ? new GeneratorLoad(plan.adapter(member), refilled).merge(present, loaded)
+                : loaded;
+        boolean refills = member.isFinal()
+                && (plan.creator == null
+                        || Aliases.exist(state, member.field())
+                        || (present != null && Containers.hasComparator(present)));
+        set(
+                member,
+                state,
+                refills ? InPlace.refill(present, value, refilled) : InPlace.like(present, value, each.type()));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // What was refilled in place needs no assignment.
+    private void set(Member member, Object state, @Nullable Object value) {
+        if (member.get(state) != value) {
+            if (!plan.canAssign()) {
+                throw plan.cannotAssign(member);
+            }
+            Reflection.set(member.field(), state, value);
+        }
     }
 
     private void checkArraysKept(Object state) {
         for (ArrayMember array : plan.mapping.arrays()) {
             Member member = array.member();
             Object loaded = plan.objects.get(member.field());
-            if (loaded != null && member.get(state) != loaded) {
+            if (loaded != null && !plan.mapping.type().isRecord() && member.get(state) != loaded) {
                 throw new MappingException("A @PostConstruct method replaced " + member.label(plan.group.path())
                         + ", and so dropped the loaded data; allocate it in the constructor, or only where it is null");
             }

@@ -1,16 +1,19 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.api.internal.Value;
+import dev.cairn.mapper.internal.types.Containers;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Loads a small value into the array, list or map of a final field, to which the program may have other references. */
+/** Loads a small value into the array, collection or map of a final field, to which the program may have other references. */
 final class InPlace {
     private InPlace() {}
 
@@ -26,7 +29,7 @@ final class InPlace {
     static @Nullable Object refill(@Nullable Object present, @Nullable Object loaded, Set<Object> refilled) {
         if (present == null
                 || loaded == null
-                || !(loaded instanceof List
+                || !(loaded instanceof Collection
                         || loaded instanceof Map
                         || loaded.getClass().isArray())) {
             return loaded;
@@ -44,22 +47,35 @@ final class InPlace {
         }
     }
 
+    /** A loaded set or map in the class of the one that it replaces, so that it goes on to iterate as that would have. */
+    static @Nullable Object like(@Nullable Object present, @Nullable Object loaded, ValueType type) {
+        if (present == null
+                || loaded == null
+                || !(type instanceof CollectionType collection)
+                || loaded instanceof List) {
+            return loaded;
+        }
+        Object container = Containers.maker(collection.declared(), Containers.nameOf(present))
+                .get();
+        Stream.of(Containers.items(loaded)).forEach(item -> Containers.add(container, item));
+        return container;
+    }
+
     private static boolean isSame(Object one, Object other) {
-        return (one instanceof Map<?, ?> map && other instanceof Map<?, ?> that)
-                ? List.copyOf(map.entrySet()).equals(List.copyOf(that.entrySet()))
-                : Objects.deepEquals(one, other);
+        return one.getClass().isArray()
+                ? Objects.deepEquals(one, other)
+                : Arrays.equals(Containers.items(one), Containers.items(other));
     }
 
     @SuppressWarnings("unchecked") // Both have the declared type of one field.
     private static boolean copy(Object from, Object to, Set<Object> refilled) {
-        if (from instanceof List<?> items) {
-            List<@Nullable Object> list = (List<@Nullable Object>) to;
-            if (list.size() == items.size()) {
+        if (from instanceof Collection<?> items) {
+            if (to instanceof List<?> list && list.size() == items.size()) {
                 Iterator<?> next = items.iterator();
-                list.replaceAll(item -> next.next());
+                ((List<@Nullable Object>) list).replaceAll(item -> next.next());
             } else {
-                list.clear();
-                list.addAll(items);
+                ((Collection<?>) to).clear();
+                ((Collection<@Nullable Object>) to).addAll(items);
             }
         } else if (from instanceof Map<?, ?> entries) {
             Map<Object, @Nullable Object> map = (Map<Object, @Nullable Object>) to;

@@ -2,6 +2,8 @@ package dev.cairn.mapper.internal;
 
 import dev.cairn.annotations.PostLoad;
 import dev.cairn.annotations.PreCommit;
+import dev.cairn.mapper.internal.types.Mistakes;
+import dev.cairn.mapper.internal.types.Reflection;
 import jakarta.annotation.PostConstruct;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
@@ -16,6 +18,8 @@ import java.util.stream.Stream;
 
 /** The lifecycle methods of a class: those of a supertype first, and those of one type in order of name. */
 final class Lifecycle {
+    static final Lifecycle NONE = new Lifecycle(Object.class, new Mistakes());
+
     private final Map<Class<? extends Annotation>, List<Method>> byAnnotation = new HashMap<>();
 
     Lifecycle(Class<?> type, Mistakes mistakes) {
@@ -25,17 +29,24 @@ final class Lifecycle {
     }
 
     void run(Class<? extends Annotation> annotation, Object state) {
-        Objects.requireNonNull(byAnnotation.get(annotation))
-                .forEach(method -> Reflection.call(method, state, annotation));
+        methods(annotation).forEach(method -> Reflection.call(method, state, annotation));
     }
 
-    private static List<Method> find(Class<?> type, Class<? extends Annotation> annotation, Mistakes mistakes) {
-        List<Method> annotated = Reflection.hierarchy(type).stream()
+    List<Method> methods(Class<? extends Annotation> annotation) {
+        return Objects.requireNonNull(byAnnotation.get(annotation));
+    }
+
+    static List<Method> annotated(Class<?> type, Class<? extends Annotation> annotation) {
+        return Reflection.hierarchy(type).stream()
                 .flatMap(owner -> Stream.of(owner.getDeclaredMethods()).sorted(Comparator.comparing(Method::getName)))
                 .filter(method -> !method.isSynthetic() && method.isAnnotationPresent(annotation))
                 .toList();
+    }
+
+    private static List<Method> find(Class<?> type, Class<? extends Annotation> annotation, Mistakes mistakes) {
+
         List<Method> methods = new ArrayList<>();
-        for (Method method : annotated) {
+        for (Method method : annotated(type, annotation)) {
             if (Modifier.isStatic(method.getModifiers()) || method.getParameterCount() > 0) {
                 mistakes.add("The @" + annotation.getSimpleName() + " method " + Reflection.nameOf(method)
                         + " must be an instance method without parameters");

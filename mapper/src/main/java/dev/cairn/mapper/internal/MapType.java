@@ -1,14 +1,18 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.api.internal.Value;
+import dev.cairn.mapper.internal.types.Containers;
+import dev.cairn.mapper.internal.types.Declared;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** A map with string keys. */
-record MapType(ValueType item) implements ValueType {
+record MapType(Declared declared, ValueType item) implements ValueType {
     @Override
     public Value encode(Object value, ValueEncoder encoder) {
+        if (!declared.raw().isAssignableFrom(LinkedHashMap.class)) {
+            encoder.checkOrder(value);
+        }
         return encoder.nested(() -> {
             Map<String, Value> entries = new LinkedHashMap<>();
             ((Map<?, ?>) value)
@@ -29,8 +33,10 @@ record MapType(ValueType item) implements ValueType {
 
     @Override
     public Object decode(Value value) {
-        Map<String, @Nullable Object> map = new LinkedHashMap<>();
-        ((Value.Dictionary) value).entries().forEach((key, each) -> map.put(key, item.decodeOrNull(each)));
+        Object map = Containers.maker(declared, "").get();
+        ((Value.Dictionary) value)
+                .entries()
+                .forEach((key, each) -> Containers.add(map, new Containers.Entry<>(key, item.decodeOrNull(each))));
         return map;
     }
 

@@ -5,35 +5,66 @@ import dev.cairn.api.Block;
 import dev.cairn.api.InvalidStateException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.MappingException;
+import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.RankGroup;
 import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.api.internal.Value;
+import dev.cairn.mapper.internal.table.TableCommit;
+import dev.cairn.mapper.internal.types.Mistakes;
+import dev.cairn.mapper.internal.types.Reflection;
+import dev.cairn.mapper.internal.types.TypeRules;
 import jakarta.annotation.Priority;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
-/** The way in to this module. Thread-safe; each class is analysed once. No call communicates. */
+/** The way in to this module. Thread-safe; each class is analysed once. Only {@link #describe} communicates. */
 public final class Mapper {
     private final Map<Class<?>, ClassMapping> mappings = new ConcurrentHashMap<>();
     private final Map<Class<?>, Creator> creators = new ConcurrentHashMap<>();
 
-    /**
-     * Checks all classes in these packages and those below them.
+    private final TypeRules rules;
+
+    public Mapper(TypeRules rules) {
+        this.rules = rules;
+    }
+
+    /** The pieces of a commit. {@code unshared} is for the session's next call of {@link #describe}. */
+    public record Description(List<Piece> pieces, long unshared) {}
+
+    public Binding bind(String path, Region region, Object array) {
+        return Binding.ofArray(path, region, array, rules);
+    }
+
+    public Binding bindTable(String path, Class<?> type, List<?> rows) {
+        return Binding.ofTable(path, type, rows, rules);
+    }
+
+    public <T> Binding bindValue(String path, Class<T> type, Supplier<T> get, Consumer<T> set) {
+        return Binding.ofValue(path, type, get, set, rules);
+    }
+
+    /** Checks all classes in these packages and those below them.
      *
      * @throws MappingException with all mistakes of all classes
      */
     public void scan(String... packages) {
-        PackageScan.check(List.of(packages));
+        PackageScan.check(List.of(packages), rules);
     }
 
     /**
@@ -42,7 +73,7 @@ public final class Mapper {
      * @throws MappingException with all mistakes of its class, or for an id that cannot be stored
      */
     public String groupOf(Object state) {
-        return mapping(state.getClass()).groupOf(state);
+        return mappingOf(state).groupOf(state);
     }
 
     /** As {@link #groupOf}, but the group of its class if its id has become invalid since it was persisted. */
@@ -50,13 +81,13 @@ public final class Mapper {
         try {
             return groupOf(state);
         } catch (MappingException | LimitException e) {
-            return mapping(state.getClass()).path();
+            return mappingOf(state).path();
         }
     }
 
     /** The finding for an object of which a commit keeps nothing. */
     public Optional<Finding> checkStored(Object state) {
-        ClassMapping mapping = mapping(state.getClass());
+        ClassMapping mapping = mappingOf(state);
         return mapping.storesNothing()
                 ? Optional.of(new Finding(
                         Slip.UNSTORED_STATE,
@@ -69,29 +100,45 @@ public final class Mapper {
 
     /** Finds the state that an object of the given group refers to, and that is not managed. */
     public void checkReferences(Object state, String group, Predicate<Object> managed, Consumer<Finding> findings) {
-        mapping(state.getClass()).references().check(state, group, managed, findings);
+        mappingOf(state).references().check(state, group, managed, findings);
     }
 
     /** Runs the {@code @PreCommit} methods. */
     public void preCommit(Object state) {
-        mapping(state.getClass()).lifecycle().run(PreCommit.class, state);
+        mappingOf(state).lifecycle().run(PreCommit.class, state);
     }
 
     /**
-     * Reads the members of an object. Its arrays are not copied, and not yet checked against their regions.
+     * Collective. Reads the members of this rank's objects. Arrays and rows are not copied, and arrays are not yet checked
+     * against their regions.
      *
-     * @throws InvalidStateException if it breaks a constraint, or a small value breaks {@code @Finite}
+     * @throws InvalidStateException if an object breaks a constraint, or a small value breaks {@code @Finite}
      */
-    public Piece describe(Object state) {
-        return Describer.describe(mapping(state.getClass()), state);
+    public Description describe(List<Object> objects, RankGroup ranks, long unshared, Runnable pause) {
+        TableCommit tables = new TableCommit();
+        List<Piece> pieces =
+                objects.stream().map(state -> describe(state, tables)).toList();
+        if (!tables.isEmpty()) {
+            objects.forEach(state -> Describer.addMembers(mappingOf(state), state, tables));
+        }
+        return new Description(pieces, tables.describe(ranks, unshared, pause));
+    }
+
+    /** One object, whose tables are left to {@code tables}. */
+    public Piece describe(Object state, TableCommit tables) {
+        if (state instanceof Binding binding) {
+            binding.fetch();
+        }
+        return Describer.describe(mappingOf(state), state, tables);
     }
 
     /** What is needed to find the stored piece of an object. */
     public Outline outline(Object state) {
-        ClassMapping mapping = mapping(state.getClass());
+        ClassMapping mapping = mappingOf(state);
         String group = mapping.groupOf(state);
         List<Block> blocks = new ArrayList<>();
-        boolean needsPiece = !mapping.perPiece().isEmpty();
+        boolean needsPiece =
+                !mapping.perPiece().isEmpty() || mapping.tables().stream().anyMatch(TableMember::hasOwnRows);
         for (Member member : mapping.regions()) {
             if (member.type() == Rows.class) {
                 needsPiece = true;
@@ -103,7 +150,12 @@ public final class Mapper {
                 && mapping.arrays().stream()
                         .anyMatch(array ->
                                 array.traits().sparse() && array.member().nullable());
-        return new Outline(group, blocks, needsPiece || partlyNull);
+        return new Outline(
+                group,
+                state instanceof Binding binding ? binding.path() : group,
+                blocks,
+                needsPiece || partlyNull,
+                !mapping.routes().isEmpty());
     }
 
     /**
@@ -112,25 +164,59 @@ public final class Mapper {
      * @throws SchemaException if the checkpoint does not fit it
      */
     public Filling fill(Object state, StoredGroup group, Match match) {
-        return new Filling(new FillPlan(mapping(state.getClass()), state, group, match), null);
+        if (state instanceof Binding binding
+                && binding.mapping().attributes().stream().anyMatch(ValueMember::hasGenerators)) {
+            binding.fetch();
+        }
+        return Filling.of(new FillPlan(mappingOf(state), state, null, group, match));
     }
 
     /**
-     * Prepares to create the object of a stored piece.
+     * Prepares to create the object of a stored piece: as its own class, if that is {@code type} or a subclass.
      *
      * @throws SchemaException if the checkpoint does not fit the class
      */
-    public Filling create(Class<?> type, StoredGroup group, PieceRecord piece) {
-        return new Filling(new FillPlan(mapping(type), null, group, new Match(piece, 0, 1)), creator(type));
+    public Filling create(Class<?> type, StoredGroup group, Match match) {
+        Value mark = Objects.requireNonNull(match.piece()).values().get(PieceRecord.CLASS);
+        String name = mark instanceof Value.Text text ? text.text() : type.getName();
+        Class<?> own = name.isEmpty() ? ClassMapping.founderOf(type) : rules.subclass(type, name);
+        String problem = own == null || !type.isAssignableFrom(own)
+                ? "is gone, or is no subclass of " + Reflection.nameOf(type)
+                : null;
+        if (own != null && problem == null && own != type) {
+            try {
+                problem = creator(own).mapping().holds(group.path()) ? null : "now has another group";
+            } catch (MappingException e) {
+                problem = "cannot be made (" + e.getMessage() + ")";
+            }
+        }
+        String subject = "A piece of " + group.path() + " was a " + (own == null ? Names.quote(name) : own.getName())
+                + ", which " + problem;
+        String remedy = "Load a class that all pieces extend, or tell the builder of a new name with renamedClass()";
+        if (problem != null && Modifier.isAbstract(type.getModifiers())) {
+            throw new SchemaException(subject + ". " + remedy);
+        }
+        Creator creator = creator(own == null || problem != null ? type : own);
+        FillPlan plan = new FillPlan(creator.mapping(), null, creator, group, match);
+        if (problem != null) {
+            plan.findings.add(new Finding(
+                    Slip.DROPPED_STATE,
+                    group.path(),
+                    subject + ", so it is loaded as a plain " + Reflection.nameOf(type),
+                    remedy));
+        }
+        return Filling.of(plan);
     }
 
     /**
      * Tells the paths of the groups that hold pieces of a class.
      *
-     * @throws MappingException if Cairn cannot create objects of it
+     * @throws MappingException if Cairn can create neither objects of it nor of a subclass
      */
     public Predicate<String> groupsOf(Class<?> type) {
-        return creator(type).mapping()::holds;
+        return Modifier.isFinal(type.getModifiers())
+                ? creator(type).mapping()::holds
+                : new ClassAnalysis(type, rules, new Mistakes()).groups();
     }
 
     /** Sorts by the {@link Priority} on each class or its nearest superclass: lowest first, those without last. Stable. */
@@ -150,8 +236,12 @@ public final class Mapper {
         return Long.MAX_VALUE;
     }
 
+    private ClassMapping mappingOf(Object state) {
+        return state instanceof Binding binding ? binding.mapping() : mapping(state.getClass());
+    }
+
     private ClassMapping mapping(Class<?> type) {
-        return mappings.computeIfAbsent(type, ClassAnalysis::map);
+        return mappings.computeIfAbsent(type, key -> ClassAnalysis.map(key, rules));
     }
 
     private Creator creator(Class<?> type) {

@@ -2,8 +2,11 @@ package dev.cairn.mapper.internal;
 
 import dev.cairn.annotations.Finite;
 import dev.cairn.api.MappingException;
+import dev.cairn.mapper.internal.types.Mistakes;
+import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -12,11 +15,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * A mapped field.
  *
+ * @param declared the type of the field, or that of what a binding puts into it
  * @param names the stored name, then the former ones
  * @param classGroup the group of its class, which is {@code /name/<id>}, literally, for one with ids
  * @param label names it in a text that holds for all objects of the class
  */
-record Member(Field field, List<String> names, boolean nullable, boolean finite, String classGroup, String label) {
+record Member(
+        Field field,
+        Type declared,
+        List<String> names,
+        boolean nullable,
+        boolean finite,
+        String classGroup,
+        String label) {
     static Member of(Field field, String name, String[] formerly, String classGroup) {
         String stored = name.isEmpty() ? field.getName() : name;
         return at(classGroup + "/" + stored, field, stored, formerly, classGroup);
@@ -31,7 +42,8 @@ record Member(Field field, List<String> names, boolean nullable, boolean finite,
         List<String> names = Stream.concat(Stream.of(name), Stream.of(formerly)).toList();
         String label = Reflection.nameOf(field) + " (" + path + ")";
         boolean finite = field.isAnnotationPresent(Finite.class);
-        return new Member(field, names, Reflection.isNullable(field), finite, classGroup, label);
+        return new Member(
+                field, field.getGenericType(), names, Reflection.isNullable(field), finite, classGroup, label);
     }
 
     String name() {
@@ -43,7 +55,7 @@ record Member(Field field, List<String> names, boolean nullable, boolean finite,
     }
 
     Class<?> type() {
-        return field.getType();
+        return declared instanceof Class<?> plain ? plain : field.getType();
     }
 
     /** Names this member of an object in the given group. */
@@ -69,6 +81,12 @@ record Member(Field field, List<String> names, boolean nullable, boolean finite,
     @Nullable
     Object get(Object state) {
         return Reflection.get(field, state);
+    }
+
+    void checkFinite(boolean floating, Mistakes mistakes) {
+        if (finite && !floating) {
+            mistakes.add(label + " is @Finite, but holds no float or double; remove the annotation");
+        }
     }
 
     MappingException isNull(String group) {

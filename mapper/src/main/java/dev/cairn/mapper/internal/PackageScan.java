@@ -5,16 +5,21 @@ import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Finite;
 import dev.cairn.annotations.PostLoad;
 import dev.cairn.annotations.PreCommit;
+import dev.cairn.annotations.Route;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.internal.Names;
+import dev.cairn.mapper.internal.types.Mistakes;
+import dev.cairn.mapper.internal.types.TypeRules;
 import io.github.classgraph.ClassGraph;
 import io.github.classgraph.ClassInfo;
 import io.github.classgraph.ScanResult;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -23,7 +28,7 @@ import java.util.TreeSet;
 final class PackageScan {
     private PackageScan() {}
 
-    static void check(List<String> packages) {
+    static void check(List<String> packages, TypeRules rules) {
 
         Mistakes mistakes = new Mistakes();
         ClassLoader loader = loader();
@@ -36,6 +41,7 @@ final class PackageScan {
         }
         List<Class<?>> checkpointed = new ArrayList<>();
         List<Class<?>> others = new ArrayList<>();
+        Set<Class<?>> inRows = new HashSet<>();
         for (String name : names) {
             try {
                 Class<?> type = Class.forName(name, false, loader);
@@ -47,11 +53,12 @@ final class PackageScan {
         for (Class<?> type : checkpointed) {
             // An abstract class may leave its decomposition to its subclasses, so it is checked as a part of them.
             if (type.isInterface() || !Modifier.isAbstract(type.getModifiers()) || !isExtended(type, checkpointed)) {
-                analyse(type, mistakes);
+                analyse(type, rules, inRows, mistakes);
             }
         }
         for (Class<?> type : others) {
-            if (!isExtended(type, checkpointed)) {
+            if (!isExtended(type, checkpointed)
+                    && inRows.stream().noneMatch(row -> row.isAssignableFrom(type) || type.isAssignableFrom(row))) {
                 mistakes.add(ClassAnalysis.notCheckpointed(type));
             }
         }
@@ -59,9 +66,12 @@ final class PackageScan {
         mistakes.throwIfAny();
     }
 
-    private static void analyse(Class<?> type, Mistakes mistakes) {
+    private static void analyse(Class<?> type, TypeRules rules, Set<Class<?>> inRows, Mistakes mistakes) {
         try {
-            new ClassAnalysis(type, mistakes).analyse();
+            new ClassAnalysis(type, rules, mistakes)
+                    .analyse()
+                    .tables()
+                    .forEach(table -> inRows.addAll(table.classes()));
         } catch (LinkageError | TypeNotPresentException e) {
             mistakes.add(unloadable(type.getName(), e));
         }
@@ -79,10 +89,7 @@ final class PackageScan {
         Map<String, SortedSet<String>> founders = new TreeMap<>();
         for (Class<?> type : checkpointed) {
             Checkpointed group = type.getAnnotation(Checkpointed.class);
-            Class<?> founder = Reflection.hierarchy(type).stream()
-                    .filter(each -> group.equals(each.getAnnotation(Checkpointed.class)))
-                    .findFirst()
-                    .orElseThrow();
+            Class<?> founder = ClassMapping.founderOf(type);
             founders.computeIfAbsent(group.value(), name -> new TreeSet<>()).add(founder.getName());
         }
         founders.forEach((name, classes) -> {
@@ -122,6 +129,7 @@ final class PackageScan {
                 || ClassAnalysis.ROLES.stream().anyMatch(type::hasDeclaredFieldAnnotation)
                 || type.hasDeclaredFieldAnnotation(Finite.class)
                 || type.hasDeclaredFieldAnnotation(Axes.class)
+                || type.hasDeclaredMethodAnnotation(Route.class)
                 || type.hasDeclaredMethodAnnotation(PreCommit.class)
                 || type.hasDeclaredMethodAnnotation(PostLoad.class);
     }

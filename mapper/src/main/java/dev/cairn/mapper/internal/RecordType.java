@@ -2,6 +2,7 @@ package dev.cairn.mapper.internal;
 
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Value;
+import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.ArrayList;

@@ -3,6 +3,7 @@ package dev.cairn.mapper.internal;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Modifier;
@@ -47,6 +48,8 @@ final class References {
             }
         }
     };
+
+    static final References NONE = new References(Object.class);
 
     private final List<Reference> references;
 

@@ -7,6 +7,7 @@ import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.mapper.internal.types.Reflection;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,13 +23,8 @@ final class RegionLoad {
     private boolean hasCells;
     private boolean hasBox;
 
-    private RegionLoad(FillPlan plan) {
+    RegionLoad(FillPlan plan) {
         this.plan = plan;
-    }
-
-    /** The regions by name, without those for which there is nothing to read. */
-    static Map<String, Region> decide(FillPlan plan) {
-        return new RegionLoad(plan).decide();
     }
 
     /** A {@code Block} or an {@code IndexMap}, which the application chooses before a load. */
@@ -41,7 +37,8 @@ final class RegionLoad {
         return region;
     }
 
-    private Map<String, Region> decide() {
+    /** The regions by name, without those for which there is nothing to read. */
+    Map<String, Region> decide() {
         Map<String, Region> regions = new HashMap<>();
         Object state = plan.state;
         for (Member member : plan.mapping.regions()) {
@@ -68,7 +65,7 @@ final class RegionLoad {
         String name = plan.find(member, plan.group.rowTotals()::containsKey);
         // Cells that were stored on another kind of region belong to no piece's rows, but can be shared out.
         boolean shareable = name == null && !hasBlock && plan.state != null;
-        if (plan.match.piece() != null && !shareable) {
+        if (plan.match.piece() != null && !shareable && !isSharedOut(member)) {
             return ofPiece(member);
         }
         Long total = storedLength(member);
@@ -79,17 +76,45 @@ final class RegionLoad {
             absent(member);
             return null;
         }
+        Rows rows = unmatched(member, total);
+        plan.assign(member, rows);
+        return rows;
+    }
+
+    /** The rows of a table that is stored under a name; null if its piece was stored without it. */
+    @Nullable
+    Rows ofTable(Member table, String name, long total) {
+        PieceRecord piece = plan.match.piece();
+        if (piece != null && plan.group.rowTotals().containsKey(name) && !isSharedOut(table)) {
+            return piece.regions().get(name) instanceof Rows rows ? rows : null;
+        }
+        if (plan.state == null) {
+            throw plan.refuse(
+                    table,
+                    "is not stored with rows for each piece; persist objects of your own choice, and load those");
+        }
+        return unmatched(table, total);
+    }
+
+    /** Rows that are to be routed begin in even shares. */
+    private boolean isSharedOut(Member rows) {
+        return plan.routes(rows) && plan.state != null;
+    }
+
+    private Rows unmatched(Member member, long total) {
+        if (isSharedOut(member)) {
+            return share(member, total);
+        }
         // A piece whose blocks were all null may have had rows, which would be lost.
         if (hasCells || (hasBlock && !hasBox && total > 0)) {
             throw plan.refuse(
                     member,
                     "belongs to one piece, but no stored piece has this object's blocks; restart with the same"
-                            + " blocks, or create the objects with load(" + Reflection.nameOf(plan.mapping.type())
+                            + " blocks, add a @Route method, or create the objects with load("
+                            + Reflection.nameOf(plan.mapping.type())
                             + ".class)");
         }
-        Rows rows = hasBlock ? Rows.of(0, 0, total) : share(member, total);
-        plan.assign(member, rows);
-        return rows;
+        return hasBlock ? Rows.of(0, 0, total) : share(member, total);
     }
 
     private @Nullable Region ofPiece(Member member) {
@@ -115,7 +140,12 @@ final class RegionLoad {
         PieceRecord piece = plan.match.piece();
         Set<String> nullArrays = piece == null ? plan.group.nullArrays() : piece.nullArrays();
         boolean wasNull = member.storedName(plan.group.rowTotals()::containsKey) != null
-                || arraysOn(member).anyMatch(array -> array.member().storedName(nullArrays::contains) != null);
+                || Stream.concat(
+                                arraysOn(member).map(ArrayMember::member),
+                                plan.mapping.tables().stream()
+                                        .filter(table -> table.on().equals(member.name()))
+                                        .map(TableMember::member))
+                        .anyMatch(array -> array.storedName(nullArrays::contains) != null);
         if (wasNull && member.nullable()) {
             plan.assign(member, null);
         } else {
@@ -137,6 +167,12 @@ final class RegionLoad {
                                     + ", which is not one of rows; check its components and its decomposition");
                 }
                 return shape[0];
+            }
+        }
+        for (TableMember table : plan.mapping.tables()) {
+            String name = table.on().equals(rows.name()) ? TableLoad.storedName(plan, table) : null;
+            if (name != null && !plan.group.table().apply(name).columns().isEmpty()) {
+                return TableLoad.columns(plan, table, name).rowsAt(name);
             }
         }
         return null;

@@ -7,6 +7,7 @@ import dev.cairn.api.internal.Value;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
@@ -29,7 +30,7 @@ record SequenceType(ValueType item, @Nullable Class<?> arrayOf) implements Value
                 cells.copyTo(0, numbers.slab(), 0, count);
                 return numbers;
             }
-            List<?> values = value instanceof Object[] array ? Arrays.asList(array) : (List<?>) value;
+            Collection<?> values = value instanceof Object[] array ? Arrays.asList(array) : (Collection<?>) value;
             List<Value> items = new ArrayList<>();
             for (Object each : values) {
                 items.add(encoder.encode(item, each));

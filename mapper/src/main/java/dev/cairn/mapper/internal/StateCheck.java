@@ -33,7 +33,8 @@ final class StateCheck {
 
     private static void checkFinite(List<ValueMember> members, Object state, String group, List<String> problems) {
         for (ValueMember each : members) {
-            Fault fault = each.member().finite() ? firstFault(each.read(state, group)) : null;
+            Fault fault =
+                    each.member().finite() ? firstFault(each.read(state, group).listed()) : null;
             if (fault != null) {
                 problems.add(each.member().label(group) + " must be finite, but is " + fault.value()
                         + (fault.place().isEmpty() ? "" : " at " + fault.place()));

@@ -1,10 +1,13 @@
 package dev.cairn.mapper.internal;
 
+import dev.cairn.api.CallbackException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.Limits;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
+import dev.cairn.mapper.internal.types.Containers;
+import dev.cairn.mapper.internal.types.Converter;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +17,23 @@ final class ValueEncoder {
     private static final int OVERHEAD_BYTES = 48;
 
     private final String label;
+    private final boolean isRefilled;
     private long bytes;
     private int depth;
 
-    ValueEncoder(String label) {
+    /** {@code isRefilled} says that a load keeps the member's own collection, and with it any comparator. */
+    ValueEncoder(String label, boolean isRefilled) {
         this.label = label;
+        this.isRefilled = isRefilled;
+    }
+
+    /** Refuses a sorted collection that a load would sort differently. */
+    void checkOrder(Object container) {
+        if (Containers.hasComparator(container) && (depth > 0 || !isRefilled)) {
+            throw new MappingException(
+                    label + " has a " + container.getClass().getSimpleName()
+                            + " with a comparator, which a file cannot hold; keep it in a final field of its own, which a load refills");
+        }
     }
 
     Value encode(ValueType type, @Nullable Object value) {
@@ -27,6 +42,16 @@ final class ValueEncoder {
             return new Value.Null();
         }
         return type.encode(value, this);
+    }
+
+    Object convert(Converter converter, Object value) {
+        try {
+            return converter.storer().apply(value);
+        } catch (MappingException e) {
+            throw new MappingException(label + ": " + e.getMessage(), e);
+        } catch (CallbackException e) {
+            throw new CallbackException(label + ": " + e.getMessage(), e.getCause());
+        }
     }
 
     /** Checks and counts a string or a key. */

@@ -38,10 +38,10 @@ final class Mistaken {
         double scalar;
 
         @Attribute
-        Set<String> set;
+        Set<Object> set;
 
         @Attribute
-        Map<Integer, String> keys;
+        Map<Thread, String> keys;
 
         @Attribute
         T variable;

@@ -6,6 +6,8 @@ import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
 import dev.cairn.api.Block;
 import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.mapper.internal.table.TableCommit;
+import dev.cairn.mapper.internal.types.TypeRules;
 import jakarta.validation.constraints.DecimalMin;
 
 /** Classes with no mistake, though some come close. */
@@ -44,8 +46,8 @@ public final class Sound implements Runnable {
 
     @Override
     public void run() {
-        Mapper mapper = new Mapper();
+        Mapper mapper = new Mapper(TypeRules.NONE);
         mapper.scan(Sound.class.getPackageName());
-        mapper.describe(new Options(0));
+        mapper.describe(new Options(0), new TableCommit());
     }
 }

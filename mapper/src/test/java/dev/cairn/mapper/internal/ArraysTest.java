@@ -17,6 +17,7 @@ import dev.cairn.api.LayoutException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Piece;
 import java.nio.ByteBuffer;
@@ -78,7 +79,7 @@ class ArraysTest {
     @Test
     void describesArraysInPlace() {
         Grid grid = new Grid();
-        Piece piece = MAPPER.describe(grid);
+        Piece piece = Saved.describe(grid);
         grid.flat[4] = 2;
 
         assertThat(piece.arrays())
@@ -87,7 +88,8 @@ class ArraysTest {
         ArrayPiece flat = piece.arrays().get(0);
         assertThat(flat.cells().bits(4)).isEqualTo(Double.doubleToLongBits(2));
         assertThat(flat.traits())
-                .isEqualTo(new ArrayTraits(ElementType.DOUBLE, 0, false, false, true, false, "K", null, List.of()));
+                .isEqualTo(new ArrayTraits(
+                        ElementType.DOUBLE, 0, false, false, true, false, "K", null, List.of(), CellForm.PLAIN));
         assertThat(flat.decomposition()).isEqualTo("block");
         assertThat(flat.region()).isSameAs(grid.block);
         assertThat(piece.record().nullArrays()).containsExactly("mask");
@@ -97,10 +99,10 @@ class ArraysTest {
     void aNullArrayNeedsAnEmptyRegion() {
         Grid grid = new Grid();
         grid.flat = null;
-        assertThatThrownBy(() -> MAPPER.describe(grid)).hasMessageContaining("Grid.flat (/grid/T) is null");
+        assertThatThrownBy(() -> Saved.describe(grid)).hasMessageContaining("Grid.flat (/grid/T) is null");
 
         grid.block = Block.of(new long[] {2, 3}, new long[2], new long[2]);
-        assertThat(MAPPER.describe(grid).arrays().get(0).cells().length()).isZero();
+        assertThat(Saved.describe(grid).arrays().get(0).cells().length()).isZero();
     }
 
     @Test
@@ -180,13 +182,13 @@ class ArraysTest {
     void aReplicatedArrayMustHoldWholeCells() {
         Table table = new Table();
         table.pairs = new short[3];
-        assertThatThrownBy(() -> MAPPER.describe(table))
+        assertThatThrownBy(() -> Saved.describe(table))
                 .isInstanceOf(LayoutException.class)
                 .hasMessageContaining("Table.pairs");
 
         table.pairs = new short[4];
         table.points = new double[3][2];
-        assertThatThrownBy(() -> MAPPER.describe(table))
+        assertThatThrownBy(() -> Saved.describe(table))
                 .isInstanceOf(LayoutException.class)
                 .hasMessageContaining("Table.points");
     }

@@ -220,15 +220,15 @@ class ClassChangesTest {
         Class<?> type = Class.forName(getClass().getName() + "$" + name);
         Saved saved = Saved.of(new Old());
 
-        assertThatThrownBy(
-                        () -> MAPPER.create(type, saved.group(), saved.piece().record()))
+        assertThatThrownBy(() -> MAPPER.create(type, saved.group(), saved.match()))
                 .isInstanceOf(SchemaException.class)
                 .hasMessageContaining(message);
     }
 
     @Test
     void saysWhenTheWholeGroupIsMissing() {
-        StoredGroup none = new StoredGroup("/zone/7", 0, Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), null);
+        StoredGroup none = new StoredGroup(
+                "/zone/7", 0, Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), Set.of(), name -> null, null);
 
         assertThatThrownBy(() -> MAPPER.fill(new New(), none, Saved.UNMATCHED))
                 .isInstanceOf(SchemaException.class)

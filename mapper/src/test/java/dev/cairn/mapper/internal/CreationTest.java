@@ -122,8 +122,7 @@ class CreationTest {
     @Test
     void aConstructorRunsOnlyInApply() {
         Saved saved = saved("a");
-        Filling filling =
-                MAPPER.create(Fussy.class, saved.group(), saved.piece().record());
+        Filling filling = MAPPER.create(Fussy.class, saved.group(), saved.match());
 
         assertThatThrownBy(() -> filling.apply(new HashSet<>()))
                 .isInstanceOf(CallbackException.class)
@@ -148,8 +147,9 @@ class CreationTest {
 
         assertThat(paths).filteredOn(MAPPER.groupsOf(Zone.class)).containsExactly("/zone/7");
         assertThat(paths).filteredOn(MAPPER.groupsOf(Replacing.class)).containsExactly("/zone");
-        assertThatThrownBy(() -> MAPPER.groupsOf(Inner.class)).hasMessageContaining("static class");
-        assertThatThrownBy(() -> MAPPER.groupsOf(Base.class)).hasMessageContaining("abstract");
+        Saved saved = Saved.of(new Inner());
+        assertThatThrownBy(() -> saved.create(Inner.class)).hasMessageContaining("static class");
+        assertThatThrownBy(() -> saved.create(Base.class)).hasMessageContaining("abstract");
         assertThatThrownBy(() -> MAPPER.groupsOf(String.class)).hasMessageContaining("no @Checkpointed");
     }
 

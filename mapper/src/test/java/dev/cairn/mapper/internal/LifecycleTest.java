@@ -160,17 +160,17 @@ class LifecycleTest {
         checked.cost = Float.NEGATIVE_INFINITY;
         checked.big = new int[100_000];
 
-        assertThatThrownBy(() -> MAPPER.describe(checked))
+        assertThatThrownBy(() -> Saved.describe(checked))
                 .isInstanceOf(InvalidStateException.class)
                 .hasMessage("Checked.big (/c/big) size must be between 0 and 10; "
                         + "Checked.cost (/c/cost) must be finite, but is -Infinity; "
                         + "Checked.dt (/c/delta) must be greater than or equal to 0.5, but is 0.25; "
                         + "Checked.limit (/c/limit) must be finite, but is NaN at .weights[1]; "
                         + "Checked.limit.steps (/c/limit) must be greater than 0, but is 0");
-        assertThatThrownBy(() -> MAPPER.describe(new Elements(Collections.nCopies(12, 0))))
+        assertThatThrownBy(() -> Saved.describe(new Elements(Collections.nCopies(12, 0))))
                 .hasMessageStartingWith("Elements.values[0] (/c/values) must be")
                 .hasMessageEndingWith("and 2 more");
-        assertThatThrownBy(() -> MAPPER.describe(new Repeated(""))).isInstanceOf(InvalidStateException.class);
+        assertThatThrownBy(() -> Saved.describe(new Repeated(""))).isInstanceOf(InvalidStateException.class);
     }
 
     @Test
@@ -184,7 +184,7 @@ class LifecycleTest {
 
     @Test
     void aGetterThatThrowsIsACallbackFailure() {
-        assertThatThrownBy(() -> MAPPER.describe(new Throwing()))
+        assertThatThrownBy(() -> Saved.describe(new Throwing()))
                 .isInstanceOf(CallbackException.class)
                 .hasMessageStartingWith("Throwing.isStable() threw")
                 .hasCauseInstanceOf(ArithmeticException.class);

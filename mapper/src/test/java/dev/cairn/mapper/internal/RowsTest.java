@@ -162,7 +162,8 @@ class RowsTest {
         Saved saved = Saved.of(source);
         Patch patch = new Patch();
 
-        assertThat(MAPPER.outline(patch)).isEqualTo(new Outline("/patch", List.of(box(4), box(5)), true));
+        assertThat(MAPPER.outline(patch))
+                .isEqualTo(new Outline("/patch", "/patch", List.of(box(4), box(5)), true, false));
         assertThatThrownBy(() -> saved.fill(patch, UNMATCHED))
                 .isInstanceOf(SchemaException.class)
                 .hasMessageContaining("Patch.ions (/patch) belongs to one piece");
@@ -193,6 +194,6 @@ class RowsTest {
         assertThat(patch.tags).isNull();
 
         patch.tags = new int[1];
-        assertThatThrownBy(() -> MAPPER.describe(patch)).hasMessageContaining("\"tracers\", which is null");
+        assertThatThrownBy(() -> Saved.describe(patch)).hasMessageContaining("\"tracers\", which is null");
     }
 }

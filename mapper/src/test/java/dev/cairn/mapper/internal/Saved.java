@@ -11,20 +11,24 @@ import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.api.internal.StoredTable;
+import dev.cairn.mapper.internal.table.TableCommit;
+import dev.cairn.mapper.internal.types.TypeRules;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The description of one object, offered back as a checkpoint that holds only this piece. */
 record Saved(Piece piece, StoredGroup group) {
-    static final Mapper MAPPER = new Mapper();
+    static final Mapper MAPPER = new Mapper(TypeRules.NONE);
     static final Match UNMATCHED = new Match(null, 0, 1);
 
     static Saved of(Object state) {
-        Piece piece = MAPPER.describe(state);
+        Piece piece = describe(state);
         PieceRecord record = piece.record();
         Map<String, ArrayDescription> arrays = new HashMap<>();
         for (ArrayPiece array : piece.arrays()) {
@@ -47,9 +51,19 @@ record Saved(Piece piece, StoredGroup group) {
                         piece.attributes(),
                         arrays,
                         record.nullArrays(),
-                        record.values().keySet(),
+                        Set.copyOf(record.valueNames()),
                         totals,
+                        Set.of(),
+                        name -> new StoredTable(Map.of(), Map.of()),
                         null));
+    }
+
+    static Piece describe(Object state) {
+        return MAPPER.describe(state, new TableCommit());
+    }
+
+    Match match() {
+        return new Match(piece.record(), 0, 1);
     }
 
     static Block box(long... shape) {
@@ -64,7 +78,7 @@ record Saved(Piece piece, StoredGroup group) {
     }
 
     Filling fill(Object state) {
-        return fill(state, new Match(piece.record(), 0, 1));
+        return fill(state, match());
     }
 
     Filling fill(Object state, Match match) {
@@ -93,7 +107,7 @@ record Saved(Piece piece, StoredGroup group) {
     }
 
     <T> T create(Class<T> type) {
-        return type.cast(complete(MAPPER.create(type, group, piece.record())));
+        return type.cast(complete(MAPPER.create(type, group, match())));
     }
 
     /** Copies the cells in memory order, which is right for targets laid out like their sources. */

@@ -1,6 +1,5 @@
 package dev.cairn.mapper.internal;
 
-import static dev.cairn.mapper.internal.Saved.MAPPER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -189,6 +188,6 @@ class ValuesTest {
     private static void assertRefused(Consumer<Loose> change, Class<?> failure, String message) {
         Loose loose = new Loose();
         change.accept(loose);
-        assertThatThrownBy(() -> MAPPER.describe(loose)).isInstanceOf(failure).hasMessageContaining(message);
+        assertThatThrownBy(() -> Saved.describe(loose)).isInstanceOf(failure).hasMessageContaining(message);
     }
 }

@@ -69,6 +69,7 @@ public final class Collectives implements RankGroup {
      * Merges every rank's state into that of rank 0. Each rank absorbs the states of a run of the ranks just above it,
      * in rank order, and then passes its own on.
      */
+    @Override
     public void reduce(Consumer<Decoder> absorb, Consumer<Encoder> passOn) {
         for (int step = 1; step < size; step *= 2) {
             if ((rank & step) != 0) {

@@ -28,6 +28,11 @@ public record ChunkGrid(
         return array.isCompressed();
     }
 
+    /** The size of what HDF5 takes for one element, by which a chunk is shuffled. */
+    public int elementBytes() {
+        return type().bytes() * Math.max(1, array.traits().form().folded());
+    }
+
     public int cellBytes() {
         return cells * type().bytes();
     }

@@ -47,17 +47,15 @@ public record Placement(
         RegionShape box = RegionShape.of(region);
         long[] memory = traits.withComponents(box.memory());
         if (RegionKind.of(region).allowsSpareRows()) {
-            long capacity = dimensions.length == memory.length
-                    ? dimensions[rowAxis]
-                    : dimensions[0] / Math.max(1, traits.components());
-            memory[rowAxis] = Math.max(memory[rowAxis], capacity);
+            int level = Math.min(rowAxis, dimensions.length - 1);
+            long[] oneRow = traits.levels(traits.withComponents(new long[] {1}), dimensions.length);
+            memory[rowAxis] = Math.max(memory[rowAxis], dimensions[level] / oneRow[level]);
         }
-        boolean fits =
-                dimensions.length == 1 ? dimensions[0] == Strided.product(memory) : Arrays.equals(dimensions, memory);
-        if (!fits && !box.isEmpty()) {
+        long[] needed = traits.levels(memory, dimensions.length);
+        if (!Arrays.equals(dimensions, needed) && !box.isEmpty()) {
             throw new LayoutException(path + " has " + describe(dimensions) + ", but " + region
-                    + (traits.components() == 0 ? "" : " with " + traits.components() + " components") + " needs "
-                    + describe(dimensions.length == 1 ? new long[] {Strided.product(memory)} : memory)
+                    + (traits.components() == 0 ? "" : " with " + traits.components() + " components")
+                    + (traits.form().folded() == 0 ? "" : " in pairs") + " needs " + describe(needed)
                     + ". Make the array and its region match, halo included");
         }
         long[] strides = Strided.stridesOf(memory);
@@ -67,7 +65,7 @@ public record Placement(
         }
         return new Placement(
                 traits.withComponents(box.global()),
-                traits.withComponentAxis(box.offset(), 0),
+                traits.withZeros(box.offset()),
                 traits.withComponents(box.size()),
                 base,
                 strides,
@@ -84,6 +82,14 @@ public record Placement(
         return dimensions.length == 1
                 ? "a length of " + dimensions[0]
                 : "the dimensions " + Arrays.toString(dimensions);
+    }
+
+    /** Of a piece on rows: its rows from {@code first} on, each taken from the global row that the map gives. */
+    public Placement window(int first, IndexMap rows) {
+        long[] windowSize = size.clone();
+        windowSize[rowAxis] = rows.count();
+        return new Placement(
+                shape, new long[offset.length], windowSize, base + first * strides[rowAxis], strides, rowAxis, rows);
     }
 
     /** The elements in memory up to the last of these cells. */

@@ -19,6 +19,7 @@ public final class Placer {
                 || last.traits().type() != traits.type()
                 || last.traits().components() != traits.components()
                 || last.traits().componentsFirst() != traits.componentsFirst()
+                || !last.traits().form().equals(traits.form())
                 || !Arrays.equals(last.dimensions(), dimensions)) {
             last = new Placed(traits, region, dimensions, Placement.of(path, traits, region, dimensions));
         }

@@ -29,4 +29,27 @@ public record RegionShape(
     public boolean isEmpty() {
         return Strided.product(size) == 0;
     }
+
+    /** Whether a cell of the array in memory is no ghost. */
+    public boolean owns(long cell) {
+        long rest = cell;
+        for (int axis = size.length - 1; axis >= 0; rest /= memory[axis--]) {
+            long step = rest % memory[axis] - lowGhosts[axis];
+            if (step < 0 || step >= size[axis]) {
+                return false;
+            }
+        }
+        return map == null || map.owns((int) cell);
+    }
+
+    /** Where in memory the n-th cell of the box lies. */
+    public long inMemory(long n) {
+        long cell = 0;
+        long stride = 1;
+        long rest = n;
+        for (int axis = size.length - 1; axis >= 0; stride *= memory[axis], rest /= size[axis--]) {
+            cell += (rest % size[axis] + lowGhosts[axis]) * stride;
+        }
+        return cell;
+    }
 }

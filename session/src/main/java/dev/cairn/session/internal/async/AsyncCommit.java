@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -95,12 +96,14 @@ public final class AsyncCommit {
      * transaction has ended: a listener may begin the next one, and ending one uses the storage, which the thread then has alone.
      */
     public Supplier<CompletableFuture<CommitReport>> prepare(
-            CommitTimer timer, Supplier<Contents> source, BiFunction<CallContext, Contents, Report> write) {
+            CommitTimer timer,
+            Function<CallContext, Contents> source,
+            BiFunction<CallContext, Contents, Report> write) {
         active = background;
         background.meter().start();
         background.meter().admitted();
         AtomicReference<Prepared> result = new AtomicReference<>();
-        timer.step(() -> Agreement.reach(background.channel(), CALL, () -> result.set(copy(source.get()))));
+        timer.step(() -> Agreement.reach(background.channel(), CALL, () -> result.set(copy(source.apply(background)))));
         Prepared prepared = Objects.requireNonNull(result.get());
         Supplier<Report> commit = () -> timer.lastStep(() -> write.apply(background, prepared.contents()));
         if (prepared.copied()) {

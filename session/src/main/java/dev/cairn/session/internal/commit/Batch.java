@@ -121,7 +121,7 @@ final class Batch {
             ChunkGrid grid = slot.grid();
             int length = ChunkCodec.compress(
                     grid.compression(),
-                    grid.type().bytes(),
+                    grid.elementBytes(),
                     cells.slice(slot.offset(), grid.cellBytes()),
                     scratch.slice(0, grid.cellBytes()),
                     into.slice(at, ChunkCodec.bound(grid.cellBytes())));

@@ -55,7 +55,10 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     private final BitSet finishedEarly = new BitSet();
 
     private @Nullable Message request;
-    private int nextRow;
+    /** The first assigned rows of the chunks, in the order of writing. */
+    private final int[] order;
+
+    private int next;
     /** Until then, a fragment that is asked for may not exist yet. */
     private boolean suppliersCalled;
 
@@ -65,6 +68,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
         this.context = context;
         this.writer = writer;
         assigned = plan.assigned();
+        order = plan.writingOrder();
         packer = new Packer(plan, pieces, writer, context.pool());
         toSend = new PendingFragments(plan.local(), plan::grid, context);
         toReceive = new PendingFragments(assigned, plan::grid, context);
@@ -140,24 +144,25 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     }
 
     private boolean hasChunksLeft() {
-        // Those that were finished early have one row each.
-        nextRow = finishedEarly.nextClearBit(nextRow);
-        return nextRow < assigned.size();
+        while (next < order.length && finishedEarly.get(order[next])) {
+            next++;
+        }
+        return next < order.length;
     }
 
     /** Takes the next chunks, and asks the other ranks for their fragments of them. */
     private Batch openBatch() {
         Batch batch = new Batch(plan, context.pool());
         Map<Integer, Encoder> wanted = new HashMap<>();
-        while (hasChunksLeft() && batch.hasRoomFor(nextRow)) {
-            Batch.Slot slot = batch.add(nextRow);
-            for (int end = assigned.endOfChunk(nextRow); nextRow < end; nextRow++) {
-                if (assigned.peer(nextRow) != context.rank()) {
-                    wanted.computeIfAbsent(assigned.peer(nextRow), rank -> new Encoder().number(exchange.tag()))
-                            .number(assigned.array(nextRow))
-                            .number(assigned.number(nextRow))
-                            .number(nextRow);
-                    asked.put(nextRow, slot);
+        while (hasChunksLeft() && batch.hasRoomFor(order[next])) {
+            Batch.Slot slot = batch.add(order[next++]);
+            for (int row = slot.row(), end = assigned.endOfChunk(row); row < end; row++) {
+                if (assigned.peer(row) != context.rank()) {
+                    wanted.computeIfAbsent(assigned.peer(row), rank -> new Encoder().number(exchange.tag()))
+                            .number(assigned.array(row))
+                            .number(assigned.number(row))
+                            .number(row);
+                    asked.put(row, slot);
                     batch.expect(1);
                 }
             }

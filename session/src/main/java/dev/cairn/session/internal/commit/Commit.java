@@ -89,7 +89,7 @@ final class Commit implements Participant {
     /** On rank 0: the last checks, and then the attempt. */
     private Encoder begin(List<StoredArray> arrays, CommitMetadata metadata) {
         dimensions = new Dimensions(arrays, metadata.groupPaths());
-        metadata.checkSize();
+        metadata.check();
         boolean hasObjects = !metadata.groupPaths().isEmpty();
         committer.audit.checkCommit(
                 metadata.findings(), hasObjects, !metadata.tags().isEmpty(), arrays);

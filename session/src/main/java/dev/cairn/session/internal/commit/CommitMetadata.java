@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.commit;
 
+import dev.cairn.api.LayoutException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.Limits;
 import dev.cairn.api.Rows;
@@ -8,6 +9,7 @@ import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
@@ -39,7 +41,7 @@ final class CommitMetadata {
 
         Group(String path) {
             attributes = new Consensus(
-                    name -> "the attribute " + name + " of " + path,
+                    name -> "the attribute " + name + " of " + (path.isEmpty() ? "/" : path),
                     "Make it the same on all pieces, or declare it @PerPiece");
         }
 
@@ -80,7 +82,7 @@ final class CommitMetadata {
             }
         });
         group.nullArrays.addAll(piece.record().nullArrays());
-        group.perPiece.addAll(piece.record().values().keySet());
+        group.perPiece.addAll(piece.record().valueNames());
         piece.record().regions().forEach((name, region) -> {
             if (region instanceof Rows rows) {
                 group.rowTotals.put(name, rows.total());
@@ -144,7 +146,15 @@ final class CommitMetadata {
     }
 
     /** Rank 0 holds all attributes and tags several times over, and writes them as one run of bytes. */
-    void checkSize() {
+    void check() {
+        Group root = groups.get("");
+        for (String name :
+                root == null ? Set.<String>of() : root.attributes.values().keySet()) {
+            if (tags().containsKey(name)) {
+                throw new LayoutException("The tag " + Names.quote(name) + " and the value bound at /" + name
+                        + " would be one attribute. Rename one of them");
+            }
+        }
         long bytes = tags.bytes();
         for (Group group : groups.values()) {
             bytes += group.attributes.bytes();

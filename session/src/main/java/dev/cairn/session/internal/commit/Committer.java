@@ -53,7 +53,7 @@ public final class Committer {
         // Maps are equal in any order, but their order is stored.
         boolean plain = current.stream()
                 .flatMap(record -> record.values().values().stream())
-                .allMatch(Value.Scalar.class::isInstance);
+                .allMatch(value -> value instanceof Value.Scalar || value instanceof Value.Text);
         if (!plain || !current.equals(records)) {
             Encoder table = new Encoder();
             current.forEach(record -> PieceCodec.encode(table, record));

@@ -63,7 +63,7 @@ final class Consensus {
 
     Map<String, Value> values() {
         Map<String, Value> values = new LinkedHashMap<>();
-        votes.forEach((name, vote) -> values.put(name, vote.value()));
+        votes.forEach((name, vote) -> values.put(name, vote.value().listed()));
         return values;
     }
 

@@ -51,6 +51,7 @@ public final class ChunkReader implements FragmentExchange.Receiver {
     private final CellSource source;
     private final List<Target> targets;
     private final Scope scope;
+    private final CheckedChunks checked;
     private final CallContext context;
     private final Fragments local;
     private final Fragments assigned;
@@ -62,7 +63,9 @@ public final class ChunkReader implements FragmentExchange.Receiver {
     private final BitSet touched = new BitSet();
 
     /** Collective: plans the reading, and changes no array. */
-    public ChunkReader(CellSource source, List<Target> targets, Scope scope, CallContext context) {
+    public ChunkReader(
+            CellSource source, List<Target> targets, Scope scope, CheckedChunks checked, CallContext context) {
+        this.checked = checked;
         this.source = source;
         this.targets = targets;
         this.scope = scope;
@@ -92,6 +95,7 @@ public final class ChunkReader implements FragmentExchange.Receiver {
         for (int row = 0; row < claims.size(); row = claims.endOfChunk(row)) {
             long[] locator = source.locate(claims.array(row), claims.chunk(row));
             if (locator != null) {
+                checked.add(source.grid(claims.array(row)), claims.array(row), claims.chunk(row));
                 outbox.to(claims.owner(row))
                         .number(claims.array(row))
                         .number(claims.chunk(row))
@@ -100,7 +104,7 @@ public final class ChunkReader implements FragmentExchange.Receiver {
         }
         if (scope == Scope.EVERY_CHUNK) {
             source.forEachOwnChunk((chunk, rank) -> {
-                if (claims.find(chunk.array(), chunk.chunk()) < 0) {
+                if (claims.find(chunk.array(), chunk.chunk()) < 0 && !checked.has(chunk.array(), chunk.chunk())) {
                     outbox.to(rank).number(chunk.array()).number(chunk.chunk()).numbers(chunk.locator());
                 }
             });

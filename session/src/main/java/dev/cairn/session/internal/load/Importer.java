@@ -64,7 +64,7 @@ public record Importer(SessionContext session, Mapper mapper, CommitAudit commit
 
     private CellSource open(Path file, List<ImportSource> opened) {
         ImportSource source = ImportSource.of(
-                ForeignFile.open(session.storage(), file),
+                ForeignFile.openToImport(session.storage(), file),
                 file,
                 session.context().rank(),
                 session.context().channel().size());

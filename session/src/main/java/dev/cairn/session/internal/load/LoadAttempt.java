@@ -4,19 +4,20 @@ import dev.cairn.api.LayoutException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Phase;
 import dev.cairn.api.Rows;
-import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
-import dev.cairn.api.internal.geometry.FiniteScan;
 import dev.cairn.api.internal.geometry.Placer;
+import dev.cairn.mapper.internal.Filling;
+import dev.cairn.mapper.internal.Routing;
 import dev.cairn.session.internal.agreement.Participant;
 import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.load.ChunkReader.Scope;
 import dev.cairn.storage.internal.store.CellSource;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -32,7 +33,11 @@ final class LoadAttempt implements Participant {
         List<ByteBuffer> of(LoadAudit audit, List<ByteBuffer> readings);
     }
 
+    private static final int READS_AFTER_CHECK = 0;
+    private static final int ROUTES = 1;
+
     private final Conclusion conclusion;
+    private final CheckedChunks checked = new CheckedChunks();
     private final CallContext context;
     private final Supplier<@Nullable Restart> source;
     private final boolean first;
@@ -84,7 +89,7 @@ final class LoadAttempt implements Participant {
         List<Finding> findings = new ArrayList<>();
         List<LoadRequest.Item> items = request.items(from, context.collectives(), findings);
         audit.checkItems(items, findings);
-        List<Target> targets = new ArrayList<>();
+        List<Target> targets = new ArrayList<>(request.arrays(checkpoint, audit.own));
         List<Target> afterCheck = new ArrayList<>();
         Placer placer = new Placer();
         for (LoadRequest.Item item : items) {
@@ -98,39 +103,62 @@ final class LoadAttempt implements Participant {
                 // A fallback may have nothing to refill such an array with, and a wipe brings back only zeros.
                 (first && item.filling().isOptional(piece) && !target.isZero() ? afterCheck : targets).add(target);
             }
+            item.filling()
+                    .tableRows((column, count) -> taken.add(new Restart.RowsTaken(
+                            checkpoint.numberOf(column.path()),
+                            count * column.traits().perCell())));
             rows.add(taken);
         }
         if (request instanceof LoadRequest.Managed all) {
             rows.forEach(audit::addRows);
             all.managed().forEach(state -> audit.addRows(from.filled.getOrDefault(state, List.of())));
         }
+        // Rows are built aside, so they come first: what is wrong with them is found before any array changes.
+        WindowedReader windows = new WindowedReader(checkpoint, context, checked);
+        windows.read(
+                items.stream()
+                        .flatMap(item -> item.filling().tables().stream())
+                        .map(windows::of)
+                        .toList(),
+                audit.own);
         read(checkpoint, targets, first ? Scope.EVERY_CHUNK : Scope.WANTED);
-        if (context.collectives().any(!afterCheck.isEmpty())) {
+        BitSet needed = new BitSet();
+        needed.set(READS_AFTER_CHECK, !afterCheck.isEmpty());
+        needed.set(ROUTES, items.stream().anyMatch(item -> item.filling().mayRoute()));
+        BitSet steps = context.collectives().union(needed);
+        if (steps.get(READS_AFTER_CHECK)) {
             read(checkpoint, afterCheck, Scope.WANTED);
         }
 
         context.meter().enter(Phase.PREPARE);
-        Stream.concat(targets.stream(), afterCheck.stream()).forEach(target -> checkFinite(target, checkpoint));
+        Stream.concat(targets.stream(), afterCheck.stream()).forEach(target -> target.checkFinite(checkpoint));
+        apply(items.stream().map(LoadRequest.Item::filling).toList(), windows, steps.get(ROUTES));
+    }
+
+    private void apply(List<Filling> fillings, WindowedReader windows, boolean routes) {
         Set<Object> refilled = Collections.newSetFromMap(new IdentityHashMap<>());
-        items.forEach(item -> objects.add(item.filling().apply(refilled)));
-        items.forEach(item -> item.filling().finish());
+        fillings.forEach(filling -> objects.add(filling.apply(refilled)));
+        List<Filling> all = new ArrayList<>(fillings);
+        List<Routing> routings = fillings.stream()
+                .flatMap(filling -> filling.routings().stream())
+                .toList();
+        if (routes) {
+            List<Filling> routed = Router.route(routings, context.collectives(), windows, audit);
+            context.meter().enter(Phase.PREPARE);
+            Set<Object> again = Collections.newSetFromMap(new IdentityHashMap<>());
+            routed.forEach(filling -> filling.apply(again));
+            all.addAll(routed);
+        }
+        audit.check(
+                all.stream().flatMap(filling -> filling.lateFindings().stream()).toList());
+        all.forEach(Filling::finishRows);
+        fillings.forEach(Filling::finish);
     }
 
     private void read(CellSource checkpoint, List<Target> targets, Scope scope) {
-        ChunkReader reader = new ChunkReader(checkpoint, targets, scope, context);
+        ChunkReader reader = new ChunkReader(checkpoint, targets, scope, checked, context);
         readers.add(reader);
         reader.read(audit.own);
-    }
-
-    /** An array that was {@code @Finite} at its commit has been checked already. */
-    private static void checkFinite(Target target, CellSource checkpoint) {
-        ArrayDescription stored = checkpoint.grid(target.array()).array();
-        if (target.traits().finite() && !stored.traits().finite()) {
-            FiniteScan scan = new FiniteScan(stored.path(), false);
-            if (!scan.add(target.cells(), target.placement())) {
-                throw scan.failure("Load an earlier checkpoint than " + checkpoint);
-            }
-        }
     }
 
     @Override

@@ -78,7 +78,7 @@ final class LoadAudit {
         };
         for (LoadRequest.Item item : items) {
             Filling filling = item.filling();
-            own.addObject(item.group(), filling.hasPiece(), filling.leftOut());
+            own.addObject(item.group(), filling.hasPiece(), filling.isBinding(), filling.leftOut());
             notes.addAll(filling.notes());
             filling.givenArrays(checkShared);
             for (Finding finding : filling.findings()) {
@@ -96,6 +96,10 @@ final class LoadAudit {
                 }
             }
         }
+        check(found);
+    }
+
+    void check(List<Finding> found) {
         found.forEach(finding -> quietNotes.add(finding.problem() + "."));
         findings.addAll(safeguard.screen(found));
     }

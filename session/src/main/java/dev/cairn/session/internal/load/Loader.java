@@ -3,6 +3,8 @@ package dev.cairn.session.internal.load;
 import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.DamagedCheckpointException;
+import dev.cairn.api.Region;
+import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.mapper.internal.Mapper;
@@ -13,6 +15,7 @@ import dev.cairn.session.internal.safeguard.CommitAudit;
 import dev.cairn.session.internal.safeguard.LoadedState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -86,6 +89,36 @@ public final class Loader {
                         loaded.report(),
                         checkpoint.restart().created.computeIfAbsent(type, key -> loaded.objects()),
                         loaded.wentBack());
+    }
+
+    /** Collective. Returns the checkpoint if this has begun a restart. After a commit it is no part of one. */
+    public Optional<Checkpoint> read(String call, String path, Region region, Object array) {
+        LoadRequest request = new LoadRequest.Read(path, region, array);
+        Candidates.Opened current = checkpoint;
+        boolean found = true;
+        if (current != null) {
+            reach(call, attempt(call, () -> current, current::restart, false, request, commits.loaded()));
+        } else if (hasPast) {
+            Candidates last = new Candidates(session, commits.safeguard(), null, true);
+            LoadAttempt load = attempt(call, last::opened, last::next, false, request, new LoadedState());
+            try {
+                Agreement.reach(session.context().channel(), call, load);
+            } finally {
+                last.reject();
+            }
+            found = load.restart() != null;
+        } else {
+            Loaded loaded = begin(call, null, false, request);
+            if (loaded != null) {
+                return Optional.of(loaded.report().checkpoint());
+            }
+            found = false;
+        }
+        if (!found) {
+            throw new SchemaException(call + " found no checkpoint in " + session.directory() + " to read " + path
+                    + " from. Call it only after load() has returned one");
+        }
+        return Optional.empty();
     }
 
     private @Nullable Loaded load(String call, LoadRequest request) {

@@ -64,7 +64,7 @@ final class PieceDealer {
         for (int shard : source.shardsOf(collectives.rank(), collectives.size())) {
             int serial = 0;
             for (PieceRecord piece : source.pieces(shard)) {
-                if (groups.test(piece.group())) {
+                if (groups.test(piece.group()) && piece.path().equals(piece.group())) {
                     List<Block> blocks = piece.blocks();
                     long[] corner =
                             blocks.isEmpty() ? new long[0] : blocks.get(0).offset();

@@ -2,6 +2,7 @@ package dev.cairn.session.internal.load;
 
 import dev.cairn.api.Block;
 import dev.cairn.api.Region;
+import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.RankGroup;
@@ -10,6 +11,7 @@ import dev.cairn.mapper.internal.Match;
 import dev.cairn.mapper.internal.Outline;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.storage.internal.catalog.PieceCodec;
+import dev.cairn.storage.internal.catalog.ValueCodec;
 import dev.cairn.storage.internal.store.CellSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,12 +19,16 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.zip.CRC32C;
 
 /**
  * Finds the stored piece of each object that needs one. Stored pieces and the requests for them meet on
@@ -33,8 +39,14 @@ final class PieceMatcher {
     private static final String UNMATCHED = "?";
 
     private static final String STORED = "#";
+    private static final String MOVED = ">";
+
+    /** The count that sums up the stored per-piece values. */
+    private static final String DIGEST = "=";
 
     private record Stored(int writer, PieceRecord piece) {}
+
+    private record Found(PieceRecord piece, int writer, boolean isRepeat) {}
 
     private final CellSource source;
     private final Collectives collectives;
@@ -47,13 +59,13 @@ final class PieceMatcher {
         this.collectives = collectives;
     }
 
-    /** Collective. Gives one match for each outline. */
-    static List<Match> match(List<Outline> outlines, CellSource source, Collectives collectives) {
+    /** Collective. Gives one match for each outline. {@code earlier} counts the objects that the restart has filled here. */
+    static List<Match> match(List<Outline> outlines, int earlier, CellSource source, Collectives collectives) {
         if (!collectives.any(outlines.stream().anyMatch(Outline::needsPiece))) {
             return Collections.nCopies(outlines.size(), new Match(null, 0, 1));
         }
         PieceMatcher matcher = new PieceMatcher(source, collectives);
-        return matcher.withHolders(outlines, matcher.lookUp(outlines, matcher.spreadStored()));
+        return matcher.withHolders(outlines, matcher.lookUp(outlines, matcher.spreadStored()), earlier);
     }
 
     /** A piece with a box is known by its boxes, and one without by the rank that had it. */
@@ -74,14 +86,22 @@ final class PieceMatcher {
         Outbox outbox = new Outbox();
         for (int shard : source.shardsOf(collectives.rank(), collectives.size())) {
             for (PieceRecord piece : source.pieces(shard)) {
-                if (!piece.values().isEmpty()
+                boolean hasValues = !piece.valueNames().isEmpty();
+                if (hasValues) {
+                    CRC32C digest = new CRC32C();
+                    digest.update(new Encoder()
+                            .map(piece.values(), ValueCodec::encode)
+                            .view());
+                    counts.merge(DIGEST, digest.getValue(), Long::sum);
+                }
+                if (hasValues
                         || piece.hasRows()
                         || !source.group(piece.group()).nullArrays().isEmpty()) {
                     List<Block> blocks = piece.blocks();
                     if (blocks.isEmpty()) {
-                        counts.merge(STORED + piece.group(), 1L, Long::sum);
+                        counts.merge(STORED + piece.path(), 1L, Long::sum);
                     }
-                    String key = key(piece.group(), blocks, shard);
+                    String key = key(piece.path(), blocks, shard);
                     SortedMap<String, Region> small = new TreeMap<>(piece.regions());
                     small.values().removeIf(region -> RegionShape.of(region).map() != null);
                     PieceCodec.encode(
@@ -98,12 +118,12 @@ final class PieceMatcher {
         return stored;
     }
 
-    private Map<Integer, PieceRecord> lookUp(List<Outline> outlines, Map<String, List<Stored>> stored) {
+    private Map<Integer, Found> lookUp(List<Outline> outlines, Map<String, List<Stored>> stored) {
         Outbox requests = new Outbox();
         for (int number = 0; number < outlines.size(); number++) {
             Outline outline = outlines.get(number);
             if (outline.needsPiece() && (!outline.blocks().isEmpty() || source.writers() == collectives.size())) {
-                String key = key(outline.group(), outline.blocks(), collectives.rank());
+                String key = key(outline.path(), outline.blocks(), collectives.rank());
                 requests.to(homeOf(key))
                         .text(key)
                         .number(number)
@@ -111,6 +131,7 @@ final class PieceMatcher {
             }
         }
         Map<String, Map<Integer, Deque<Stored>>> byWriter = new HashMap<>();
+        Set<Stored> taken = Collections.newSetFromMap(new IdentityHashMap<>());
         Outbox answers = new Outbox();
         collectives.route(requests, (in, rank) -> {
             String key = in.text();
@@ -128,35 +149,58 @@ final class PieceMatcher {
                 found = own == null ? null : own.poll();
             }
             if (found != null) {
-                PieceCodec.encode(answers.to(rank).number(number), found.piece());
+                Encoder answer = answers.to(rank).number(number);
+                PieceCodec.encode(answer, found.piece());
+                answer.number(found.writer()).flag(!taken.add(found));
             }
         });
-        Map<Integer, PieceRecord> found = new HashMap<>();
-        collectives.route(answers, (in, rank) -> found.put(in.integer(), PieceCodec.decode(in)));
+        Map<Integer, Found> found = new HashMap<>();
+        collectives.route(
+                answers,
+                (in, rank) -> found.put(in.integer(), new Found(PieceCodec.decode(in), in.integer(), in.flag())));
         return found;
     }
 
     /** Without a box, pieces get their own back only if all of the group do; otherwise rows would be lost or doubled. */
-    private List<Match> withHolders(List<Outline> outlines, Map<Integer, PieceRecord> found) {
+    private List<Match> withHolders(List<Outline> outlines, Map<Integer, Found> found, int earlier) {
         for (int number = 0; number < outlines.size(); number++) {
-            if (isShared(outlines.get(number))) {
-                counts.merge(outlines.get(number).group(), 1L, Long::sum);
-                counts.merge(UNMATCHED + outlines.get(number).group(), found.containsKey(number) ? 0L : 1L, Long::sum);
+            Outline outline = outlines.get(number);
+            Found own = found.get(number);
+            if (isShared(outline) || outline.hasRoutes()) {
+                counts.merge(outline.path(), 1L, Long::sum);
+                counts.merge(UNMATCHED + outline.path(), own == null ? 1L : 0L, Long::sum);
+            }
+            if (outline.hasRoutes() && (own == null || own.writer() != collectives.rank() || own.isRepeat())) {
+                counts.merge(MOVED + outline.path(), 1L, Long::sum);
             }
         }
         RankGroup.Sums sums = collectives.sums(counts);
+        ToLongFunction<String> total = key -> sums.total().getOrDefault(key, 0L);
         Map<String, Long> next = new HashMap<>(sums.below());
+        long firstSeed = new SplittableRandom(total.applyAsLong(DIGEST)).nextLong()
+                + ((long) collectives.rank() << Integer.SIZE)
+                + earlier;
         List<Match> matches = new ArrayList<>();
         for (int number = 0; number < outlines.size(); number++) {
-            String group = outlines.get(number).group();
-            if (isShared(outlines.get(number))) {
-                long holders = sums.total().getOrDefault(group, 0L);
-                boolean same = sums.total().getOrDefault(UNMATCHED + group, 0L) == 0
-                        && holders == sums.total().getOrDefault(STORED + group, 0L);
-                matches.add(new Match(same ? found.get(number) : null, next.merge(group, 1L, Long::sum) - 1, holders));
-            } else {
-                matches.add(new Match(found.get(number), 0, 1));
-            }
+            Outline outline = outlines.get(number);
+            String path = outline.path();
+            boolean counted = isShared(outline) || outline.hasRoutes();
+            long holders = counted ? total.applyAsLong(path) : 1;
+            boolean same = !isShared(outline)
+                    || (total.applyAsLong(UNMATCHED + path) == 0 && holders == total.applyAsLong(STORED + path));
+            boolean moved = outline.hasRoutes()
+                    && (source.writers() != collectives.size()
+                            || total.applyAsLong(MOVED + path) > 0
+                            || holders != source.group(outline.group()).pieceCount());
+            Found own = same ? found.get(number) : null;
+            long holder = counted ? next.merge(path, 1L, Long::sum) - 1 : 0;
+            matches.add(new Match(
+                    own == null ? null : own.piece(),
+                    holder,
+                    holders,
+                    moved,
+                    own != null && own.isRepeat(),
+                    firstSeed + number));
         }
         return matches;
     }

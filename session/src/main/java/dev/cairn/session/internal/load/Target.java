@@ -1,13 +1,17 @@
 package dev.cairn.session.internal.load;
 
 import dev.cairn.api.MappingException;
+import dev.cairn.api.Region;
+import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.geometry.FiniteScan;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Placer;
+import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.storage.internal.store.CellSource;
 import java.util.Arrays;
 
@@ -33,6 +37,34 @@ public record Target(int array, ArrayTraits traits, Cells cells, Placement place
                     "The buffer for " + piece.path() + " is read-only. Give a load one that it can fill");
         }
         return new Target(array, piece.traits(), piece.cells(), placement);
+    }
+
+    /** For an array that is no member. A region that leaves out the component axes gets all components. */
+    public static Target of(ArrayDescription stored, Region region, Object array, CellSource source) {
+        Cells cells = Cells.of(array, stored.path());
+        boolean allAxes = RegionShape.of(region).memory().length == stored.shape().length;
+        ArrayTraits traits = allAxes ? ArrayTraits.plain(cells.type()) : stored.traits();
+        Region placed = region;
+        if (region instanceof Rows rows) {
+            long total = stored.shape()[traits.firstCellAxis()];
+            if (rows.count() > total - rows.offset()) {
+                throw new SchemaException(stored.path() + " has " + total + " rows in " + source + ", too few for "
+                        + rows + ". Ask for rows that it has");
+            }
+            placed = Rows.of(rows.count(), rows.offset(), total);
+        }
+        return of(new ArrayPiece(stored.path(), traits, "", placed, cells), source, new Placer());
+    }
+
+    /** Once it is filled. An array that was {@code @Finite} at its commit has been checked already. */
+    void checkFinite(CellSource source) {
+        ArrayDescription stored = source.grid(array).array();
+        if (traits.finite() && traits.type().isFloating() && !stored.traits().finite()) {
+            FiniteScan scan = new FiniteScan(stored.path(), false);
+            if (!scan.add(cells, placement)) {
+                throw scan.failure("Load an earlier checkpoint than " + source);
+            }
+        }
     }
 
     boolean isZero() {

@@ -2,6 +2,7 @@ package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import java.util.Collection;
@@ -70,6 +71,9 @@ public final class ChunkShapes {
         this.footprint = footprint;
         int axis = shape.length - 1;
         long bytes = traits.type().bytes();
+        if (traits.form().folded() > 0 || (traits.form().isColumn() && traits.components() > 0)) {
+            bytes *= shape[axis--];
+        }
         for (; axis > 0 && footprint.grain(axis) == 0 && shape[axis] <= SHORT_ROW_BYTES / bytes; axis--) {
             bytes *= shape[axis];
         }
@@ -79,9 +83,15 @@ public final class ChunkShapes {
     }
 
     public static long[] choose(ArrayDescription array, Footprint footprint) {
+        ArrayTraits traits = array.traits();
         long cells = Strided.product(array.shape());
         if (cells == 0) {
-            return Arrays.stream(array.shape()).map(length -> 1).toArray();
+            long[] ones = Arrays.stream(array.shape()).map(length -> 1).toArray();
+            ones[ones.length - 1] = Math.max(1, traits.form().folded());
+            return ones;
+        }
+        if (traits.form().isColumn() && array.shape().length == 1 + traits.extraAxes()) {
+            return traits.withComponents(new long[] {rowsOfColumn(array.shape()[0], traits)});
         }
         if (footprint.pieces == 1
                 && footprint.cells == cells
@@ -99,6 +109,16 @@ public final class ChunkShapes {
         Choice little = shapes.search(Aim.LITTLE_TRAVEL);
         Choice any = shapes.search(Aim.ANY_TRAVEL);
         return (array.traits().sparse() || shapes.wholeCost(little) <= shapes.wholeCost(any) ? little : any).lengths();
+    }
+
+    /** The columns of a table are cut alike, so that a commit can pack them all while their objects are in the cache. */
+    private static long rowsOfColumn(long rows, ArrayTraits traits) {
+        long most = Math.min(
+                CellForm.COLUMN_CHUNK_ROWS,
+                Long.highestOneBit(Math.max(
+                        1, CACHED_BYTES / (traits.perCell() * traits.type().bytes()))));
+        long chunks = Strided.ceilDiv(rows, most);
+        return chunks * MAX_PADDING < 1 ? Strided.ceilDiv(rows, chunks) : most;
     }
 
     /** Goes axis by axis, and keeps the cheapest choice for each size. A length of 1 is always allowed. */

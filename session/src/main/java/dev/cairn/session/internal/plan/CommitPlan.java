@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.plan;
 
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.storage.internal.catalog.IndexRanks;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** One rank's part in the plan of a commit. It holds for as long as the shapes of the pieces stay the same on every rank. */
 public record CommitPlan(
@@ -41,6 +43,26 @@ public record CommitPlan(
 
     public IndexRanks indexRanks() {
         return new IndexRanks(planned.stream().map(Schema.Planned::range).toList(), ranks);
+    }
+
+    /**
+     * The first assigned row of each chunk that this rank owns. Arrays come first, one after the other. Columns follow by their
+     * place in their tables, so that each run of objects is fetched from memory once.
+     */
+    public int[] writingOrder() {
+        IntStream.Builder arrays = IntStream.builder();
+        LongStream.Builder columns = LongStream.builder();
+        for (int row = 0; row < assigned.size(); row = assigned.endOfChunk(row)) {
+            ChunkGrid grid = grid(assigned.array(row));
+            if (grid.array().traits().form().isColumn()) {
+                long run = grid.coordinates(assigned.chunk(row), 0)[0] / CellForm.COLUMN_CHUNK_ROWS;
+                columns.add(Math.min(run, Integer.MAX_VALUE) << Integer.SIZE | row);
+            } else {
+                arrays.add(row);
+            }
+        }
+        return IntStream.concat(arrays.build(), columns.build().sorted().mapToInt(key -> (int) key))
+                .toArray();
     }
 
     /** The sum of a measure over the chunks that this rank owns. */

@@ -40,7 +40,7 @@ public final class Schema {
 
     void add(PieceShape piece, Placement placement, int rank) {
         List<String> axes = piece.traits().axes();
-        if (!axes.isEmpty() && axes.size() != placement.shape().length) {
+        if (!axes.isEmpty() && axes.size() != piece.traits().folded(placement.shape()).length) {
             throw new LayoutException(piece.path() + " has the shape " + Arrays.toString(placement.shape())
                     + ", but the axes " + axes + ". Give @Axes one name for each axis of the region");
         }

@@ -5,13 +5,15 @@ import dev.cairn.api.Compression;
 import dev.cairn.api.OwnedRegion;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.Value;
 import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads a checkpoint through Cairn's own tables. */
@@ -46,13 +48,18 @@ final class LocalReader extends SourceReader {
 
     @Override
     public List<String> groups() {
-        return checkpoint.catalog().groupPaths().stream().sorted().toList();
+        return checkpoint.catalog().groupPaths().stream()
+                .filter(group -> !group.isEmpty())
+                .sorted()
+                .toList();
     }
 
     @Override
     public List<String> axes(String path) {
         List<String> names = grid(path).array().traits().axes();
-        return names.isEmpty() ? super.axes(path) : names;
+        return IntStream.range(0, shape(path).length)
+                .mapToObj(axis -> axis < names.size() ? names.get(axis) : "")
+                .toList();
     }
 
     @Override
@@ -72,21 +79,30 @@ final class LocalReader extends SourceReader {
             checkpoint.verifyStructures();
             attributesChecked = true;
         }
+        Catalog catalog = checkpoint.catalog();
+        Map<String, Value> values = new LinkedHashMap<>();
         if (path.equals("/") || path.isEmpty()) {
-            return Collections.unmodifiableMap(info.tags());
+            info.tags().forEach((key, text) -> values.put(key, new Value.Text(text)));
+            values.putAll(catalog.group("").attributes());
+            return toJava(values);
         }
         String checked = Names.path(path);
-        Catalog catalog = checkpoint.catalog();
+        values.putAll(catalog.attributesInTable(checked));
         if (catalog.numberOf(checked) >= 0) {
             String units = grid(checked).array().traits().units();
-            return units.isEmpty() ? Map.of() : Map.of("units", units);
+            if (!units.isEmpty()) {
+                values.put("units", new Value.Text(units));
+            }
+            return toJava(values);
         }
-        if (!catalog.groupPaths().contains(checked)
+        if (values.isEmpty()
+                && !catalog.groupPaths().contains(checked)
                 && Stream.concat(arrays().stream(), groups().stream())
                         .noneMatch(each -> each.startsWith(checked + "/"))) {
             throw new SchemaException(
                     info + " has no group or array " + checked + ". See groups() and arrays() for what it has");
         }
-        return toJava(catalog.group(checked).attributes());
+        values.putAll(catalog.group(checked).attributes());
+        return toJava(values);
     }
 }

@@ -4,6 +4,7 @@ import dev.cairn.api.OwnedRegion;
 import dev.cairn.api.Region;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.PieceRecord;
+import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.api.internal.geometry.RegionKind;
 import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.storage.internal.catalog.Catalog;
@@ -11,6 +12,7 @@ import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,12 +32,25 @@ final class Owners {
     private static Stream<OwnedRegion> of(PieceRecord piece, int rank, Catalog catalog) {
         Stream<String> paths = catalog.numberOf(piece.group()) >= 0
                 ? Stream.of(piece.group())
-                : catalog.group(piece.group()).arrays().entrySet().stream()
-                        .filter(array -> !piece.nullArrays().contains(array.getKey()))
-                        .map(array -> array.getValue().path());
+                : arraysOf(catalog.group(piece.group()), piece);
         return paths.flatMap(path -> regionOf(catalog.arrays().get(catalog.numberOf(path)), piece).stream()
                 .filter(region -> !RegionShape.of(region).isEmpty())
                 .map(region -> new OwnedRegion(path, rank, region)));
+    }
+
+    private static Stream<String> arraysOf(StoredGroup group, PieceRecord piece) {
+        Stream<ArrayDescription> columns = group.tables().stream()
+                .filter(name -> has(piece, name))
+                .flatMap(name -> group.table().apply(name).columns().values().stream());
+        Stream<ArrayDescription> arrays = group.arrays().entrySet().stream()
+                .filter(array -> has(piece, array.getKey()))
+                .map(Map.Entry::getValue);
+        return Stream.concat(arrays, columns).map(ArrayDescription::path);
+    }
+
+    private static boolean has(PieceRecord piece, String member) {
+        return !piece.nullArrays().contains(member)
+                && (piece.path().equals(piece.group()) || piece.path().equals(piece.group() + "/" + member));
     }
 
     /** An older checkpoint does not name an array's decomposition, but mostly only one has its shape. */

@@ -3,18 +3,13 @@ package dev.cairn.session.internal.reader;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.Region;
-import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.ArrayDescription;
-import dev.cairn.api.internal.ArrayPiece;
-import dev.cairn.api.internal.ArrayTraits;
-import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Value;
 import dev.cairn.api.internal.geometry.ChunkGrid;
-import dev.cairn.api.internal.geometry.Placer;
-import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.session.internal.exchange.CallContext;
+import dev.cairn.session.internal.load.CheckedChunks;
 import dev.cairn.session.internal.load.ChunkReader;
 import dev.cairn.session.internal.load.ChunkReader.Scope;
 import dev.cairn.session.internal.load.Target;
@@ -58,9 +53,12 @@ abstract class SourceReader implements CheckpointReader {
     @Override
     public OptionalInt componentAxis(String path) {
         ArrayDescription array = grid(path).array();
-        return array.traits().components() == 0
+        return array.traits().extraAxes() == 0
                 ? OptionalInt.empty()
-                : OptionalInt.of(array.traits().componentsFirst() ? 0 : array.shape().length - 1);
+                : OptionalInt.of(
+                        array.traits().firstCellAxis() > 0
+                                ? 0
+                                : array.shape().length - array.traits().extraAxes());
     }
 
     @Override
@@ -79,20 +77,7 @@ abstract class SourceReader implements CheckpointReader {
     }
 
     private Target target(String path, Region region, Object array) {
-        ArrayDescription stored = grid(path).array();
-        Cells cells = Cells.of(array, stored.path());
-        boolean allAxes = RegionShape.of(region).memory().length == stored.shape().length;
-        ArrayTraits traits = allAxes ? ArrayTraits.plain(cells.type()) : stored.traits();
-        Region placed = region;
-        if (region instanceof Rows rows) {
-            long total = stored.shape()[traits.firstCellAxis()];
-            if (rows.count() > total - rows.offset()) {
-                throw new SchemaException(stored.path() + " has " + total + " rows in " + source + ", too few for "
-                        + rows + ". Ask for rows that it has");
-            }
-            placed = Rows.of(rows.count(), rows.offset(), total);
-        }
-        return Target.of(new ArrayPiece(stored.path(), traits, "", placed, cells), source, new Placer());
+        return Target.of(grid(path).array(), region, array, source);
     }
 
     private void read(List<Target> targets, Scope scope, CallContext with) {
@@ -102,7 +87,7 @@ abstract class SourceReader implements CheckpointReader {
         if (scope == Scope.EVERY_CHUNK) {
             source.verifyMetadata();
         }
-        new ChunkReader(source, targets, scope, with).read(new LoadedState());
+        new ChunkReader(source, targets, scope, new CheckedChunks(), with).read(new LoadedState());
     }
 
     @Override

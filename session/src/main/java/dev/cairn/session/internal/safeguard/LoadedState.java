@@ -26,6 +26,9 @@ public final class LoadedState {
         long pieces;
         /** An object had no piece and loaded all the same, so its class has said that it can do without. */
         boolean doesWithout;
+        /** A binding or a read has taken one member, so only the commit can tell which are left. */
+        boolean byMember;
+
         /** The names that no object has taken, each with a sentence that says so. */
         final Map<String, String> leftOut;
 
@@ -41,15 +44,17 @@ public final class LoadedState {
 
     private long[] sparseCells = {};
 
-    /** Notes an object of a group. */
-    public void addObject(String path, boolean hasPiece, Map<String, String> leftOut) {
-        addObjects(path, hasPiece ? 1 : 0, !hasPiece, leftOut);
+    /** Notes an object of a group, or a binding or a read, which takes {@code oneMember}. */
+    public void addObject(String path, boolean hasPiece, boolean oneMember, Map<String, String> leftOut) {
+        addObjects(path, hasPiece ? 1 : 0, !hasPiece, oneMember, leftOut);
     }
 
-    private void addObjects(String path, long pieces, boolean doesWithout, Map<String, String> leftOut) {
+    private void addObjects(
+            String path, long pieces, boolean doesWithout, boolean byMember, Map<String, String> leftOut) {
         Group group = groups.computeIfAbsent(path, key -> new Group(leftOut));
         group.pieces += pieces;
         group.doesWithout |= doesWithout;
+        group.byMember |= byMember;
         if (!group.leftOut.isEmpty()) {
             group.leftOut.keySet().retainAll(leftOut.keySet());
         }
@@ -71,7 +76,10 @@ public final class LoadedState {
     public Encoder encode(Encoder out) {
         out.map(
                 groups,
-                (to, group) -> to.number(group.pieces).flag(group.doesWithout).map(group.leftOut, Encoder::text));
+                (to, group) -> to.number(group.pieces)
+                        .flag(group.doesWithout)
+                        .flag(group.byMember)
+                        .map(group.leftOut, Encoder::text));
         for (int array = 0; array < takenCells.length; array++) {
             if (takenCells[array] + sparseCells[array] > 0) {
                 out.number(array + 1L).number(takenCells[array]).number(sparseCells[array]);
@@ -84,7 +92,7 @@ public final class LoadedState {
     public void absorb(Decoder in, Consumer<String> named) {
         for (int left = in.count(); left > 0; left--) {
             String path = in.text();
-            addObjects(path, in.number(), in.flag(), in.map(Decoder::text));
+            addObjects(path, in.number(), in.flag(), in.flag(), in.map(Decoder::text));
             named.accept(path);
         }
         for (int array = in.integer(); array > 0; array = in.integer()) {
@@ -101,7 +109,7 @@ public final class LoadedState {
     /** The stored names of a loaded group that no member has taken, each with a sentence that says so. */
     public Map<String, String> leftOut(String path) {
         Group group = groups.get(path);
-        return group == null ? Map.of() : group.leftOut;
+        return group == null || group.byMember ? Map.of() : group.leftOut;
     }
 
     /**
@@ -116,8 +124,16 @@ public final class LoadedState {
             Group group = groups.get(path);
             if (group == null) {
                 if (stored.pieceCount() > 0 || !stored.arrays().isEmpty()) {
-                    findings.add(dropped(path, "The group " + path, LOAD_IT));
+                    findings.add(dropped(
+                            path.isEmpty() ? "/" : path, "The group " + (path.isEmpty() ? "/" : path), LOAD_IT));
                 }
+            } else if (group.byMember) {
+                group.leftOut.keySet().stream()
+                        .filter(name -> !stored.arrays().containsKey(name))
+                        .forEach(name -> findings.add(dropped(
+                                path + "/" + name,
+                                "The member " + path + "/" + name,
+                                "Bind it or persist its object before load()")));
             } else if (group.pieces < stored.pieceCount() && !group.doesWithout) {
                 stored.perPiece().stream()
                         .filter(name -> !group.leftOut.containsKey(name))
@@ -145,7 +161,14 @@ public final class LoadedState {
         if (taken >= stored) {
             return;
         }
-        String path = array.description().path();
+        String path = catalog.memberOf(array.description());
+        if (array.description().traits().form().isColumn()) {
+            // A column that no field takes is the load's to report.
+            if (taken > 0) {
+                findings.add(dropped(path, "A part of the table " + path, LOAD_IT));
+            }
+            return;
+        }
         String parent = path.substring(0, path.lastIndexOf('/'));
         if (array.isFromWrite() || !catalog.groupPaths().contains(parent)) {
             if (!written.test(path)) {

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +30,12 @@ import java.util.stream.Stream;
 public record Contents(
         List<Piece> pieces, List<Contribution> arrays, Map<String, String> tags, List<Finding> findings) {
     /** Runs every {@code @PreCommit} first, because one object's may change another, or add to the transaction. */
-    public static Contents gather(Mapper mapper, ManagedObjects managed, Transaction transaction, Safeguard safeguard) {
+    public static Contents gather(
+            Mapper mapper,
+            ManagedObjects managed,
+            Transaction transaction,
+            Safeguard safeguard,
+            Function<List<Object>, List<Piece>> describe) {
         Set<Object> prepared = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Object> objects;
         int before;
@@ -39,7 +45,7 @@ public record Contents(
             objects.stream().filter(prepared::add).forEach(mapper::preCommit);
         } while (prepared.size() > before);
 
-        List<Piece> pieces = objects.stream().map(mapper::describe).toList();
+        List<Piece> pieces = describe.apply(objects);
         List<Contribution> arrays = new ArrayList<>();
         for (Piece piece : pieces) {
             for (ArrayPiece array : piece.arrays()) {

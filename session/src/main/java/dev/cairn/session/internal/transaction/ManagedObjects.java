@@ -2,6 +2,7 @@ package dev.cairn.session.internal.transaction;
 
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.mapper.internal.Binding;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -48,11 +49,28 @@ public final class ManagedObjects {
         forChange().add(new Same(state));
     }
 
+    /** Adds a binding in place of those that it replaces. */
+    public void bind(Binding binding) {
+        bindings().filter(binding::replaces).toList().forEach(this::remove);
+        undone.keySet().removeIf(same -> same.state() instanceof Binding lost && binding.replaces(lost));
+        add(binding);
+    }
+
+    private Stream<Binding> bindings() {
+        return objects.stream()
+                .map(Same::state)
+                .filter(Binding.class::isInstance)
+                .map(Binding.class::cast);
+    }
+
     public boolean contains(Object state) {
         return objects.contains(new Same(state));
     }
 
     public void remove(Object state) {
+        if (!(state instanceof Binding) && !contains(state)) {
+            bindings().filter(binding -> binding.holds(state)).toList().forEach(this::remove);
+        }
         undone.remove(new Same(state));
         forChange().remove(new Same(state));
     }

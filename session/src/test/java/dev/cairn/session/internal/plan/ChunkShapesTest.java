@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cairn.api.Block;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
@@ -35,7 +36,16 @@ class ChunkShapesTest {
         long[] shape = random.longs(axes, 1, (long) Math.pow(1e10, 1.0 / axes)).toArray();
         ElementType type = ElementType.ofCode(random.nextInt(8));
         ArrayTraits traits = new ArrayTraits(
-                type, random.nextInt(4), random.nextBoolean(), false, false, false, "", null, List.of());
+                type,
+                random.nextInt(4),
+                random.nextBoolean(),
+                false,
+                false,
+                false,
+                "",
+                null,
+                List.of(),
+                CellForm.PLAIN);
         long[] chunk = choose(traits, Boxes.partition(shape, 20 + random.nextInt(200), random));
 
         long[] whole = traits.withComponents(shape);

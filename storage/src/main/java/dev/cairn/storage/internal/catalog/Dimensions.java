@@ -52,7 +52,8 @@ public final class Dimensions {
         }
         for (ArrayDescription array : arrays.values()) {
             if (array.traits().axes().isEmpty() && !dimensions.containsKey(array.path())) {
-                IntStream.range(0, array.shape().length).forEach(axis -> addAxis(array, madeUp(array.path(), axis)));
+                IntStream.range(0, array.traits().folded(array.shape()).length)
+                        .forEach(axis -> addAxis(array, madeUp(array.path(), axis)));
             }
         }
     }
@@ -97,7 +98,8 @@ public final class Dimensions {
 
     private static boolean isCoordinate(ArrayDescription array, String axis, long length) {
         List<String> own = array.traits().axes();
-        return Arrays.equals(array.shape(), new long[] {length}) && (own.isEmpty() || own.equals(List.of(axis)));
+        return Arrays.equals(array.traits().folded(array.shape()), new long[] {length})
+                && (own.isEmpty() || own.equals(List.of(axis)));
     }
 
     /** Adds the scales to a tree that has the arrays. */

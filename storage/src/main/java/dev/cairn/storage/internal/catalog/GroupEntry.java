@@ -17,6 +17,17 @@ public record GroupEntry(
         Map<String, Long> rowTotals) {
     public static final GroupEntry ABSENT = new GroupEntry(0, Map.of(), Set.of(), Set.of(), Map.of());
 
+    /** The names of the tables. The attributes of a table are among those of the group, under their paths from it. */
+    public Set<String> tables() {
+        Set<String> tables = new TreeSet<>();
+        for (String name : attributes.keySet()) {
+            if (name.contains("/")) {
+                tables.add(name.substring(0, name.indexOf('/')));
+            }
+        }
+        return tables;
+    }
+
     public Encoder encode(Encoder out) {
         return out.number(pieceCount)
                 .map(attributes, ValueCodec::encode)

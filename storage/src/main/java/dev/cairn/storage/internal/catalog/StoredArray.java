@@ -3,6 +3,7 @@ package dev.cairn.storage.internal.catalog;
 import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
@@ -57,21 +58,28 @@ public record StoredArray(
         return new StoredArray(description.withAxes(in.list(Decoder::text)), chunk, in.text());
     }
 
-    /** All of it, for a message. The catalog keeps the three parts apart. */
+    public StoredArray withForm(Decoder in) {
+        ArrayTraits traits = description.traits().with(CellForm.decode(in));
+        return new StoredArray(
+                new ArrayDescription(description.path(), traits, description.shape()), chunk, decomposition);
+    }
+
+    /** All of it, for a message. The catalog keeps the parts apart. */
     public void encodeWhole(Encoder out) {
         encode(out);
+        description.traits().form().encode(out);
         encodeLabels(out);
         encodeCompression(out.flag(description.traits().compression() != null));
     }
 
     public static StoredArray decodeWhole(Decoder in) {
-        StoredArray array = decode(in).withLabels(in);
+        StoredArray array = decode(in).withForm(in).withLabels(in);
         boolean chosen = in.flag();
         StoredArray compressed = array.withCompression(in);
         return chosen ? compressed : array;
     }
 
-    /** All but the compression and the labels. */
+    /** All but the compression, the form and the labels. */
     public void encode(Encoder out) {
         ArrayTraits traits = description.traits();
         out.text(description.path())
@@ -97,7 +105,8 @@ public record StoredArray(
                 in.flag(),
                 in.text(),
                 null,
-                List.of());
+                List.of(),
+                CellForm.PLAIN);
         return new StoredArray(new ArrayDescription(path, traits, in.numbers()), in.numbers(), null);
     }
 }

@@ -15,6 +15,9 @@ public final class ValueCodec {
     private static final int STRUCT = 5;
     private static final int DICTIONARY = 6;
 
+    /** Only in messages. */
+    private static final int UNORDERED = 7;
+
     private ValueCodec() {}
 
     public static void encode(Encoder out, Value value) {
@@ -30,6 +33,8 @@ public final class ValueCodec {
             out.number(STRUCT).map(struct.members(), ValueCodec::encode);
         } else if (value instanceof Value.Dictionary dictionary) {
             out.number(DICTIONARY).map(dictionary.entries(), ValueCodec::encode);
+        } else if (value instanceof Value.Unordered unordered) {
+            out.number(UNORDERED).list(unordered.items(), ValueCodec::encode);
         } else {
             out.number(NULL);
         }
@@ -45,6 +50,7 @@ public final class ValueCodec {
             case SEQUENCE -> new Value.Sequence(in.list(ValueCodec::decode));
             case STRUCT -> new Value.Struct(in.map(ValueCodec::decode));
             case DICTIONARY -> new Value.Dictionary(in.map(ValueCodec::decode));
+            case UNORDERED -> new Value.Unordered(in.list(ValueCodec::decode));
             default -> throw new IllegalArgumentException("No value is of kind " + kind);
         };
     }

@@ -8,11 +8,11 @@ public final class Shuffle {
 
     private Shuffle() {}
 
-    /** Shuffles the first {@code count} elements, of 1, 2, 4 or 8 bytes each. */
+    /** Shuffles the first {@code count} elements, of {@code width} bytes each. */
     public static void apply(ByteBuffer cells, ByteBuffer planes, int count, int width) {
         long[] square = new long[GROUP];
         int done = 0;
-        for (; done + GROUP <= count; done += GROUP) {
+        for (; GROUP % width == 0 && done + GROUP <= count; done += GROUP) {
             for (int i = 0; i < GROUP; i++) {
                 square[i] = get(cells, (done + i) * width, width);
             }
@@ -21,8 +21,10 @@ public final class Shuffle {
                 planes.putLong(plane * count + done, square[plane]);
             }
         }
-        for (int at = done * width; at < count * width; at++) {
-            planes.put(at % width * count + at / width, cells.get(at));
+        for (int plane = 0; plane < width; plane++) {
+            for (int i = done; i < count; i++) {
+                planes.put(plane * count + i, cells.get(i * width + plane));
+            }
         }
     }
 
@@ -30,7 +32,7 @@ public final class Shuffle {
     public static void undo(ByteBuffer planes, ByteBuffer cells, int count, int width) {
         long[] square = new long[GROUP];
         int done = 0;
-        for (; done + GROUP <= count; done += GROUP) {
+        for (; GROUP % width == 0 && done + GROUP <= count; done += GROUP) {
             for (int plane = 0; plane < width; plane++) {
                 square[plane] = planes.getLong(plane * count + done);
             }
@@ -39,8 +41,10 @@ public final class Shuffle {
                 put(cells, (done + i) * width, width, square[i]);
             }
         }
-        for (int at = done * width; at < count * width; at++) {
-            cells.put(at, planes.get(at % width * count + at / width));
+        for (int plane = 0; plane < width; plane++) {
+            for (int i = done; i < count; i++) {
+                cells.put(i * width + plane, planes.get(plane * count + i));
+            }
         }
     }
 

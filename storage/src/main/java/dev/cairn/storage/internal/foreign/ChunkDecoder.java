@@ -27,7 +27,7 @@ final class ChunkDecoder {
     /** The elements of a chunk as they are stored, valid until the next call. */
     ByteBuffer decode(StoredDataset dataset, ChunkIndex.Chunk chunk, long[] cell) {
         List<Filters.Filter> steps = dataset.filters().steps();
-        Key key = new Key(chunk, steps, dataset.number().width(), dataset.chunkBytes());
+        Key key = new Key(chunk, steps, dataset.number().width() * Math.max(1, dataset.folded()), dataset.chunkBytes());
         if (key.equals(held)) {
             return current;
         }

@@ -3,6 +3,7 @@ package dev.cairn.storage.internal.foreign;
 import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Strided;
@@ -45,6 +46,11 @@ public final class ForeignArray {
     /** The Java type that holds every stored value, except that {@link #read} refuses a uint64 of 2^63 or more. */
     public ElementType type() {
         return dataset.number().type();
+    }
+
+    /** As {@link CellForm#folded}. */
+    public int folded() {
+        return dataset.folded();
     }
 
     /** A scalar has the shape {1}. */

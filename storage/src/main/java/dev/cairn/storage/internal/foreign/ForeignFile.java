@@ -37,18 +37,27 @@ public final class ForeignFile implements AutoCloseable {
     private final GroupHierarchy hierarchy;
     private final ChunkDecoder decoder;
 
-    private ForeignFile(FileStart start, long size) {
+    private ForeignFile(FileStart start, long size, boolean unfolds) {
         this.size = size;
         source = start.source();
-        hierarchy = new GroupHierarchy(source, start.root());
+        hierarchy = new GroupHierarchy(source, start.root(), unfolds);
         decoder = new ChunkDecoder(source);
     }
 
     /** Reads the groups and the headers of the datasets, but no chunk index and no value. */
     public static ForeignFile open(Storage storage, Path path) {
+        return open(storage, path, false);
+    }
+
+    /** The same, with texts of a fixed length and complex numbers as arrays that have a further axis. */
+    public static ForeignFile openToImport(Storage storage, Path path) {
+        return open(storage, path, true);
+    }
+
+    private static ForeignFile open(Storage storage, Path path, boolean unfolds) {
         OpenFile file = OpenFile.toRead(storage, path);
         try {
-            return Refusal.naming(path, "/", () -> new ForeignFile(FileStart.of(file), file.size()));
+            return Refusal.naming(path, "/", () -> new ForeignFile(FileStart.of(file), file.size(), unfolds));
         } catch (RuntimeException | Error e) {
             file.abandon();
             throw e;
@@ -85,7 +94,7 @@ public final class ForeignFile implements AutoCloseable {
             if (item.links() != null) {
                 throw Refusal.unsupported("it is a group; name one of its datasets");
             }
-            StoredDataset dataset = StoredDataset.of(source, new Messages(source, item.address()));
+            StoredDataset dataset = StoredDataset.of(source, new Messages(source, item.address()), hierarchy.unfolds);
             Supplier<List<String>> axes = () -> AxisNames.of(source, hierarchy, item.address(), dataset.shape().length);
             return new ForeignArray(path, source, decoder, dataset, axes);
         });

@@ -42,6 +42,7 @@ final class GroupHierarchy {
         }
     }
 
+    final boolean unfolds;
     private final AddressSpace source;
     private final long rootAddress;
     private final Map<Long, Item> objects = new HashMap<>();
@@ -53,7 +54,8 @@ final class GroupHierarchy {
     private final Deque<Visit> repeatedVisits = new ArrayDeque<>();
     private int softLinks;
 
-    GroupHierarchy(AddressSpace source, long rootAddress) {
+    GroupHierarchy(AddressSpace source, long rootAddress, boolean unfolds) {
+        this.unfolds = unfolds;
         this.source = source;
         this.rootAddress = rootAddress;
         walk();
@@ -171,7 +173,7 @@ final class GroupHierarchy {
                 if (GroupLinks.isGroup(header)) {
                     return new Item(address, GroupLinks.of(source, header), null);
                 }
-                StoredDataset.of(source, header);
+                StoredDataset.of(source, header, unfolds);
                 return new Item(address, null, null);
             });
         } catch (Refusal refusal) {

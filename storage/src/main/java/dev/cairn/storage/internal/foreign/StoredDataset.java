@@ -3,13 +3,15 @@ package dev.cairn.storage.internal.foreign;
 import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.storage.internal.foreign.StoredType.NumberType;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /**
  * What the header of a numeric dataset says. A scalar has the shape {1}.
  *
+ * @param folded the length of a last axis that the file takes for one element, a text or a complex number; 0 for none
  * @param fill the stored bytes of an element that was never written
  */
-record StoredDataset(NumberType number, long[] shape, DataLayout layout, Filters filters, byte[] fill) {
+record StoredDataset(NumberType number, long[] shape, DataLayout layout, Filters filters, byte[] fill, int folded) {
     /** Of a chunk that has to be decoded, and so held whole. */
     static final int MAX_FILTERED_CHUNK_BYTES = 256 << 20;
 
@@ -17,27 +19,48 @@ record StoredDataset(NumberType number, long[] shape, DataLayout layout, Filters
     private static final int FILL_NEVER = 1;
     private static final int HAS_FILL_VALUE = 0x20;
 
-    static StoredDataset of(AddressSpace source, Messages header) {
+    /** With {@code unfolds}, texts of a fixed length and complex numbers are read as a further axis. */
+    static StoredDataset of(AddressSpace source, Messages header, boolean unfolds) {
         if (header.has(Messages.DATATYPE) && !header.has(Messages.LAYOUT) && !header.has(Messages.DATASPACE)) {
             throw Refusal.unsupported("it is a named datatype, which holds no values; read a dataset that uses it");
         }
-        NumberType number = TypeParser.number(header.one(Messages.DATATYPE));
+        TypeParser.Element element = TypeParser.element(header.one(Messages.DATATYPE), unfolds);
+        int width = element.number().width() * Math.max(1, element.folded());
         StoredDataspace space = space(header);
         if (header.has(Messages.EXTERNAL_FILES)) {
             throw Refusal.unsupported("its values are in other files (external storage), which are not followed;"
                     + " bring them in with h5repack -l CONTI IN OUT");
         }
-        Filters filters = header.has(Messages.FILTERS)
-                ? Filters.parse(header.one(Messages.FILTERS), number.width())
-                : Filters.NONE;
+        Filters filters =
+                header.has(Messages.FILTERS) ? Filters.parse(header.one(Messages.FILTERS), width) : Filters.NONE;
         boolean isFiltered = !filters.steps().isEmpty();
-        DataLayout layout = DataLayout.parse(source, header.one(Messages.LAYOUT), space, number.width(), isFiltered);
-        StoredDataset dataset = new StoredDataset(number, space.shape(), layout, filters, fill(header, number.width()));
+        DataLayout layout = DataLayout.parse(source, header.one(Messages.LAYOUT), space, width, isFiltered);
+        StoredDataset dataset = new StoredDataset(
+                        element.number(), space.shape(), layout, filters, fill(header, width), 0)
+                .unfolded(element.folded());
         if (isFiltered && dataset.chunkBytes() > MAX_FILTERED_CHUNK_BYTES) {
             throw Refusal.limit("its filtered chunks have " + dataset.chunkBytes()
                     + " bytes, and the limit is 256 MiB; choose smaller ones with h5repack -l PATH:CHUNK=AxB IN OUT");
         }
         return dataset;
+    }
+
+    private StoredDataset unfolded(int length) {
+        if (length == 0) {
+            return this;
+        }
+        if (!Arrays.equals(fill, new byte[fill.length])) {
+            throw Refusal.unsupported("it holds texts or complex numbers with a fill value; store it without one");
+        }
+        DataLayout parts = new DataLayout(
+                with(layout.chunk(), length),
+                cell -> layout.index().find(Arrays.copyOf(cell, cell.length - 1)),
+                layout.compact());
+        return new StoredDataset(number, with(shape, length), parts, filters, new byte[number.width()], length);
+    }
+
+    private static long[] with(long[] shape, long last) {
+        return LongStream.concat(LongStream.of(shape), LongStream.of(last)).toArray();
     }
 
     long chunkBytes() {

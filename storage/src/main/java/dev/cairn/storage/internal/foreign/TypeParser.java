@@ -29,16 +29,36 @@ final class TypeParser {
     private static final int SIGNED = 0x08;
     private static final int ORDER_AND_NORMALISATION = 0x70;
     private static final int IMPLIED_LEADING_ONE = 0x20;
+    private static final int MAX_TEXT_BYTES = 1 << 20;
     private static final int MAX_DEPTH = 4 * Limits.VALUE_DEPTH;
 
     private TypeParser() {}
 
+    /** One number, or else {@code folded} of them. */
+    record Element(NumberType number, int folded) {}
+
     /** The type of a dataset. */
-    static NumberType number(Cursor in) {
+    static Element element(Cursor in, boolean unfolds) {
         Cursor head = in.copy();
         int typeClass = head.u8() & 0x0f;
         if (typeClass == INTEGER || typeClass == FLOAT || typeClass == BITFIELD || typeClass == ENUM) {
-            return (NumberType) parse(in);
+            return new Element((NumberType) parse(in), 0);
+        }
+        StoredType type = unfolds && (typeClass == TEXT || typeClass == COMPOUND) ? parse(in) : null;
+        if (type instanceof StoredType.FixedText text
+                && text.padding() != StoredType.FixedText.SPACE_PADDED
+                && text.bytes() <= MAX_TEXT_BYTES) {
+            return new Element(new NumberType(ElementType.BYTE, 1, false, false), (int) text.bytes());
+        }
+        if (type instanceof StoredType.Compound pair
+                && pair.members().size() == 2
+                && pair.members().get(0).type() instanceof NumberType part
+                && part.type().isFloating()
+                && pair.bytes() == 2L * part.width()
+                && pair.members()
+                        .equals(List.of(
+                                new StoredType.Member("r", 0, part), new StoredType.Member("i", part.width(), part)))) {
+            return new Element(part, 2);
         }
         throw lacking(typeClass == VARIABLE && isText(head.u8()) ? TEXT : typeClass);
     }

@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.format;
 
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.storage.internal.catalog.Catalog;
@@ -16,17 +17,27 @@ public record FileCatalog(Catalog catalog, List<Shard> shards) {
                 .list(arrays, (out, array) -> array.encode(out))
                 .map(groups, (out, group) -> group.encode(out))
                 .list(shards, (out, shard) -> shard.encode(out));
-        if (versionFor(arrays) > Header.PLAIN_VERSION) {
+        int version = versionFor(arrays, groups);
+        if (version > Header.PLAIN_VERSION) {
             catalog.list(arrays, (out, array) -> array.encodeCompression(out));
+        }
+        if (version > Header.COMPRESSED_VERSION) {
+            arrays.forEach(array -> array.description().traits().form().encode(catalog));
         }
         arrays.forEach(array -> array.encodeLabels(catalog));
         return catalog;
     }
 
     /** A file has the lowest version that can hold it, so that earlier releases read all that they can. */
-    static int versionFor(List<StoredArray> arrays) {
+    static int versionFor(List<StoredArray> arrays, Map<String, GroupEntry> groups) {
+        if (groups.containsKey("")
+                || groups.values().stream().anyMatch(group -> !group.tables().isEmpty())
+                || arrays.stream()
+                        .anyMatch(array -> !array.description().traits().form().equals(CellForm.PLAIN))) {
+            return Header.VERSION;
+        }
         return arrays.stream().anyMatch(array -> array.description().isCompressed())
-                ? Header.VERSION
+                ? Header.COMPRESSED_VERSION
                 : Header.PLAIN_VERSION;
     }
 
@@ -37,6 +48,9 @@ public record FileCatalog(Catalog catalog, List<Shard> shards) {
         if (version > Header.PLAIN_VERSION) {
             in.count();
             arrays.replaceAll(array -> array.withCompression(in));
+        }
+        if (version > Header.COMPRESSED_VERSION) {
+            arrays.replaceAll(array -> array.withForm(in));
         }
         if (in.hasMore()) {
             arrays.replaceAll(array -> array.withLabels(in));

@@ -6,6 +6,7 @@ import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
+import dev.cairn.storage.internal.catalog.GroupEntry;
 import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.Summary;
@@ -52,17 +53,15 @@ public final class FileFinisher {
         Section catalogSection = Section.of(summarySection.end(), catalogBytes);
 
         summary.tags().forEach((key, value) -> objects.attribute("/", key, new Value.Text(value)));
-        manifest.groups().forEach((path, group) -> {
-            objects.group(path);
-            group.attributes().forEach((name, value) -> objects.attribute(path, name, value));
-        });
         long start =
                 address - smallShards.stream().mapToLong(ByteBuffer::remaining).sum();
         List<ByteBuffer> tail = new ArrayList<>(smallShards);
         tail.addAll(List.of(summaryBytes, catalogBytes));
         long objectsAddress = addArrays(catalogSection.end(), tail);
+        manifest.groups().forEach(this::addGroup);
         manifest.dimensions().addTo(objects);
-        addOwnTables(summary, summarySection, catalogSection);
+        int version = FileCatalog.versionFor(own.arrays, manifest.groups());
+        addOwnTables(version, summary, summarySection, catalogSection);
         ObjectTree.Encoded encoded = objects.encode(objectsAddress);
         tail.add(encoded.bytes());
 
@@ -76,10 +75,19 @@ public final class FileFinisher {
                 .mapToLong(Identity::sequence)
                 .findFirst()
                 .orElse(0);
-        int version = FileCatalog.versionFor(own.arrays);
         Header header = new Header(version, id, structures.end(), summarySection, catalogSection, structures, parent);
         file.write(header.encode(encoded.rootAddress()), 0);
         return structures.end();
+    }
+
+    /** After the datasets, since a table of one column has its attributes on that. */
+    private void addGroup(String path, GroupEntry group) {
+        objects.group(path.isEmpty() ? "/" : path);
+        group.attributes().forEach((name, value) -> {
+            String full = path + "/" + name;
+            int slash = full.lastIndexOf('/');
+            objects.attribute(full.substring(0, Math.max(1, slash)), full.substring(slash + 1), value);
+        });
     }
 
     /** Adds the datasets, and appends the tops of their indexes. Returns the address after those. */
@@ -92,14 +100,11 @@ public final class FileFinisher {
             StoredArray stored = own.arrays.get(array);
             ArrayDescription description = stored.description();
             String path = description.path();
-            ElementType type = description.traits().type();
+
             ChunkTree tree = own.treeOf(array);
             if (tree == null) {
-                objects.contiguous(
-                        path,
-                        type,
-                        description.shape(),
-                        from == to ? NOWHERE : runs.get(from).address());
+                objects.array(
+                        description, null, from == to ? NOWHERE : runs.get(from).address());
             } else {
                 long root = NOWHERE;
                 if (from < to) {
@@ -113,7 +118,7 @@ public final class FileFinisher {
                     tail.add(top.flip());
                     next += top.remaining();
                 }
-                objects.chunked(path, type, description.shape(), stored.chunk(), description.compression(), root);
+                objects.array(description, stored.chunk(), root);
             }
             if (!description.traits().units().isEmpty()) {
                 objects.attribute(
@@ -123,8 +128,8 @@ public final class FileFinisher {
         return next;
     }
 
-    private void addOwnTables(Summary summary, Section summarySection, Section catalogSection) {
-        objects.attribute(OWN, "format_version", new Value.Scalar(ElementType.INT, FileCatalog.versionFor(own.arrays)));
+    private void addOwnTables(int version, Summary summary, Section summarySection, Section catalogSection) {
+        objects.attribute(OWN, "format_version", new Value.Scalar(ElementType.INT, version));
         objects.attribute(OWN, "sequence", new Value.Scalar(ElementType.LONG, summary.sequence()));
         objects.attribute(
                 OWN, "committed_at", new Value.Text(summary.committedAt().toString()));

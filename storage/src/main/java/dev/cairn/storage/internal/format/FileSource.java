@@ -183,7 +183,7 @@ final class FileSource implements StoredCheckpoint.Source {
         Slab cells = pool.take(bytes);
         Slab scratch = pool.take(bytes);
         if (!ChunkCodec.expand(
-                grid.compression(), grid.type().bytes(), stored, scratch.slice(0, bytes), cells.slice(0, bytes))) {
+                grid.compression(), grid.elementBytes(), stored, scratch.slice(0, bytes), cells.slice(0, bytes))) {
             throw CheckpointFile.damage(file.path(), grid.describe(read.chunk()) + " does not expand to its cells");
         }
         pool.give(scratch);

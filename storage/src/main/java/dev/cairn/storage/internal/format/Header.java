@@ -18,8 +18,10 @@ import java.util.UUID;
  */
 public record Header(
         int version, UUID id, long fileLength, Section summary, Section catalog, Section structures, long parent) {
-    /** The newest format, which adds compression. */
-    public static final int VERSION = 2;
+    /** The newest format, which adds tables, tensors, complex numbers and the root as a group. */
+    public static final int VERSION = 3;
+
+    static final int COMPRESSED_VERSION = 2;
 
     static final int PLAIN_VERSION = 1;
 

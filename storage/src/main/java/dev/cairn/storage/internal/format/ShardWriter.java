@@ -1,6 +1,6 @@
 package dev.cairn.storage.internal.format;
 
-import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.geometry.ChunkGrid;
@@ -67,13 +67,13 @@ public final class ShardWriter {
     @Nullable
     ChunkTree treeOf(int array) {
         StoredArray stored = arrays.get(array);
-        ArrayDescription description = stored.description();
+        ArrayTraits traits = stored.description().traits();
         return stored.isContiguous()
                 ? null
                 : new ChunkTree(
-                        description.shape(),
-                        stored.chunk(),
-                        description.traits().type().bytes(),
+                        traits.folded(stored.description().shape()),
+                        traits.folded(stored.chunk()),
+                        traits.type().bytes() * Math.max(1, traits.form().folded()),
                         indexRanks.maxRun(array));
     }
 

@@ -74,14 +74,15 @@ sealed interface Datatype {
         }
     }
 
-    /** An ASCII string of a fixed length. */
-    record FixedText(long size) implements Datatype {
+    /** A string of a fixed length, in ASCII or UTF-8. */
+    record FixedText(long size, boolean isUtf8) implements Datatype {
         private static final int CLASS = 3;
         private static final int NULL_PADDED = 1;
+        private static final int UTF8 = 0x10;
 
         @Override
         public void encode(Output out) {
-            header(out, CLASS, 1, NULL_PADDED, size);
+            header(out, CLASS, 1, NULL_PADDED | (isUtf8 ? UTF8 : 0), size);
         }
     }
 

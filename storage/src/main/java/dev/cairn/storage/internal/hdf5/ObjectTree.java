@@ -2,6 +2,8 @@ package dev.cairn.storage.internal.hdf5;
 
 import dev.cairn.api.Compression;
 import dev.cairn.api.LimitException;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
@@ -54,12 +56,31 @@ public final class ObjectTree {
         add(path, new DatasetMessages(new Datatype.Primitive(type), shape.clone(), null, Compression.NONE, address));
     }
 
-    /** Adds an array with the root of its {@link ChunkTree}, or -1 if it has no chunk. Absent chunks read as 0. */
-    public void chunked(
-            String path, ElementType type, long[] shape, long[] chunk, Compression compression, long treeAddress) {
-        ChunkTree.checkChunk(shape, chunk, type.bytes());
-        Datatype element = new Datatype.Primitive(type);
-        add(path, new DatasetMessages(element, shape.clone(), chunk.clone(), compression, treeAddress));
+    /**
+     * Adds one of the program's arrays. Absent chunks read as 0.
+     *
+     * @param chunk null if it is contiguous
+     * @param address of its cells or of the root of its {@link ChunkTree}, or -1 if it has none
+     */
+    public void array(ArrayDescription array, long @Nullable [] chunk, long address) {
+        ArrayTraits traits = array.traits();
+        if (chunk != null) {
+            ChunkTree.checkChunk(array.shape(), chunk, traits.type().bytes());
+        }
+        Datatype number = new Datatype.Primitive(traits.type());
+        Datatype element = traits.form().folded() == 0
+                ? number
+                : traits.type().isFloating()
+                        ? new Datatype.Compound(List.of("r", "i"), List.of(number, number))
+                        : new Datatype.FixedText(traits.form().folded(), true);
+        add(
+                array.path(),
+                new DatasetMessages(
+                        element,
+                        traits.folded(array.shape()).clone(),
+                        chunk == null ? null : traits.folded(chunk).clone(),
+                        chunk == null ? Compression.NONE : array.compression(),
+                        address));
     }
 
     public void virtual(String path, VirtualDataset dataset) {

@@ -182,6 +182,6 @@ record ValueForm(Datatype type, @Nullable Value leaf, List<ValueForm> parts) {
     }
 
     private static ValueForm marker(String text) {
-        return new ValueForm(new Datatype.FixedText(text.length()), new Value.Text(text), List.of());
+        return new ValueForm(new Datatype.FixedText(text.length(), false), new Value.Text(text), List.of());
     }
 }

@@ -10,6 +10,7 @@ import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.api.internal.StoredTable;
 import dev.cairn.api.internal.Value;
 import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.catalog.PieceCodec;
@@ -98,11 +99,15 @@ final class FormerCheckpoint {
             String name,
             Map<String, Value> attributes,
             Map<String, ArrayDescription> arrays,
+            Function<String, StoredTable> table,
             Map<String, String> unreadable) {
         StoredGroup was = catalog.group(name);
         Set<String> nullArrays = new HashSet<>(was.nullArrays());
         Map<String, Long> rowTotals = new HashMap<>(was.rowTotals());
-        arrays.forEach((member, array) -> {
+        Map<String, ArrayDescription> all = new HashMap<>(arrays);
+        was.tables().forEach(member -> all.putAll(table.apply(member).columns()));
+        arrays.values().removeIf(array -> array.traits().form().isColumn());
+        all.forEach((member, array) -> {
             StoredArray before = stored(array.path());
             if (before == null) {
                 nullArrays.remove(member);
@@ -111,7 +116,16 @@ final class FormerCheckpoint {
             }
         });
         return new StoredGroup(
-                name, was.pieceCount(), attributes, arrays, nullArrays, was.perPiece(), rowTotals, unreadable);
+                name,
+                was.pieceCount(),
+                attributes,
+                arrays,
+                nullArrays,
+                was.perPiece(),
+                rowTotals,
+                was.tables(),
+                table,
+                unreadable);
     }
 
     /** A piece, less the rows and the null arrays that its completed group no longer has. */

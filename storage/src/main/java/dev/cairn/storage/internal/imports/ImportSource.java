@@ -5,11 +5,13 @@ import dev.cairn.api.Phase;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.StoredGroup;
+import dev.cairn.api.internal.StoredTable;
 import dev.cairn.api.internal.Value;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.storage.internal.catalog.Catalog;
@@ -24,12 +26,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
@@ -49,7 +52,7 @@ public final class ImportSource implements CellSource {
     private final List<ChunkGrid> grids = new ArrayList<>();
     private final Catalog catalog;
     private final Map<String, StoredGroup> groups = new HashMap<>();
-    private final Set<String> folders;
+    private final NavigableSet<String> folders;
 
     private final IndexRanks indexRanks;
     private final FormerCheckpoint former;
@@ -59,7 +62,7 @@ public final class ImportSource implements CellSource {
         this.path = path;
         this.rank = rank;
 
-        folders = new HashSet<>(file.groups());
+        folders = new TreeSet<>(file.groups());
         arrays = file.arrays().stream()
                 .filter(name -> isUsers(name) && !isBareAxis(name))
                 .toList();
@@ -143,8 +146,9 @@ public final class ImportSource implements CellSource {
     }
 
     private StoredGroup describe(String name) {
-        boolean present = folders.contains(name);
-        Map<String, String> unreadable = new HashMap<>(present ? file.unreadableAttributes(name) : Map.of());
+        String folder = name.isEmpty() ? "/" : name;
+        boolean present = folders.contains(folder);
+        Map<String, String> unreadable = new HashMap<>(present ? file.unreadableAttributes(folder) : Map.of());
         file.unreadable().forEach((other, reason) -> {
             if (other.startsWith(name + "/")) {
                 unreadable.put(other.substring(name.length() + 1), reason);
@@ -155,7 +159,23 @@ public final class ImportSource implements CellSource {
         Map<String, ArrayDescription> described =
                 new LinkedHashMap<>(catalog.group(name).arrays());
         described.replaceAll((member, array) -> withTraits(array));
-        return former.complete(name, present ? file.attributes(name) : Map.of(), described, unreadable);
+        return former.complete(
+                name,
+                present ? file.attributes(folder) : Map.of(),
+                described,
+                member -> table(name, member),
+                unreadable);
+    }
+
+    private StoredTable table(String group, String name) {
+        Map<String, ArrayDescription> columns = new LinkedHashMap<>(catalog.columns(group, name));
+        columns.replaceAll((column, array) -> withTraits(array));
+        Map<String, Value> attributes = new HashMap<>();
+        for (String folder : folders.subSet(group + "/" + name, group + "/" + name + (char) ('/' + 1))) {
+            file.attributes(folder)
+                    .forEach((key, value) -> attributes.put(folder.substring(group.length() + 1) + "/" + key, value));
+        }
+        return new StoredTable(columns, attributes);
     }
 
     /** What a load compares with the member: the units, and the components if the file knows of them. */
@@ -164,7 +184,19 @@ public final class ImportSource implements CellSource {
         ArrayTraits was = former.traitsOf(array);
         ElementType type = array.traits().type();
         ArrayTraits traits = new ArrayTraits(
-                type, was.components(), was.componentsFirst(), false, false, false, units, null, List.of());
+                type,
+                was.components(),
+                was.componentsFirst(),
+                false,
+                false,
+                false,
+                units,
+                null,
+                List.of(),
+                new CellForm(
+                        was.form().tensor(),
+                        file.array(array.path()).folded(),
+                        was.form().isColumn()));
         return new ArrayDescription(array.path(), traits, array.shape());
     }
 

@@ -3,7 +3,8 @@ package dev.cairn.storage.internal.hdf5;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.cairn.api.Compression;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Value;
 import dev.cairn.testkit.Judges;
@@ -179,7 +180,7 @@ class ChunkTreeTest {
         }
         long root = tree.encodeTop(parts, chunks[chunks.length - 1], address, out);
         built.append(out);
-        built.tree.chunked(path, ElementType.LONG, shape, chunk, Compression.NONE, root);
+        built.tree.array(new ArrayDescription(path, ArrayTraits.plain(ElementType.LONG), shape), chunk, root);
         ByteBuffer stored = TestFile.buffer(8L * chunks.length);
         stored.asLongBuffer().put(chunks);
         built.tree.attribute(path, "stored", new Value.Numbers(ElementType.LONG, stored.array()));

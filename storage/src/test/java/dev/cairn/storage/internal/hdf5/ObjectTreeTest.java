@@ -5,8 +5,9 @@ import static dev.cairn.storage.internal.hdf5.Values.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.cairn.api.Compression;
 import dev.cairn.api.LimitException;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.testkit.Judges;
 import io.jhdf.HdfFile;
@@ -88,8 +89,12 @@ class ObjectTreeTest {
     @Test
     void arraysNeedNoStorage() throws IOException {
         tree.contiguous("/flat", ElementType.INT, new long[] {0}, -1);
-        tree.chunked("/rows", ElementType.INT, new long[] {0, 3}, new long[] {1, 3}, Compression.NONE, -1);
-        tree.chunked("/zeros", ElementType.INT, new long[] {3}, new long[] {2}, Compression.NONE, -1);
+        tree.array(
+                new ArrayDescription("/rows", ArrayTraits.plain(ElementType.INT), new long[] {0, 3}),
+                new long[] {1, 3},
+                -1);
+        tree.array(
+                new ArrayDescription("/zeros", ArrayTraits.plain(ElementType.INT), new long[] {3}), new long[] {2}, -1);
         tree.table("/table", List.of(new ObjectTree.Column("n", ElementType.LONG)), 0, built.address());
         Path path = built.write(directory);
 

@@ -1,4 +1,4 @@
-package dev.cairn.mapper.internal;
+package dev.cairn.mapper.internal.types;
 
 import dev.cairn.api.LimitException;
 import dev.cairn.api.MappingException;
@@ -6,15 +6,15 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Gathers mapping mistakes, so that one report has them all. One that several classes inherit counts once. */
-final class Mistakes {
+public final class Mistakes {
     private final Set<String> found = new LinkedHashSet<>();
 
-    void add(String mistake) {
+    public void add(String mistake) {
         found.add(mistake);
     }
 
     /** Runs a check that throws its mistake. */
-    void check(Runnable check) {
+    public void check(Runnable check) {
         try {
             check.run();
         } catch (MappingException | LimitException e) {
@@ -22,7 +22,7 @@ final class Mistakes {
         }
     }
 
-    void throwIfAny() {
+    public void throwIfAny() {
         if (!found.isEmpty()) {
             throw new MappingException(
                     found.size() == 1

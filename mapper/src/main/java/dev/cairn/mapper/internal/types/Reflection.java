@@ -1,4 +1,4 @@
-package dev.cairn.mapper.internal;
+package dev.cairn.mapper.internal.types;
 
 import dev.cairn.api.CallbackException;
 import dev.cairn.api.MappingException;
@@ -10,6 +10,8 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,11 +23,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks into users' classes and calls their code. */
-final class Reflection {
+public final class Reflection {
     private Reflection() {}
 
     /** A class and all of its supertypes but {@code Object}, each after its own supertypes. */
-    static Set<Class<?>> hierarchy(@Nullable Class<?> type) {
+    public static Set<Class<?>> hierarchy(@Nullable Class<?> type) {
         Set<Class<?>> all = new LinkedHashSet<>();
         if (type != null && type != Object.class) {
             all.addAll(hierarchy(type.getSuperclass()));
@@ -38,20 +40,20 @@ final class Reflection {
     }
 
     /** The fields of that hierarchy, in its order. */
-    static Stream<Field> fields(Class<?> type) {
+    public static Stream<Field> fields(Class<?> type) {
         return hierarchy(type).stream().flatMap(owner -> Stream.of(owner.getDeclaredFields()));
     }
 
-    static String nameOf(Class<?> type) {
+    public static String nameOf(Class<?> type) {
         return type.isAnonymousClass() ? type.getName() : type.getSimpleName();
     }
 
-    static String nameOf(java.lang.reflect.Member member) {
+    public static String nameOf(java.lang.reflect.Member member) {
         return nameOf(member.getDeclaringClass()) + "." + member.getName();
     }
 
     /** JSpecify's annotation counts on any level of an array: the elements of a field array are never null. */
-    static boolean isNullable(Field field) {
+    public static boolean isNullable(Field field) {
         AnnotatedType type = field.getAnnotatedType();
         while (!type.isAnnotationPresent(Nullable.class) && type instanceof AnnotatedArrayType array) {
             type = array.getAnnotatedGenericComponentType();
@@ -59,7 +61,7 @@ final class Reflection {
         return type.isAnnotationPresent(Nullable.class) || field.isAnnotationPresent(jakarta.annotation.Nullable.class);
     }
 
-    static <M extends AccessibleObject & java.lang.reflect.Member> void open(M member, Mistakes mistakes) {
+    public static <M extends AccessibleObject & java.lang.reflect.Member> void open(M member, Mistakes mistakes) {
         if (!member.trySetAccessible()) {
             Class<?> owner = member.getDeclaringClass();
             mistakes.add(
@@ -67,7 +69,7 @@ final class Reflection {
         }
     }
 
-    static List<Field> componentFields(Class<?> record) {
+    public static List<Field> componentFields(Class<?> record) {
         Map<String, Field> fields =
                 Stream.of(record.getDeclaredFields()).collect(Collectors.toMap(Field::getName, Function.identity()));
         return Stream.of(record.getRecordComponents())
@@ -75,7 +77,7 @@ final class Reflection {
                 .toList();
     }
 
-    static Constructor<?> canonicalConstructor(Class<?> record) {
+    public static Constructor<?> canonicalConstructor(Class<?> record) {
         try {
             return record.getDeclaredConstructor(
                     componentFields(record).stream().map(Field::getType).toArray(Class<?>[]::new));
@@ -85,11 +87,11 @@ final class Reflection {
     }
 
     /** What a field of this type holds before it is assigned. */
-    static @Nullable Object zero(Class<?> type) {
+    public static @Nullable Object zero(Class<?> type) {
         return type.isPrimitive() ? Array.get(Array.newInstance(type, 1), 0) : null;
     }
 
-    static @Nullable Object get(Field field, Object owner) {
+    public static @Nullable Object get(Field field, Object owner) {
         try {
             return field.get(owner);
         } catch (IllegalAccessException e) {
@@ -97,7 +99,7 @@ final class Reflection {
         }
     }
 
-    static void set(Field field, Object owner, @Nullable Object value) {
+    public static void set(Field field, Object owner, @Nullable Object value) {
         try {
             field.set(owner, value);
         } catch (IllegalAccessException e) {
@@ -105,7 +107,7 @@ final class Reflection {
         }
     }
 
-    static Object construct(Constructor<?> constructor, @Nullable Object[] arguments) {
+    public static Object construct(Constructor<?> constructor, @Nullable Object[] arguments) {
         try {
             return constructor.newInstance(arguments);
         } catch (ReflectiveOperationException | ExceptionInInitializerError e) {
@@ -113,7 +115,7 @@ final class Reflection {
         }
     }
 
-    static void call(Method method, Object owner, Class<?> annotation) {
+    public static void call(Method method, Object owner, Class<?> annotation) {
         try {
             method.invoke(owner);
         } catch (ReflectiveOperationException e) {
@@ -121,7 +123,51 @@ final class Reflection {
         }
     }
 
-    private static CallbackException failure(String code, Throwable thrown) {
+    /** Whether a class is part of the JDK, whose fields are not for Cairn to read. */
+    public static boolean isJdk(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return loader == null || loader == ClassLoader.getPlatformClassLoader();
+    }
+
+    /** The fields that make up the state of a plain object, as far as its classes are no part of the JDK. */
+    public static List<Field> stateFields(Class<?> type) {
+        return type.isRecord()
+                ? componentFields(type)
+                : fields(type)
+                        .filter(field -> !isJdk(field.getDeclaringClass())
+                                && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0)
+                        .toList();
+    }
+
+    /** Opens a member, or throws. */
+    public static <M extends AccessibleObject & java.lang.reflect.Member> M opened(M member) {
+        Mistakes mistakes = new Mistakes();
+        open(member, mistakes);
+        mistakes.throwIfAny();
+        return member;
+    }
+
+    /** The class of that name if it is {@code declared} or a subclass. No class is initialised. */
+    public static @Nullable Class<?> subclass(Class<?> declared, String name) {
+        if (name.equals(declared.getName())) {
+            return declared;
+        }
+        for (ClassLoader loader :
+                Arrays.asList(declared.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
+            try {
+                Class<?> found = Class.forName(name, false, loader);
+                if (declared.isAssignableFrom(found)) {
+                    return found;
+                }
+            } catch (ClassNotFoundException | LinkageError e) {
+                continue;
+            }
+        }
+        return null;
+    }
+
+    /** The exception for what the program's code threw. */
+    public static CallbackException failure(String code, Throwable thrown) {
         boolean wrapper = thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError;
         Throwable cause = wrapper ? thrown.getCause() : thrown;
         return new CallbackException(code + " threw " + cause, cause);

@@ -1,0 +1,186 @@
+package dev.cairn.mapper.internal.table;
+
+import dev.cairn.api.Slip;
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Names;
+import dev.cairn.mapper.internal.types.Declared;
+import dev.cairn.mapper.internal.types.Loop;
+import dev.cairn.mapper.internal.types.Loops;
+import dev.cairn.mapper.internal.types.Reflection;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Matches the stored classes of a column of objects, and their fields, with those of today. */
+record ObjectLoad(FieldLoad load, Declared declared) {
+    Builder builder() {
+        StoredColumns stored = load.stored();
+        String path = load.path();
+        List<String> classes = stored.texts(path, TableSpec.CLASSES);
+        List<String> fields = stored.texts(path, TableSpec.FIELDS);
+        List<String> wasDeclared = stored.texts(path, TableSpec.DECLARED);
+        if (classes == null || fields == null || wasDeclared == null) {
+            if (!stored.isImported() || stored.column(path, load.label()) != null) {
+                throw load.mismatch(declared);
+            }
+            return variant(concrete(declared.raw(), declared.raw().getName()), stored.namesBelow(path));
+        }
+        List<Builder> variants = new ArrayList<>();
+        for (int code = 0; code < classes.size(); code++) {
+            Class<?> type = stored.spec.rules().subclass(declared.raw(), classes.get(code));
+            // Objects that were of just the declared class still are, whatever it is now called.
+            type = type == null && wasDeclared.contains(classes.get(code)) ? declared.raw() : type;
+            Stream<String> names = Stream.of(fields.get(code).split("/", -1)).filter(name -> !name.isEmpty());
+            // An edit may have added a column.
+            List<String> added = stored.isImported() && classes.size() == 1 ? stored.namesBelow(path) : List.of();
+            variants.add(variant(
+                    concrete(type, classes.get(code)),
+                    Stream.concat(names, added.stream()).distinct().toList()));
+        }
+        if (variants.size() <= 1) {
+            return variants.isEmpty() ? Builder.none(Object.class) : variants.get(0);
+        }
+        ArrayDescription column = stored.column(path + "/" + TableSpec.CLASS, load.label());
+        if (column == null) {
+            throw load.refuse(
+                    "has objects of several classes, but no column \"class\" that tells them apart; put it back");
+        }
+        Window.Buffer codes = load.window().buffer(column, ElementType.INT, false);
+        return Builder.oneOf(variants, position -> {
+            int code = ((int[]) codes.cells)[position];
+            if (code < 0 || code >= variants.size()) {
+                throw load.refuse(
+                        "has the class number " + code + ", but the classes are " + classes + "; correct the file");
+            }
+            return code;
+        });
+    }
+
+    private Class<?> concrete(@Nullable Class<?> type, String name) {
+        if (type == null || Modifier.isAbstract(type.getModifiers()) || Reflection.isJdk(type)) {
+            throw load.refuse("has objects of " + Names.quote(name) + ", which is gone, or is no concrete subclass of "
+                    + declared.raw().getName() + "; if it was renamed, say renamedClass(" + Names.quote(name)
+                    + ", NewName.class) on the builder");
+        }
+        return type;
+    }
+
+    private Builder variant(Class<?> type, List<String> columns) {
+        StoredColumns stored = load.stored();
+        List<RowField> fields = RowField.of(type);
+        Set<String> left = new LinkedHashSet<>(columns);
+        List<@Nullable Builder> builders = new ArrayList<>();
+        fields.forEach(field -> builders.add(builderOf(type, field, fields, left)));
+        for (String name : left) {
+            String path = load.path() + "/" + name;
+            String problem = stored.subject(path, Reflection.nameOf(type) + "." + name)
+                    + " is stored, but is no longer a field, and was left out";
+            if (stored.isImported()) {
+                stored.notes.add(problem + ".");
+            } else if (stored.columnsAt(path).findAny().isPresent()) {
+                stored.slip(
+                        Slip.DROPPED_STATE,
+                        path,
+                        problem,
+                        "Add the field again, or name it in @Attribute(formerly) if it was renamed");
+            }
+        }
+        return type.isRecord() ? recordsOf(type, fields, builders) : objectsOf(type, fields, builders);
+    }
+
+    /** Null for a new field. */
+    private @Nullable Builder builderOf(Class<?> type, RowField field, List<RowField> all, Set<String> left) {
+        StoredColumns stored = load.stored();
+        String label = Reflection.nameOf(field.field());
+        boolean alone =
+                all.stream().filter(other -> other.name().equals(field.name())).count() == 1;
+        String column = field.names().stream()
+                .flatMap(name -> left.contains(field.qualified(name))
+                        ? Stream.of(field.qualified(name))
+                        : left.stream().filter(each -> each.equals(name) || (alone && each.startsWith(name + "."))))
+                .findFirst()
+                .orElse(null);
+        Declared fieldType = declared.field(type, field.field());
+        String path = load.path() + "/" + (column == null ? field.name() : column);
+        if (column == null && Kind.of(fieldType, stored.spec.rules(), stored.ownerType) != Kind.OWNER) {
+            if (!Reflection.isNullable(field.field())) {
+                throw stored.refuse(
+                        path,
+                        label,
+                        "is not in the " + (stored.isImported() ? "file" : "checkpoint")
+                                + "; mark a new field @Nullable, or give its old name as @Attribute(formerly)");
+            }
+            stored.notes.add(stored.subject(path, label) + " is not in the checkpoint, and was left at its default.");
+            return null;
+        }
+        left.remove(column);
+        if (column != null && !(column + ".").startsWith(field.name() + ".")) {
+            stored.notes.add(stored.subject(load.path() + "/" + field.name(), label)
+                    + " was loaded from its former name " + Names.quote(column) + ".");
+        }
+        return new FieldLoad(
+                        stored,
+                        load.window(),
+                        path,
+                        label,
+                        load.finite() || field.isFinite(),
+                        field.units().isEmpty() ? load.units() : field.units())
+                .builder(fieldType);
+    }
+
+    private static Builder recordsOf(Class<?> type, List<RowField> fields, List<@Nullable Builder> builders) {
+        Builder[] components = new Builder[fields.size()];
+        Arrays.setAll(
+                components,
+                i -> Objects.requireNonNullElseGet(
+                        builders.get(i), () -> Builder.none(fields.get(i).carrier())));
+        Object[] arguments = new Object[components.length];
+        Loop construct = Loops.construct(type);
+        return new Builder(Object.class) {
+            @Override
+            void fill(int[] positions, int count, Object into) {
+                for (int i = 0; i < components.length; i++) {
+                    arguments[i] = components[i].build(positions, count);
+                }
+                create(type, construct, arguments, into, count);
+            }
+        };
+    }
+
+    private static Builder objectsOf(Class<?> type, List<RowField> fields, List<@Nullable Builder> builders) {
+        boolean initialised = builders.contains(null)
+                || Reflection.fields(type)
+                        .anyMatch(field ->
+                                Modifier.isTransient(field.getModifiers()) && !Modifier.isStatic(field.getModifiers()));
+        Loop allocate = Loops.allocate(type, initialised);
+        List<Loop> setters =
+                fields.stream().map(field -> Loops.set(field.field())).toList();
+        return new Builder(Object.class) {
+            @Override
+            void fill(int[] positions, int count, Object into) {
+                create(type, allocate, into, into, count);
+                for (int i = 0; i < setters.size(); i++) {
+                    Builder values = builders.get(i);
+                    if (values != null) {
+                        setters.get(i).run(values.build(positions, count), into, count);
+                    }
+                }
+            }
+        };
+    }
+
+    private static void create(Class<?> type, Loop loop, Object arguments, Object into, int count) {
+        try {
+            loop.run(arguments, into, count);
+        } catch (RuntimeException | ExceptionInInitializerError e) {
+            throw Reflection.failure("The constructor of " + Reflection.nameOf(type), e);
+        }
+    }
+}
