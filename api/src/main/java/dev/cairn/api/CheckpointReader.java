@@ -49,9 +49,14 @@ public interface CheckpointReader extends AutoCloseable {
         return Collections.nCopies(shape(path).length, "");
     }
 
-    /** Which axis of an array counts the components of a cell, if any does. */
+    /** Which axis of an array counts the components of a cell, if any does; of several, the first. */
     default OptionalInt componentAxis(String path) {
         return OptionalInt.empty();
+    }
+
+    /** What the cells of an array hold. */
+    default CellType cellType(String path) {
+        return CellType.NUMBERS;
     }
 
     /** Whether an array may have cells that were never written. */

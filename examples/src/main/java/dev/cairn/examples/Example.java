@@ -1,6 +1,7 @@
 package dev.cairn.examples;
 
 import dev.cairn.api.Communicator;
+import dev.cairn.examples.agents.AgentSolver;
 import dev.cairn.examples.common.Run;
 import dev.cairn.examples.heat.HeatSolver;
 import dev.cairn.examples.mesh.MeshSolver;
@@ -13,7 +14,8 @@ enum Example {
     HEAT(48, 1, 1_200),
     PARTICLES(16, 1, 100_000),
     MULTIBLOCK(8, 1, 10_000),
-    MESH(64, 2, 5_000);
+    MESH(64, 2, 5_000),
+    AGENTS(16, 1, 100_000);
 
     final int defaultSize;
     final int smallestSize;
@@ -31,6 +33,7 @@ enum Example {
             case PARTICLES -> ParticleSolver.solve(world, run);
             case MULTIBLOCK -> MultiblockSolver.solve(world, run);
             case MESH -> MeshSolver.solve(world, run);
+            case AGENTS -> AgentSolver.solve(world, run);
         }
     }
 

@@ -37,6 +37,7 @@ import picocli.CommandLine.TypeConversionException;
             "particles   a plasma on migrating patches  patches (16)",
             "multiblock  waves in three zones           cells along the first zone (8)",
             "mesh        diffusion on triangles         nodes along an edge (64)",
+            "agents      wolves and sheep on islands    islands (16)",
             "",
             "workflow is a Spring Boot service that runs simulations submitted over HTTP.",
             "For its options, see examples/run workflow --help.",

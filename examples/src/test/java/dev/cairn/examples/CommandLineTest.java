@@ -24,7 +24,7 @@ class CommandLineTest {
 
     @ParameterizedTest
     @CsvSource({
-        "cold, 'is not one of [heat, particles, multiblock, mesh]'",
+        "cold, 'is not one of [heat, particles, multiblock, mesh, agents]'",
         "--ranks 2, NAME",
         "heat --ranks 0, --ranks must be from 1 to 1000",
         "heat --every 0, --every must be 1 or more",
@@ -61,7 +61,7 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"particles", "multiblock", "mesh"})
+    @ValueSource(strings = {"particles", "multiblock", "mesh", "agents"})
     void everyExampleNoticesAnotherSize(String example) {
         Examples.runHere(1, example, out, 4, 10);
 

@@ -21,14 +21,14 @@ final class Examples {
                 def visit(name, item):
                     if not name.startswith('.cairn') and 'CLASS' not in item.attrs:
                         found.update({name + '@' + key: np.asarray(value) for key, value in item.attrs.items()
-                                      if key not in ('units', 'DIMENSION_LIST')})
+                                      if key not in ('units', 'DIMENSION_LIST', 'classes', 'fields')})
                         if isinstance(item, h5py.Dataset):
                             found[name] = item[()]
                 with h5py.File(sorted(glob.glob(glob.escape(directory) + '/checkpoint-*.h5'))[which], 'r') as file:
                     file.visititems(visit)
-                if 'patch/position' in found:
-                    order = np.lexsort((found['patch/velocity'], found['patch/position']))
-                    for name in 'patch/position', 'patch/velocity':
+                if 'patch/electrons/position' in found:
+                    order = np.lexsort((found['patch/electrons/velocity'], found['patch/electrons/position']))
+                    for name in 'patch/electrons/position', 'patch/electrons/velocity':
                         found[name] = found[name][order]
                 return found
             first, last = read(sys.argv[1], 0), read(sys.argv[1])

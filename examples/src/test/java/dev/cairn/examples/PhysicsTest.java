@@ -15,7 +15,7 @@ class PhysicsTest {
 
         Examples.judge(out, """
                 def residual(state):
-                    x, e = state['patch/position'], state['patch/field']
+                    x, e = state['patch/electrons/position'], state['patch/field']
                     assert len(x) == 64 * 32
                     cell = x.astype(int)
                     density = np.bincount(cell % 64, 1 - (x - cell), 64) + np.bincount((cell + 1) % 64, x - cell, 64)

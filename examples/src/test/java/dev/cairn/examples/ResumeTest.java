@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ResumeTest {
     private static final Map<String, String[]> CHANGING = Map.of(
             "heat", new String[] {"heat/temperature"},
-            "particles", new String[] {"patch/field", "patch/position", "patch/velocity"},
+            "particles", new String[] {"patch/field", "patch/electrons/position", "patch/electrons/velocity"},
             "multiblock", new String[] {"zone/inlet/velocity", "zone/chamber/displacement", "zone/outlet/displacement"},
             "mesh", new String[] {"solution/concentration"});
 
@@ -67,5 +67,28 @@ class ResumeTest {
                 .contains("Resuming at step 23");
 
         Examples.assertSameResult(unbroken, resumed, CHANGING.get("particles"));
+    }
+
+    @Test
+    void agentsResumeBitForBitOnMpiAndFindTheirIslandsOnOtherRanks() {
+        Examples.runHere(3, "agents", unbroken, 7, 60);
+        Examples.run(Engine.MPI, 3, "agents", resumed, "--size", 7, "--steps", 23)
+                .successfulOutput();
+        assertThat(Examples.run(Engine.MPI, 3, "agents", resumed, "--size", 7, "--steps", 60)
+                        .successfulOutput())
+                .contains("Resuming at step 23")
+                .doesNotContain("WARN");
+        Examples.assertSameResult(unbroken, resumed, "archipelago/animals/id", "archipelago/animals/energy");
+
+        assertThat(Examples.run(Engine.MPI, 2, "agents", resumed, "--size", 7, "--steps", 61)
+                        .successfulOutput())
+                .contains("starts a new stream");
+        Examples.judge(resumed, """
+                island, ids = last['archipelago/animals/island'], last['archipelago/animals/id']
+                assert set(last['archipelago/animals/class']) == {0, 1} and len(set(ids)) == len(ids)
+                assert (np.diff((island >= 4).astype(int)) >= 0).all() and set(island) == set(range(7))
+                born = last['archipelago/births'].sum()
+                assert born > 7 * 44 and len(ids) < born
+                """);
     }
 }

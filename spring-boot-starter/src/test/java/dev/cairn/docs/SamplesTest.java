@@ -21,7 +21,7 @@ class SamplesTest {
     private static final Pattern SAMPLE = Pattern.compile("(?ms)^```java\\R(.*?)^```");
 
     /** A sample that starts so declares members; any other is a run of statements. */
-    private static final Pattern MEMBERS = Pattern.compile("@|public ");
+    private static final Pattern MEMBERS = Pattern.compile("@|public |class |record ");
 
     /** What the samples take for granted. */
     private static final String SETTING = """
@@ -33,7 +33,8 @@ class SamplesTest {
             import jakarta.validation.constraints.*;
             import java.nio.file.Path;
             import java.time.Duration;
-            import java.util.Arrays;
+            import java.awt.Color;
+            import java.util.*;
             import org.springframework.context.event.EventListener;
             import org.springframework.stereotype.Component;
 
@@ -53,6 +54,10 @@ class SamplesTest {
                     static void Init(String[] args) {}
                     static void Finalize() {}
                 }
+                static class Particle {
+                    double x;
+                }
+                Random random;
                 String[] args;
                 SessionFactory cairn;
                 Session session;

@@ -17,13 +17,28 @@ final class CellDifferences {
     private @Nullable Cell first;
     private @Nullable Cell largest;
 
-    private record Cell(long[] index, Number a, Number b, long gap) {
-        Map<String, @Nullable Object> toJson() {
-            return Json.object("index", index, "a", a, "b", b, "difference", Tolerance.size(gap, a, b));
+    /** Tells a reader where a cell is. */
+    interface Place {
+        Place INDEX = new Place() {};
+
+        default String name(long[] index) {
+            return Arrays.toString(index);
         }
 
-        String line() {
-            return Arrays.toString(index) + ": " + a + " vs " + b + ", off by " + Tolerance.size(gap, a, b);
+        default Map<String, @Nullable Object> toJson(long[] index) {
+            return Json.object("index", index);
+        }
+    }
+
+    private record Cell(long[] index, Number a, Number b, long gap) {
+        Map<String, @Nullable Object> toJson(Place place) {
+            Map<String, @Nullable Object> json = place.toJson(index);
+            json.putAll(Json.object("a", a, "b", b, "difference", Tolerance.size(gap, a, b)));
+            return json;
+        }
+
+        String line(Place place) {
+            return place.name(index) + ": " + a + " vs " + b + ", off by " + Tolerance.size(gap, a, b);
         }
     }
 
@@ -35,6 +50,11 @@ final class CellDifferences {
     void compare(Side a, Side b, Block box) {
         a.read(path, box);
         b.read(path, box);
+        compareRead(a, b, box);
+    }
+
+    /** The sides hold the cells of the box. */
+    void compareRead(Side a, Side b, Block box) {
         int cells = box.arrayLength();
         int firstAt = -1;
         int largestAt = -1;
@@ -84,17 +104,17 @@ final class CellDifferences {
         }
     }
 
-    Optional<Difference> result() {
+    Optional<Difference> result(Place place) {
         if (first == null || largest == null) {
             return Optional.empty();
         }
         return Optional.of(new Difference(
                 path,
                 "values",
-                Json.object("count", count, "first", first.toJson(), "largest", largest.toJson()),
+                Json.object("count", count, "first", first.toJson(place), "largest", largest.toJson(place)),
                 List.of(
                         Text.count(count, "cell") + (count == 1 ? " differs" : " differ"),
-                        "  first   " + first.line(),
-                        "  largest " + largest.line())));
+                        "  first   " + first.line(place),
+                        "  largest " + largest.line(place))));
     }
 }

@@ -1,6 +1,7 @@
 package dev.cairn.cli.diff;
 
 import dev.cairn.api.Block;
+import dev.cairn.api.CellType;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.SchemaException;
 import dev.cairn.cli.support.Bar;
@@ -14,8 +15,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +56,13 @@ final class Comparison {
                 if (withAttributes) {
                     compareAttributes(path);
                 }
-                if (a.tree.isArray(path) && hasOneShape(path)) {
+                if (a.tree.isArray(path)) {
                     arrays.add(path);
                 }
             }
         }
+        compareTables(arrays);
+        arrays.removeIf(path -> !hasOneShape(path));
         findPieces(arrays);
         arrays.removeIf(this::refuseIfHollow);
         bytesTotal = arrays.stream()
@@ -65,6 +70,20 @@ final class Comparison {
                 .sum();
         arrays.forEach(path -> compareCells(path, bar));
         differences.sort(Comparator.comparing(Difference::path));
+    }
+
+    /** Takes the columns out of the list that are compared row by row. */
+    private void compareTables(List<String> arrays) {
+        NavigableSet<String> left = new TreeSet<>(arrays);
+        for (String path : a.tree.paths()) {
+            TableComparison table = TableComparison.at(path, a, b, tolerance, left);
+            if (table != null) {
+                left.removeAll(table.columns);
+                differences.addAll(table.run());
+                arraysCompared += table.columns.size();
+            }
+        }
+        arrays.retainAll(left);
     }
 
     private boolean isInBoth(String path) {
@@ -132,6 +151,7 @@ final class Comparison {
         arrays.stream()
                 .filter(path -> a.reader.isSparse(path)
                         && b.reader.isSparse(path)
+                        && a.reader.cellType(path) == CellType.NUMBERS
                         && Tiles.cells(a.reader.shape(path)) > SCANNED_CELLS)
                 .forEach(path -> scattered.put(path, tiles(path, true)));
         for (Side side : List.of(a, b)) {
@@ -197,6 +217,6 @@ final class Comparison {
         if (!notCompared.containsKey(path)) {
             arraysCompared++;
         }
-        cells.result().ifPresent(differences::add);
+        cells.result(CellDifferences.Place.INDEX).ifPresent(differences::add);
     }
 }

@@ -1,5 +1,6 @@
 package dev.cairn.cli.series;
 
+import dev.cairn.api.CellType;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.cli.support.Text;
 import java.util.ArrayList;
@@ -37,6 +38,12 @@ final class Fields {
             List<Long> shape = Arrays.stream(checkpoint.shape(path)).boxed().toList();
             OptionalInt componentAxis = checkpoint.componentAxis(path);
             if (shape.size() - (componentAxis.isPresent() ? 1 : 0) < 2 || shape.contains(0L)) {
+                continue;
+            }
+            if (checkpoint.cellType(path) != CellType.NUMBERS) {
+                if (checkpoint.cellType(path) != CellType.TEXT) {
+                    leftOut.putIfAbsent(path, "it holds tensors or complex numbers");
+                }
                 continue;
             }
             Field field =

@@ -15,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -81,20 +82,28 @@ final class Overview {
 
     private Map<String, @Nullable Object> arrayToJson(String path) {
         return Json.object(
-                "path", path,
-                "type", reader.elementType(path),
-                "shape", reader.shape(path),
-                "axes", reader.axes(path),
+                "path",
+                path,
+                "type",
+                reader.elementType(path),
+                "cells",
+                reader.cellType(path).name().toLowerCase(Locale.ROOT),
+                "shape",
+                reader.shape(path),
+                "axes",
+                reader.axes(path),
                 "componentAxis",
-                        reader.componentAxis(path).stream().boxed().findFirst().orElse(null),
-                "sparse", reader.isSparse(path),
-                "chunks", reader.chunkShape(path),
-                "compression", reader.compression(path),
-                "attributes", tree.attributes(path),
+                reader.componentAxis(path).stream().boxed().findFirst().orElse(null),
+                "sparse",
+                reader.isSparse(path),
+                "chunks",
+                reader.chunkShape(path),
+                "compression",
+                reader.compression(path),
+                "attributes",
+                tree.attributes(path),
                 "writtenBy",
-                        Optional.ofNullable(writers.get(path))
-                                .map(Writers::toJson)
-                                .orElse(null));
+                Optional.ofNullable(writers.get(path)).map(Writers::toJson).orElse(null));
     }
 
     /** Prints at most {@code limit} items of each kind. */
@@ -146,11 +155,19 @@ final class Overview {
                 + " by " + Text.count(checkpoint.rankCount(), "rank");
     }
 
+    private String typeOf(String path) {
+        return switch (reader.cellType(path)) {
+            case TEXT -> "text";
+            case COMPLEX -> "complex " + reader.elementType(path);
+            default -> reader.elementType(path).toString();
+        };
+    }
+
     private void addRow(Table table, String path) {
         List<String> axes = reader.axes(path);
         table.add(
                 path,
-                reader.elementType(path) + (reader.isSparse(path) ? ", sparse" : ""),
+                typeOf(path) + (reader.isSparse(path) ? ", sparse" : ""),
                 Text.shape(reader.shape(path)),
                 axes.stream().allMatch(String::isEmpty)
                         ? ""

@@ -29,6 +29,10 @@ public final class Tree {
                         paths.add(path.substring(0, end));
                     }
                 });
+        if (reader.isCheckpoint()) {
+            // The groups of a table have attributes too.
+            withAttributes.addAll(paths);
+        }
     }
 
     /** Every group, array and unreadable object, and the root. */

@@ -19,7 +19,6 @@ public final class MeshSolver {
             if (session.load().isEmpty()) {
                 mesh.generate(run.size());
             }
-            clock.requireSameSize();
 
             Partition partition = Partition.of(mesh, world);
 

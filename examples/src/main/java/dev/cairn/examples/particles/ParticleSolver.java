@@ -18,7 +18,7 @@ public final class ParticleSolver {
             session.persist(clock);
             List<Patch> patches;
             if (session.load().isPresent()) {
-                clock.requireSameSize();
+
                 patches = session.load(Patch.class);
             } else {
                 patches = IntStream.iterate(

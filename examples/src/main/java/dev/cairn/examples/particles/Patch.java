@@ -5,13 +5,14 @@ import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
 import dev.cairn.annotations.Finite;
 import dev.cairn.annotations.PerPiece;
+import dev.cairn.annotations.Route;
+import dev.cairn.annotations.Table;
 import dev.cairn.api.Block;
 import dev.cairn.api.Communicator;
-import dev.cairn.api.Rows;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * A few cells of a periodic line, and the electrons in them. The field follows Ampère's law, so it changes only by the
@@ -31,22 +32,27 @@ final class Patch {
     /** An electron's path in one step, and its velocity. */
     record Flight(double from, double to, double velocity) {}
 
+    /** A plain class: each of its fields becomes a dataset. */
+    private static final class Electron {
+        double position;
+        double velocity;
+
+        Electron(double position, double velocity) {
+            this.position = position;
+            this.velocity = velocity;
+        }
+    }
+
     @Decomposition
     private final Block cells;
 
-    @Decomposition
-    private Rows electrons = Rows.of(0);
-
-    @FieldArray(on = "cells")
+    @FieldArray
     @Finite
     private double[] field = new double[WIDTH];
 
-    @FieldArray(on = "electrons")
-    private double[] position = new double[0];
-
-    @FieldArray(on = "electrons")
+    @Table
     @Finite
-    private double[] velocity = new double[0];
+    private final List<Electron> electrons = new ArrayList<>();
 
     /** With a generator for each patch, the result does not depend on which rank holds it. */
     @PerPiece
@@ -74,17 +80,23 @@ final class Patch {
         Patch patch = empty((int) header[0], patches);
         patch.seed = header[1];
         patch.field = world.receiveDoubles(from, tag);
-        patch.position = world.receiveDoubles(from, tag);
-        patch.velocity = world.receiveDoubles(from, tag);
-        patch.electrons = Rows.of(patch.position.length);
+        double[] positions = world.receiveDoubles(from, tag);
+        double[] velocities = world.receiveDoubles(from, tag);
+        IntStream.range(0, positions.length).forEach(i -> patch.add(positions[i], velocities[i]));
         return patch;
     }
 
     void send(Communicator world, int to, int tag) {
         world.send(to, tag, new long[] {number(), seed});
         world.send(to, tag, field);
-        world.send(to, tag, Arrays.copyOf(position, count()));
-        world.send(to, tag, Arrays.copyOf(velocity, count()));
+        world.send(
+                to,
+                tag,
+                electrons.stream().mapToDouble(electron -> electron.position).toArray());
+        world.send(
+                to,
+                tag,
+                electrons.stream().mapToDouble(electron -> electron.velocity).toArray());
     }
 
     int number() {
@@ -92,30 +104,33 @@ final class Patch {
     }
 
     int count() {
-        return electrons.count();
+        return electrons.size();
+    }
+
+    /** After a restart on other ranks, Cairn gives each electron to the patch that has this cell. */
+    @Route
+    long[] cellOf(Electron electron) {
+        return new long[] {Math.min((long) electron.position, cells.shape()[0] - 1)};
     }
 
     /** Accelerates and moves the electrons, and returns those that have left. */
     List<Flight> push() {
         SplittableRandom random = nextRandom();
         double start = start();
-        for (int i = 0; i < count(); i++) {
-            int cell = Math.min((int) (position[i] - start), WIDTH - 1);
-            velocity[i] += SCATTER * (random.nextDouble() - 0.5) - field[cell];
+        for (Electron electron : electrons) {
+            int cell = Math.min((int) (electron.position - start), WIDTH - 1);
+            electron.velocity += SCATTER * (random.nextDouble() - 0.5) - field[cell];
         }
         List<Flight> leaving = new ArrayList<>();
-        int kept = 0;
-        for (int i = 0; i < count(); i++) {
-            double to = position[i] + velocity[i];
-            deposit(position[i] - start, to - start);
-            if (to < start || to >= start + WIDTH) {
-                leaving.add(new Flight(position[i], to, velocity[i]));
-            } else {
-                position[kept] = to;
-                velocity[kept++] = velocity[i];
+        for (Electron electron : electrons) {
+            double from = electron.position;
+            electron.position += electron.velocity;
+            deposit(from - start, electron.position - start);
+            if (hasLeft(electron)) {
+                leaving.add(new Flight(from, electron.position, electron.velocity));
             }
         }
-        electrons = Rows.of(kept);
+        electrons.removeIf(this::hasLeft);
         return leaving;
     }
 
@@ -147,16 +162,12 @@ final class Patch {
         return Math.max(0, Math.min(x, 1));
     }
 
-    /** The arrays may be longer than their rows, so they grow in strides. */
-    private void add(double x, double v) {
-        int row = count();
-        if (row == position.length) {
-            position = Arrays.copyOf(position, 2 * row + 1);
-            velocity = Arrays.copyOf(velocity, 2 * row + 1);
-        }
-        position[row] = x;
-        velocity[row] = v;
-        electrons = Rows.of(row + 1);
+    private boolean hasLeft(Electron electron) {
+        return electron.position < start() || electron.position >= start() + WIDTH;
+    }
+
+    private void add(double position, double velocity) {
+        electrons.add(new Electron(position, velocity));
     }
 
     private SplittableRandom nextRandom() {

@@ -37,8 +37,9 @@ final class Plasma {
         // Both sides go through the patches in the order of the senders, so messages need no address.
         for (Patch patch : patches.values()) {
             List<Flight> leaving = patch.push();
-            world.send(owners[beside(patch.number(), -1)], LEFTWARD, pack(leaving, flight -> flight.velocity() < 0));
-            world.send(owners[beside(patch.number(), +1)], RIGHTWARD, pack(leaving, flight -> flight.velocity() >= 0));
+            world.send(owners[beside(patch.number(), -1)], LEFTWARD, message(leaving, flight -> flight.velocity() < 0));
+            world.send(
+                    owners[beside(patch.number(), +1)], RIGHTWARD, message(leaving, flight -> flight.velocity() >= 0));
         }
         receiveFlights(LEFTWARD, -1);
         receiveFlights(RIGHTWARD, +1);
@@ -107,7 +108,7 @@ final class Plasma {
         }
     }
 
-    private static double[] pack(List<Flight> flights, Predicate<Flight> chosen) {
+    private static double[] message(List<Flight> flights, Predicate<Flight> chosen) {
         return flights.stream()
                 .filter(chosen)
                 .flatMapToDouble(flight -> DoubleStream.of(flight.from(), flight.to(), flight.velocity()))

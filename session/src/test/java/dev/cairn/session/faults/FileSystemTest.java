@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Rows;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.StorageException;
@@ -168,14 +169,15 @@ class FileSystemTest {
     }
 
     @Test
-    void anIoErrorInTheSyncOfAParentFailsTheCommit() {
+    void anIoErrorInTheSyncOfAParentLeavesTheOutcomeUnknown() {
         Trap broken = Trap.before(
                 operation -> operation.kind() == Kind.SYNC_DIRECTORY
                         && operation.path().equals(directory.getParent()),
                 Trap.failing("Input/output error"));
         assertThatThrownBy(() -> Runs.advance(Runs.in(directory).layer(broken).build(), 1))
-                .hasStackTraceContaining("Cannot sync the directory " + directory.getParent());
-        assertThat(Runs.files(directory)).isEmpty();
+                .isInstanceOf(OutcomeUnknownException.class)
+                .hasMessageContaining(directory.getParent() + ": Input/output error");
+        assertThat(Runs.files(directory)).isEqualTo(Runs.names(1));
     }
 
     /** Rank 2 is on a node that has another directory under the same path. */

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,7 +35,7 @@ class ReleasedFormatsTest {
     Path directory;
 
     static IntStream versions() {
-        return IntStream.rangeClosed(1, Header.VERSION);
+        return IntStream.rangeClosed(1, 2);
     }
 
     private Path copyOf(int version) throws IOException {
@@ -106,14 +107,42 @@ class ReleasedFormatsTest {
         }
     }
 
+    @Test
+    void theKeptCheckpointOfTheNewestFormatLoads() throws IOException {
+        try (CheckpointFile kept = CheckpointFile.open(new LocalStorage(), copyOf(Header.VERSION))) {
+            assertThat(kept.version()).isEqualTo(Header.VERSION);
+        }
+        SessionFactory cairn = Cairn.builder()
+                .directory(directory)
+                .strict()
+                .timeout(Duration.ofMinutes(1))
+                .build();
+        Ranks.threads(EveryFeature.RANKS, world -> {
+            try (Session session = cairn.openSession(world)) {
+                long[] step = new long[1];
+                session.bindValue("step", long.class, () -> step[0], value -> step[0] = value);
+                session.load();
+                EveryColumn.Field loaded = session.load(EveryColumn.Field.class).get(0);
+                EveryColumn.Field expected = EveryColumn.Field.of(world.rank());
+                assertThat(step).containsExactly(EveryColumn.STEP);
+                assertThat(loaded)
+                        .usingRecursiveComparison()
+                        .ignoringFields("random")
+                        .isEqualTo(expected);
+                assertThat(loaded.random().nextGaussian())
+                        .isEqualTo(expected.random().nextGaussian());
+            }
+        });
+    }
+
     /** The reader in the script follows docs/format.md, and shares no code with Cairn. */
     @ParameterizedTest
-    @CsvSource({"1, 14", "2, 16"})
-    void theSpecificationIsEnoughToReadAndCheckEachFormat(int version, int arrays) throws IOException {
+    @CsvSource({"1, '14 arrays, 4 groups, 12'", "2, '16 arrays, 4 groups, 12'", "3, '17 arrays, 2 groups, 6'"})
+    void theSpecificationIsEnoughToReadAndCheckEachFormat(int version, String counts) throws IOException {
         try (InputStream script = getClass().getResourceAsStream("read_format.py")) {
             String text = new String(script.readAllBytes(), StandardCharsets.UTF_8);
             assertThat(version == 1 ? Judges.h5py(text, copyOf(1)) : Judges.conda(text, copyOf(version)))
-                    .isEqualToIgnoringNewLines("sequence 2 of 3 ranks: " + arrays + " arrays, 4 groups, 12 pieces");
+                    .isEqualToIgnoringNewLines("sequence 2 of 3 ranks: " + counts + " pieces");
         }
     }
 }

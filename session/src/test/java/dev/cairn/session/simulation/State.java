@@ -95,6 +95,7 @@ final class State {
     private final Replicated replicated = new Replicated();
     private final Nodes nodes = new Nodes();
     private final Particles particles = new Particles();
+    private final Swarm swarm = new Swarm();
 
     /** All that the session may still manage, since a failed commit undoes a removal. */
     private final List<Patch> patches = new ArrayList<>();
@@ -104,7 +105,7 @@ final class State {
     State(Session session, int rank) {
         this.session = session;
         this.rank = rank;
-        List.of(mesh, replicated, nodes, particles).forEach(session::persist);
+        List.of(mesh, replicated, nodes, particles, swarm).forEach(session::persist);
     }
 
     private static void inCallback(String name) {
@@ -122,6 +123,7 @@ final class State {
         mesh.values = new Values(commit, MESH).doubles(mesh.block);
         nodes.values = new Values(commit, NODES).longs(nodes.map);
         particles.values = new Values(commit, PARTICLES, 2).longs(layout.rowsOf(rank));
+        swarm.fill(attempt, rank);
         replicated.commit = commit;
         replicated.table = new Values(commit, TABLE).longs(TABLE_ROWS);
         for (Block block : Layout.blocksOf(layout.patches(), rank)) {
@@ -165,6 +167,7 @@ final class State {
         List.of(nodes.values, particles.values, replicated.table, scratch).forEach(cells -> Arrays.fill(cells, -2));
         patches.forEach(patch -> Arrays.fill(patch.values, -2));
         replicated.commit = -2;
+        swarm.overwrite();
     }
 
     void prepareLoad(Layout layout) {
@@ -173,6 +176,7 @@ final class State {
         nodes.values = Values.unused(nodes.map);
         particles.values = new long[2 * particles.rows.count()];
         replicated.commit = -1;
+        swarm.prepareLoad(layout.particles().length);
         replicated.table = new long[TABLE_ROWS.count()];
     }
 
@@ -183,6 +187,7 @@ final class State {
         new Values(commit, NODES).check(nodes.map, nodes.values);
         new Values(commit, PARTICLES, 2).check(particles.rows, particles.values);
         new Values(commit, TABLE).check(TABLE_ROWS, replicated.table);
+        swarm.checkLoaded(attempt, rank);
         expect(commit, replicated.commit, "The attribute");
         expect((long) attempt.layout.totalRows(), particles.rows.total(), "The number of particles");
         return particles.rows.count();
@@ -228,7 +233,13 @@ final class State {
         shapes.put(TABLE, new long[] {TABLE_ROWS.count()});
         layout.outputs().forEach((path, output) -> shapes.put(path, layout.shapeOf(output)));
         reader.verify();
-        expect(List.copyOf(shapes.keySet()), reader.arrays(), "The list of arrays");
+        Swarm.checkStored(attempt, reader);
+        expect(
+                List.copyOf(shapes.keySet()),
+                reader.arrays().stream()
+                        .filter(path -> !path.startsWith("/swarm/"))
+                        .toList(),
+                "The list of arrays");
         expect(
                 attempt.number,
                 ((Number) reader.attributes("/mesh_settings").get("commit")).intValue(),

@@ -88,7 +88,7 @@ class Reader:
 
 
 magic, version, crc, _, file_length = struct.unpack_from("<8sII16sQ", data, 64)
-assert (magic, file_length) == (b"CAIRN\r\n\x1a", len(data)) and version in (1, 2)
+assert (magic, file_length) == (b"CAIRN\r\n\x1a", len(data)) and version in (1, 2, 3)
 assert crc32c(data[:76] + bytes(4) + data[80:192]) == crc
 summary, catalog, _ = (Reader(checked(*struct.unpack_from("<QII", data, at))) for at in (104, 120, 136))
 
@@ -98,7 +98,8 @@ c = catalog
 arrays = c.list(lambda: (c.text(), c.number(), c.number(), c.several(4), c.text(), c.numbers(), c.numbers()))
 groups = c.map(lambda: (c.number(), c.map(c.value), c.list(c.text), c.list(c.text), c.map(c.number)))
 shards = c.list(lambda: (c.section(), c.several(2), c.section(), Reader(c.section())))
-codecs = c.list(lambda: c.several(2)[0]) if version == 2 else [0] * len(arrays)
+codecs = c.list(lambda: c.several(2)[0]) if version >= 2 else [0] * len(arrays)
+folded = [(c.numbers(), c.number(), c.number())[1] if version >= 3 else 0 for _ in arrays]
 if 2 in codecs:
     import hdf5plugin  # noqa: F401, for h5py
     import zstandard as zstd
@@ -106,7 +107,7 @@ labels = [] if c.done() else [(c.list(c.text), c.text()) for _ in arrays]
 assert summary.done() and catalog.done() and ancestors[0][0] == sequence - 1
 
 hdf5 = h5py.File(sys.argv[1])
-assert dict(hdf5.attrs) == tags
+assert {key: text for key, text in hdf5.attrs.items() if key not in groups.get("", (0, {}))[1]} == tags
 pieces = 0
 seen = set()
 for table, _, _, records in shards:
@@ -121,8 +122,11 @@ for table, _, _, records in shards:
         stored = stored[: length - ((count + 7) // 8 if sparse else 0)]
         if codecs[array]:
             shuffled = (zlib if codecs[array] == 1 else zstd).decompress(stored)
-            stored = numpy.frombuffer(shuffled, "u1").reshape(-1, count).T.tobytes()
+            stored = numpy.frombuffer(shuffled, "u1").reshape(-1, count // (folded[array] or 1)).T.tobytes()
         cells = numpy.frombuffer(stored, DTYPES[code]).reshape(chunk_shape)
+        if folded[array]:
+            cells = cells.view(f"S{folded[array]}" if code == 1 else f"<c{2 * cells.itemsize}")[..., 0]
+            shape, chunk_shape = shape[:-1], chunk_shape[:-1]
         position = numpy.unravel_index(chunk, [-(-n // size) for n, size in zip(shape, chunk_shape)])
         expected = hdf5[path][tuple(slice(i * size, (i + 1) * size) for i, size in zip(position, chunk_shape))]
         assert (cells[tuple(map(slice, expected.shape))] == expected).all()

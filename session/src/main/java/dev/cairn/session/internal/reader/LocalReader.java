@@ -95,10 +95,7 @@ final class LocalReader extends SourceReader {
             }
             return toJava(values);
         }
-        if (values.isEmpty()
-                && !catalog.groupPaths().contains(checked)
-                && Stream.concat(arrays().stream(), groups().stream())
-                        .noneMatch(each -> each.startsWith(checked + "/"))) {
+        if (values.isEmpty() && !catalog.groupPaths().contains(checked) && !catalog.hasBelow(checked)) {
             throw new SchemaException(
                     info + " has no group or array " + checked + ". See groups() and arrays() for what it has");
         }

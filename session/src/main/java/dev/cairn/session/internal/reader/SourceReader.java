@@ -1,11 +1,13 @@
 package dev.cairn.session.internal.reader;
 
+import dev.cairn.api.CellType;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.Region;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.TransactionException;
 import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Value;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.session.internal.exchange.CallContext;
@@ -59,6 +61,15 @@ abstract class SourceReader implements CheckpointReader {
                         array.traits().firstCellAxis() > 0
                                 ? 0
                                 : array.shape().length - array.traits().extraAxes());
+    }
+
+    @Override
+    public CellType cellType(String path) {
+        ArrayTraits traits = grid(path).array().traits();
+        if (traits.form().folded() > 0) {
+            return traits.type().isFloating() ? CellType.COMPLEX : CellType.TEXT;
+        }
+        return traits.form().tensor().isEmpty() ? CellType.NUMBERS : CellType.TENSOR;
     }
 
     @Override

@@ -84,14 +84,25 @@ public final class Catalog {
                 null);
     }
 
-    /** The arrays at and below a name in a group, by their paths from the group. */
-    public synchronized Map<String, ArrayDescription> columns(String group, String name) {
+    private synchronized NavigableMap<String, ArrayDescription> sorted() {
         if (sorted.isEmpty()) {
             arrays.forEach(array -> sorted.put(array.description().path(), array.description()));
         }
+        return sorted;
+    }
+
+    /** Whether any array or group lies below a path. */
+    public boolean hasBelow(String path) {
+        String next = sorted().ceilingKey(path + "/");
+        return (next != null && next.startsWith(path + "/"))
+                || groups.keySet().stream().anyMatch(group -> group.startsWith(path + "/"));
+    }
+
+    /** The arrays at and below a name in a group, by their paths from the group. */
+    public Map<String, ArrayDescription> columns(String group, String name) {
         String table = group + "/" + name;
         Map<String, ArrayDescription> columns = new LinkedHashMap<>();
-        sorted.subMap(table, table + (char) ('/' + 1)).forEach((path, array) -> {
+        sorted().subMap(table, table + (char) ('/' + 1)).forEach((path, array) -> {
             if (StoredTable.holds(table, path)) {
                 columns.put(path.substring(group.length() + 1), array);
             }

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each checkpoint as one file, which all ranks write under a hidden name. It takes no lock. Two jobs exclude each
@@ -152,15 +153,16 @@ public final class DirectoryStore implements Store {
 
     @Override
     public void publish(Identity attempt) {
-        if (parentsSyncedAt == 0) {
-            syncParents();
-        }
+        IOException above = parentsSyncedAt == 0 ? syncParents() : null;
         Path published = pathOf(attempt.sequence());
         new Publication(storage, hidden(attempt.id(), ""), published, attempt.id()).run();
-        parentsSyncedAt = attempt.sequence();
+        parentsSyncedAt = above == null ? attempt.sequence() : 0;
         discard(attempt);
         try {
             storage.syncDirectory(directory);
+            if (above != null) {
+                throw above;
+            }
         } catch (IOException | RuntimeException | Error e) {
             throw new OutcomeUnknownException(
                     published + " is whole, but its directory could not be synced (" + e
@@ -171,19 +173,22 @@ public final class DirectoryStore implements Store {
 
     /**
      * Makes the path to the directory durable, whoever made it: a script, or a job that died before it got this far.
-     * A parent that this session did not change may well be unreadable, or on a mount that cannot sync; a failing
-     * device is another matter.
-     */
-    private void syncParents() {
+     * A parent that this session did not change may well be unreadable, or on a mount that cannot sync; a failing device is another matter, and its error is returned. */
+    private @Nullable IOException syncParents() {
+        IOException failure = null;
         for (Path parent = directory.toAbsolutePath().getParent(); parent != null; parent = parent.getParent()) {
             try {
                 storage.syncDirectory(parent);
             } catch (IOException e) {
-                if (extended.contains(parent) || Io.reason(e).contains("Input/output error")) {
+                if (extended.contains(parent)) {
                     throw Io.failure("sync the directory", parent, e);
+                }
+                if (Io.reason(e).contains("Input/output error")) {
+                    failure = new IOException(parent + ": " + Io.reason(e), e);
                 }
             }
         }
+        return failure;
     }
 
     @Override

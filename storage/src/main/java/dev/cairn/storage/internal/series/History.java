@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.series;
 
+import dev.cairn.api.CellType;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
@@ -51,11 +52,14 @@ public final class History {
                 checkpoint.axes(path),
                 checkpoint.componentAxis(path),
                 String.valueOf(checkpoint.attributes(path).getOrDefault("units", "")));
+        CellType cells = checkpoint.cellType(path);
+        change = cells == CellType.COMPLEX || cells == CellType.TEXT ? "it holds text or complex numbers" : null;
     }
 
     /** Adds a checkpoint, in which the array is as {@code seen} describes it. */
     public void add(Frame frame, History seen) {
         Form now = seen.form;
+        change = change == null ? seen.change : change;
         variants.forEach((first, variant) -> {
             String difference = variant.differenceFrom(now);
             if (change == null && difference != null) {

@@ -1,0 +1,5 @@
+/** Wolves and sheep on islands. */
+@NullMarked
+package dev.cairn.examples.agents;
+
+import org.jspecify.annotations.NullMarked;
