@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 
 /** Samples the live heap and the direct buffers during some work, with a full collection before each sample. */
 final class MemoryWatch {
-    private static final long PAUSE_NANOS = 25_000_000;
+    private static final long PAUSE_NANOS = 200_000_000;
 
     private MemoryWatch() {}
 
@@ -26,10 +26,12 @@ final class MemoryWatch {
             return most;
         });
         Object result = work.get();
-        done.set(true);
-        long beyond = peak.join() - liveHeap();
-        Reference.reachabilityFence(result);
-        return beyond;
+        try {
+            done.set(true);
+            return peak.join() - liveHeap();
+        } finally {
+            Reference.reachabilityFence(result);
+        }
     }
 
     private static long liveHeap() {

@@ -39,7 +39,7 @@ public final class Tables implements RankTask {
     private static final double MIB = 1 << 20;
     private static final int COLUMNS = 7;
 
-    private static final class Particle {
+    static final class Particle {
         long id;
         double x;
         double y;
@@ -54,12 +54,12 @@ public final class Tables implements RankTask {
         }
     }
 
-    private abstract static class Gas {
+    abstract static class Gas {
         abstract List<Particle> particles();
     }
 
     @Checkpointed("gas")
-    private static final class AsTable extends Gas {
+    static final class AsTable extends Gas {
         @Table(key = "id")
         final List<Particle> particles = new ArrayList<>();
 
@@ -76,10 +76,12 @@ public final class Tables implements RankTask {
         }
     }
 
-    /** The best that a program can do by hand: one pass each way, and arrays that are reused from commit to commit. */
+    /** Packs in one pass each way: into new arrays at each commit, or into a second copy of the state that it keeps. */
     @Checkpointed("gas")
-    private static final class ByHand extends Gas {
+    static final class ByHand extends Gas {
         final transient ArrayList<Particle> particles = new ArrayList<>();
+
+        final boolean keepsArrays;
 
         @Decomposition
         Rows rows = Rows.of(0);
@@ -90,6 +92,10 @@ public final class Tables implements RankTask {
         @FieldArray(components = COLUMNS, componentsFirst = true)
         double[][] values = new double[COLUMNS][0];
 
+        ByHand(boolean keepsArrays) {
+            this.keepsArrays = keepsArrays;
+        }
+
         @Override
         List<Particle> particles() {
             return particles;
@@ -98,7 +104,7 @@ public final class Tables implements RankTask {
         @PreCommit
         void pack() {
             rows = Rows.of(particles.size());
-            if (id.length < rows.count()) {
+            if (!keepsArrays || id.length < rows.count()) {
                 id = new long[rows.count()];
                 values = new double[COLUMNS][rows.count()];
             }
@@ -148,11 +154,14 @@ public final class Tables implements RankTask {
     public void run(Communicator world) throws IOException {
         int warmUps = Integer.parseInt(args[3]);
         int rounds = warmUps + Integer.parseInt(args[4]);
-        SessionFactory cairn =
-                Cairn.builder().directory(Path.of(args[0])).strict().build();
+        SessionFactory cairn = Cairn.builder()
+                .directory(Path.of(args[0]))
+                .strict()
+                .onWarning((rank, deleted) -> {})
+                .build();
         StringBuilder line = new StringBuilder();
-        for (String way : List.of("table", "hand")) {
-            Supplier<Gas> empty = way.equals("table") ? AsTable::new : ByHand::new;
+        for (String way : List.of("table", "hand", "kept")) {
+            Supplier<Gas> empty = way.equals("table") ? AsTable::new : () -> new ByHand(way.equals("kept"));
             double[] commits = new double[rounds];
             double[] loads = new double[rounds];
             CommitReport last = timeCommits(world, cairn, filled(empty.get(), world), commits);
@@ -185,7 +194,7 @@ public final class Tables implements RankTask {
         SplittableRandom random = new SplittableRandom(world.rank());
         for (long row = share.offset()[0], end = row + share.size()[0]; row < end; row++) {
             Particle particle = new Particle();
-            particle.id = args[2].equals("rising") ? row : row * 0x9e3779b97f4a7c15L >>> 16;
+            particle.id = args[2].equals("rising") ? row : (row * 0x9e3779b97f4a7c15L) >>> 16;
             particle.x = random.nextDouble();
             particle.y = random.nextDouble();
             particle.z = random.nextDouble();
@@ -220,7 +229,7 @@ public final class Tables implements RankTask {
     private static Gas load(SessionFactory cairn, Communicator world, Gas gas) {
         try (Session session = cairn.openSession(world)) {
             session.persist(gas);
-            session.load().orElseThrow();
+            session.load();
             return gas;
         }
     }
@@ -252,6 +261,6 @@ public final class Tables implements RankTask {
                 "routed-load=%.3f commit-memory=%.0f routed-memory=%.0f",
                 seconds[0],
                 commit / MIB,
-                Arrays.stream(world.allGather(load / MIB)).max().orElse(0));
+                Arrays.stream(world.allGather((double) load / MIB)).max().orElse(0));
     }
 }

@@ -441,4 +441,17 @@ class TablesTest extends Strictly {
                     .containsExactly(Kind.ELECTRON, Kind.ELECTRON, Kind.ION);
         });
     }
+
+    @Test
+    void longRunsOfNumbersKeepTheirNulls() {
+        List<Vec> points = IntStream.range(0, 200_000)
+                .mapToObj(i -> i % 1000 == 7 ? null : new Vec(i, -i))
+                .toList();
+        save(2, rank -> List.of(new Swarm(points.subList(70_000 * rank, rank == 0 ? 70_000 : 200_000), List.of())));
+        assertThat(restore(new Swarm(new ArrayList<>(), new ArrayList<>()))
+                        .points()
+                        .equals(points))
+                .isTrue();
+        assertThat(h5py("print(f['swarm/points/y'][99006:99009])")).isEqualToIgnoringWhitespace("[-99006. 0. -99008.]");
+    }
 }

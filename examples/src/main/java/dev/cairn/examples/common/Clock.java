@@ -12,7 +12,7 @@ public final class Clock {
 
     /** A restart with another size fails before any array changes. */
     @Attribute(onLoad = OnLoad.MUST_MATCH)
-    private final int size;
+    final int size;
 
     /** A clock at step 0. Local. */
     public Clock(Run run) {

@@ -13,7 +13,6 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +44,7 @@ final class FillPlan {
     final Map<Field, @Nullable Object> objects = new HashMap<>();
 
     /** The new small values, adapted but not yet built, as that runs the constructors of records. */
-    final Map<ValueMember, Supplier<@Nullable Object>> values = new IdentityHashMap<>();
+    final List<NewValue> values = new ArrayList<>();
 
     final List<TableLoad> tables = new ArrayList<>();
 
@@ -57,6 +56,8 @@ final class FillPlan {
 
     /** For each target, the program's own array, or null if the load allocates one. */
     final List<@Nullable Object> given = new ArrayList<>();
+
+    record NewValue(ValueMember member, Supplier<@Nullable Object> value) {}
 
     FillPlan(ClassMapping mapping, @Nullable Object state, @Nullable Creator creator, StoredGroup group, Match match) {
         this.creator = creator;

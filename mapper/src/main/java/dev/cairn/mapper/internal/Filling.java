@@ -158,7 +158,8 @@ public final class Filling {
         // All values are built before any is set, so a record's constructor that throws leaves the members as they
         // were.
         Map<Field, @Nullable Object> members = new HashMap<>(plan.objects);
-        plan.values.forEach((each, value) -> members.put(each.member().field(), value.get()));
+        plan.values.forEach(
+                each -> members.put(each.member().member().field(), each.value().get()));
         findingsBeforeApply = plan.findings.size();
         Object state;
         if (plan.creator != null && plan.mapping.type().isRecord()) {
@@ -167,8 +168,8 @@ public final class Filling {
         } else {
             state = plan.holder();
             plan.objects.forEach((field, value) -> setObject(field, state, value));
-            plan.values
-                    .keySet()
+            plan.values.stream()
+                    .map(FillPlan.NewValue::member)
                     .forEach(each ->
                             setValue(each, state, members.get(each.member().field()), refilled));
             for (TableLoad load : plan.tables) {

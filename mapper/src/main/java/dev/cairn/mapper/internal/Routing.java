@@ -59,9 +59,9 @@ public final class Routing {
     /** Finds the owners of the share. For a table that happens as the rows that this returns are read, and none is kept. */
     public List<TableRead> survey(Owners owners) {
         if (isOfTable()) {
-            return List.of(new TableRead(tables.get(0).reader, Slices.of(share), (rows, count) -> {
-                for (int i = 0; i < count; i++) {
-                    send(rows[i], 0, owners);
+            return List.of(new TableRead(tables.get(0).reader, Slices.of(share), rows -> {
+                for (Object row : rows) {
+                    send(row, 0, owners);
                 }
             }));
         }

@@ -16,6 +16,7 @@ import dev.cairn.mapper.internal.table.TableReader;
 import dev.cairn.mapper.internal.types.Containers;
 import dev.cairn.mapper.internal.types.Declared;
 import dev.cairn.mapper.internal.types.Handles;
+import dev.cairn.mapper.internal.types.Loops;
 import dev.cairn.mapper.internal.types.Mistakes;
 import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.invoke.MethodHandle;
@@ -164,15 +165,11 @@ final class TableLoad {
     }
 
     TableRead read() {
-        return new TableRead(reader, slices, (rows, count) -> {
-            batches.add(Arrays.copyOf(rows, count));
-            Class<?> last = null;
-            for (int i = 0; i < count; i++) {
+        return new TableRead(reader, slices, rows -> {
+            batches.add(rows);
+            for (int i = 0; i < rows.length; i = Loops.endOfClass(rows, i, rows.length)) {
                 Object row = rows[i];
-                if (row != null && row.getClass() != last) {
-                    last = row.getClass();
-                    hasCallbacks |= !POST_LOAD.get(last).isEmpty();
-                }
+                hasCallbacks |= row != null && !POST_LOAD.get(row.getClass()).isEmpty();
             }
         });
     }

@@ -95,7 +95,7 @@ final class ValueLoad {
         Object fresh = GeneratorLoad.reseeded(plan.present(member), member.type(), seeds);
         if (fresh != null) {
             plan.adapter(member).note("has no stored piece of its own, and starts a new stream");
-            plan.values.put(each, () -> fresh);
+            plan.values.add(new FillPlan.NewValue(each, () -> fresh));
         }
         return fresh != null;
     }
@@ -133,7 +133,7 @@ final class ValueLoad {
             if (member.type().isArray() && !InPlace.fits(plan.present(member), adapted)) {
                 plan.replaceArray(member);
             }
-            plan.values.put(each, () -> each.type().decodeOrNull(adapted));
+            plan.values.add(new FillPlan.NewValue(each, () -> each.type().decodeOrNull(adapted)));
         } else if (!adapted.equals(each.read(Objects.requireNonNull(plan.state), plan.group.path()))) {
             throw plan.cannotAssign(member);
         }

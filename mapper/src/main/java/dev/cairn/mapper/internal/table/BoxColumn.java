@@ -19,8 +19,8 @@ final class BoxColumn extends Column {
     void survey(@Nullable Object[] values, long from, int count) {
         noteNulls(values, count);
         for (int i = 0; i < count; i++) {
-            if (isValue(values[i])) {
-                box.cast(values[i]);
+            if (isValue(values[i]) && !box.isInstance(values[i])) {
+                throw new ClassCastException(values[i] + " is no " + box.getName());
             }
         }
     }

@@ -18,12 +18,13 @@ abstract class Builder {
     }
 
     /**
-     * The values at some positions of the window, in an array that the next call reuses.
+     * The values at some positions of the window, in an array. One of primitives is reused by the next call.
      *
      * @param positions in ascending order; at most {@link TableSpec#BATCH} count
      */
     final Object build(int[] positions, int count) {
-        if (values == null || Array.getLength(values) < count) {
+        // A new array is young, which makes storing references in it cheap.
+        if (values == null || !carrier.isPrimitive() || Array.getLength(values) < count) {
             values = Array.newInstance(carrier, count);
         }
         fill(positions, count, values);

@@ -52,7 +52,7 @@ final class ColumnCells implements Cells {
 
     @Override
     public void copyTo(long index, Slab slab, int slabIndex, int count) {
-        for (int done = 0; done < count; ) {
+        for (int done = width == 1 && packer.packRun(index, count, slab, slabIndex) ? count : 0; done < count; ) {
             int skipped = (int) ((index + done) % width);
             int whole = skipped > 0 ? 0 : Math.min(TableSpec.BATCH, (count - done) / width);
             if (whole > 0) {

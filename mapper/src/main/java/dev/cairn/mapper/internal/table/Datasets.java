@@ -23,6 +23,11 @@ final class Datasets {
     /** Copies the cells of at most {@link TableSpec#BATCH} values into a slab, from its element {@code at} on. */
     interface Packer {
         void pack(long from, int count, Slab slab, int at);
+
+        /** Copies a longer run of values, if there is a quicker way to than in batches. */
+        default boolean packRun(long from, int count, Slab slab, int at) {
+            return false;
+        }
     }
 
     private final Piece piece;
@@ -40,6 +45,11 @@ final class Datasets {
 
     long size() {
         return size;
+    }
+
+    /** Whether the values follow each other in the file, and fill chunks. */
+    boolean isLongRun() {
+        return region instanceof Rows && size >= CellForm.COLUMN_CHUNK_ROWS;
     }
 
     /** Those for the items of the ragged column at a path. */

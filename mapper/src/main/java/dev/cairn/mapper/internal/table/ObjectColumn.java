@@ -175,19 +175,20 @@ final class ObjectColumn extends Column {
     @Override
     void survey(@Nullable Object[] values, long from, int count) {
         Survey survey = place.survey();
-        Class<?> last = null;
-        for (int i = 0; i < count && survey.counts; i++) {
+        // This pass reads more of each object, so the objects come from memory faster if it goes first.
+        boolean met = hasIdentity;
+        if (met) {
+            survey.sharing.meet(place, values, from, count);
+        }
+        for (int i = 0; i < count && survey.counts; i = Loops.endOfClass(values, i, count)) {
             Object value = values[i];
             if (value == null) {
                 survey.tally(place).hasNull = true;
-            } else if (value.getClass() != last && value != Loops.ABSENT) {
-                last = value.getClass();
-                if (!seen.contains(last)) {
-                    admit(declared.raw().cast(value).getClass(), from + i);
-                }
+            } else if (value != Loops.ABSENT && !seen.contains(value.getClass())) {
+                admit(declared.raw().cast(value).getClass(), from + i);
             }
         }
-        if (hasIdentity) {
+        if (hasIdentity && !met) {
             survey.sharing.meet(place, values, from, count);
         }
         for (Slot slot : slots.values()) {
@@ -244,13 +245,15 @@ final class ObjectColumn extends Column {
                         }
                     }));
         }
+        NumberFields together = NumberFields.of(place, classes, out);
         for (Slot slot : used) {
             String inner = path + "/" + names.get(slot);
             if (slot.column != null) {
                 slot.column.describe(out, inner);
             } else {
                 ElementType type = Objects.requireNonNull(ElementType.of(slot.first.carrier()));
-                out.add(inner, type, 0, 0, slot.inner, Datasets.numbers(type, place, place.source(), slot.getter()));
+                Datasets.Packer alone = Datasets.numbers(type, place, place.source(), slot.getter());
+                out.add(inner, type, 0, 0, slot.inner, together == null ? alone : together.packer(slot.fields, alone));
             }
         }
     }

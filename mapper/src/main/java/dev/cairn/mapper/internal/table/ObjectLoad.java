@@ -8,12 +8,13 @@ import dev.cairn.mapper.internal.types.Declared;
 import dev.cairn.mapper.internal.types.Loop;
 import dev.cairn.mapper.internal.types.Loops;
 import dev.cairn.mapper.internal.types.Reflection;
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,8 +77,13 @@ record ObjectLoad(FieldLoad load, Declared declared) {
         StoredColumns stored = load.stored();
         List<RowField> fields = RowField.of(type);
         Set<String> left = new LinkedHashSet<>(columns);
-        List<@Nullable Builder> builders = new ArrayList<>();
-        fields.forEach(field -> builders.add(builderOf(type, field, fields, left)));
+        Map<Field, Builder> builders = new LinkedHashMap<>();
+        for (RowField field : fields) {
+            Builder builder = builderOf(type, field, fields, left);
+            if (builder != null || type.isRecord()) {
+                builders.put(field.field(), builder == null ? Builder.none(field.carrier()) : builder);
+            }
+        }
         for (String name : left) {
             String path = load.path() + "/" + name;
             String problem = stored.subject(path, Reflection.nameOf(type) + "." + name)
@@ -92,7 +98,16 @@ record ObjectLoad(FieldLoad load, Declared declared) {
                         "Add the field again, or name it in @Attribute(formerly) if it was renamed");
             }
         }
-        return type.isRecord() ? recordsOf(type, fields, builders) : objectsOf(type, fields, builders);
+        boolean initialised = builders.size() < fields.size()
+                || Reflection.fields(type)
+                        .anyMatch(field ->
+                                Modifier.isTransient(field.getModifiers()) && !Modifier.isStatic(field.getModifiers()));
+        return objectsOf(
+                type,
+                type.isRecord()
+                        ? Loops.construct(type)
+                        : Loops.allocate(type, List.copyOf(builders.keySet()), initialised),
+                List.copyOf(builders.values()));
     }
 
     /** Null for a new field. */
@@ -135,52 +150,20 @@ record ObjectLoad(FieldLoad load, Declared declared) {
                 .builder(fieldType);
     }
 
-    private static Builder recordsOf(Class<?> type, List<RowField> fields, List<@Nullable Builder> builders) {
-        Builder[] components = new Builder[fields.size()];
-        Arrays.setAll(
-                components,
-                i -> Objects.requireNonNullElseGet(
-                        builders.get(i), () -> Builder.none(fields.get(i).carrier())));
-        Object[] arguments = new Object[components.length];
-        Loop construct = Loops.construct(type);
+    private static Builder objectsOf(Class<?> type, Loop create, List<Builder> fields) {
+        Object[] values = new Object[fields.size()];
         return new Builder(Object.class) {
             @Override
             void fill(int[] positions, int count, Object into) {
-                for (int i = 0; i < components.length; i++) {
-                    arguments[i] = components[i].build(positions, count);
+                for (int i = 0; i < values.length; i++) {
+                    values[i] = fields.get(i).build(positions, count);
                 }
-                create(type, construct, arguments, into, count);
-            }
-        };
-    }
-
-    private static Builder objectsOf(Class<?> type, List<RowField> fields, List<@Nullable Builder> builders) {
-        boolean initialised = builders.contains(null)
-                || Reflection.fields(type)
-                        .anyMatch(field ->
-                                Modifier.isTransient(field.getModifiers()) && !Modifier.isStatic(field.getModifiers()));
-        Loop allocate = Loops.allocate(type, initialised);
-        List<Loop> setters =
-                fields.stream().map(field -> Loops.set(field.field())).toList();
-        return new Builder(Object.class) {
-            @Override
-            void fill(int[] positions, int count, Object into) {
-                create(type, allocate, into, into, count);
-                for (int i = 0; i < setters.size(); i++) {
-                    Builder values = builders.get(i);
-                    if (values != null) {
-                        setters.get(i).run(values.build(positions, count), into, count);
-                    }
+                try {
+                    create.run(values, into, count);
+                } catch (RuntimeException | ExceptionInInitializerError e) {
+                    throw Reflection.failure("The constructor of " + Reflection.nameOf(type), e);
                 }
             }
         };
-    }
-
-    private static void create(Class<?> type, Loop loop, Object arguments, Object into, int count) {
-        try {
-            loop.run(arguments, into, count);
-        } catch (RuntimeException | ExceptionInInitializerError e) {
-            throw Reflection.failure("The constructor of " + Reflection.nameOf(type), e);
-        }
     }
 }

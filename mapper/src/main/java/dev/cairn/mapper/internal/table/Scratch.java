@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Arrays of {@link TableSpec#BATCH} values that all columns of a commit share. One thread packs at a time. */
 final class Scratch {
+    final NumberFields.Held held = new NumberFields.Held();
     private final List<@Nullable Object[]> objects = new ArrayList<>();
     private final Map<ElementType, Object> numbers = new EnumMap<>(ElementType.class);
 

@@ -10,7 +10,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class Sharing {
     }
 
     /** The loop that reads the serial number of each table's rows, by the place of the rows. */
-    private final Map<Place, Loop> serials = new IdentityHashMap<>();
+    private final IdentityHashMap<Place, Loop> serials = new IdentityHashMap<>();
 
     private final long[] numbers = new long[TableSpec.BATCH];
     private final Set<Class<?>> rising = new HashSet<>();
@@ -44,23 +44,29 @@ final class Sharing {
         serials.put(rows, Loops.get(List.of(field), long.class));
     }
 
+    boolean hasMet(Class<?> type) {
+        return rising.contains(type) || others.contains(type);
+    }
+
     /** The pass that goes with the survey. */
     void count(Place place, @Nullable Object[] values, long from, int count) {
-        objects += count;
+
         boolean rises = rises(serials.get(place), values, count);
-        Class<?> last = null;
-        boolean counts = false;
-        for (int i = 0; i < count; i++) {
-            Object value = values[i];
-            if (value != null && value.getClass() != last) {
-                last = value.getClass();
-                counts = value != Loops.ABSENT && !RowClasses.isValue(last);
-                (rises ? rising : others).add(last);
-            }
-            if (value != null && counts && !rises) {
-                fingerprint += mix(System.identityHashCode(value));
+        for (int start = 0, end; start < count; start = end) {
+            end = Loops.endOfClass(values, start, count);
+            Object first = values[start];
+            if (first != null && hasIdentity(first)) {
+                (rises ? rising : others).add(first.getClass());
+                for (int i = start; i < end && !rises; i++) {
+                    fingerprint += mix(System.identityHashCode(values[i]));
+                }
             }
         }
+        objects += count;
+    }
+
+    private static boolean hasIdentity(Object value) {
+        return value != Loops.ABSENT && !RowClasses.isValue(value.getClass());
     }
 
     @SuppressWarnings("ReferenceEquality") // Each field has one loop.
@@ -89,13 +95,13 @@ final class Sharing {
      * @param walk shows a pass all that {@link #count} was shown
      */
     long check(long clean, Consumer<Pass> walk) {
-        rising.remove(Loops.ABSENT.getClass());
+
         if (Collections.disjoint(rising, others) && (fingerprint == clean || fingerprint == 0)) {
             return fingerprint;
         }
         int bits = (int) Math.min(MAX_BITS, Long.highestOneBit(objects * BITS_PER_OBJECT + 1024));
         BitSet suspects = suspects(bits, walk);
-        Map<Object, Place> met = new IdentityHashMap<>();
+        IdentityHashMap<Object, Place> met = new IdentityHashMap<>();
         walk.accept(eachObject((place, position, value) -> {
             Place other = suspects.get(secondHash(value, bits)) ? met.put(value, place) : null;
             if (other != null) {
@@ -106,7 +112,7 @@ final class Sharing {
     }
 
     /** Marks the objects whose hash another has too. */
-    private static BitSet suspects(int bits, Consumer<Pass> walk) {
+    private BitSet suspects(int bits, Consumer<Pass> walk) {
         BitSet hashes = new BitSet(bits);
         BitSet suspects = new BitSet(bits / 4);
         walk.accept(eachObject((place, position, value) -> {
@@ -133,18 +139,17 @@ final class Sharing {
         void visit(Place place, long position, Object value);
     }
 
-    private static Pass eachObject(Visitor visitor) {
+    /** Rows that rose, of a class that is nowhere else, need no look. */
+    private Pass eachObject(Visitor visitor) {
         return (place, values, from, count) -> {
-            Class<?> last = null;
-            boolean counts = false;
-            for (int i = 0; i < count; i++) {
-                Object value = values[i];
-                if (value != null && value.getClass() != last) {
-                    last = value.getClass();
-                    counts = value != Loops.ABSENT && !RowClasses.isValue(last);
-                }
-                if (value != null && counts && (!value.getClass().isArray() || Array.getLength(value) > 0)) {
-                    visitor.visit(place, from + i, value);
+            for (int start = 0, end; start < count; start = end) {
+                end = Loops.endOfClass(values, start, count);
+                Object first = values[start];
+                for (int i = first != null && others.contains(first.getClass()) ? start : end; i < end; i++) {
+                    Object value = Objects.requireNonNull(values[i]);
+                    if (!value.getClass().isArray() || Array.getLength(value) > 0) {
+                        visitor.visit(place, from + i, value);
+                    }
                 }
             }
         };

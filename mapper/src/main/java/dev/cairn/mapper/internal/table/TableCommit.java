@@ -12,19 +12,16 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one rank in one commit. Their rows are looked at once, and then packed only as the chunks are put together. */
 public final class TableCommit {
     private record Entry(Piece piece, String name, String decomposition, Region region, long size, Column rows) {}
 
-    private record Member(Place place, @Nullable Object[] object) {}
-
     private final Survey survey = new Survey();
     private final Sharing sharing = new Sharing();
     private final List<Entry> entries = new ArrayList<>();
-    private final Map<Object, Member> members = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Place> members = new IdentityHashMap<>();
 
     /**
      * Takes a table of a piece, to whose maps and lists {@link #describe} will add.
@@ -65,7 +62,7 @@ public final class TableCommit {
         Place any = entries.get(0).rows().place;
         Place place = Place.root(any.table(), label, label, any.ownerType(), null, survey, any.source())
                 .items(any.source());
-        members.put(value, new Member(place, new Object[] {value}));
+        members.put(value, place);
     }
 
     /**
@@ -91,7 +88,7 @@ public final class TableCommit {
 
     private void walk(Sharing.Pass pass, Runnable pause) {
         survey.sharing = pass;
-        members.values().forEach(member -> pass.meet(member.place(), member.object(), 0, 1));
+
         @Nullable Object[] batch = survey.scratch.objects(0);
         for (Entry entry : entries) {
             Column rows = entry.rows();
@@ -111,5 +108,10 @@ public final class TableCommit {
                         e);
             }
         }
+        members.forEach((value, place) -> {
+            if (sharing.hasMet(value.getClass())) {
+                pass.meet(place, new Object[] {value}, 0, 1);
+            }
+        });
     }
 }

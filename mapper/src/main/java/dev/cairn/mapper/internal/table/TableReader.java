@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the rows of a stored table, window by window. Between its calls, the session reads what it has asked for. */
 public final class TableReader {
-    /** Takes the next rows, in an array that is then reused. */
+    /** Takes the next rows, and may keep the array. */
     public interface Sink {
-        void accept(@Nullable Object[] rows, int count);
+        void accept(@Nullable Object[] rows);
     }
 
     private final Window window;
@@ -74,7 +74,7 @@ public final class TableReader {
             for (int i = 0; i < batch; i++) {
                 positions[i] = done + i;
             }
-            sink.accept((Object[]) rows.build(positions, batch), batch);
+            sink.accept((Object[]) rows.build(positions, batch));
         }
         return false;
     }

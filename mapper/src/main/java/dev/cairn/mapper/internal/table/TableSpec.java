@@ -15,7 +15,7 @@ import java.util.Set;
  */
 public record TableSpec(Declared row, String key, ArrayTraits traits, boolean ragged, TypeRules rules) {
     /** Objects are handled so many at a time, which stay in the cache while each of their fields is. */
-    static final int BATCH = 512;
+    static final int BATCH = 256;
 
     // The columns and attributes that describe others.
     static final String CLASS = "class";

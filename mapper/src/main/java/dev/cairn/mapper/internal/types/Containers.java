@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The collections and maps of the JDK that Cairn can store and make. */
 public final class Containers {
     /** The first that suits a declared type is its default. Those come first which keep the stored order. */
+    @SuppressWarnings("JdkObsolete") // Programs have them.
     private static final List<Supplier<Object>> MAKERS = List.of(
             ArrayList::new,
             LinkedHashSet::new,

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the loops that move values between arrays and objects, with no reflection or boxing. An array of references is an {@code Object[]}. */
 public final class Loops {
@@ -31,6 +32,19 @@ public final class Loops {
 
     private Loops() {}
 
+    /** The index after the run of values from {@code start} on that have one class. A null is a run by itself. */
+    public static int endOfClass(@Nullable Object[] values, int start, int count) {
+        Object first = values[start];
+        Class<?> type = first == null ? null : first.getClass();
+        for (int i = start + 1; i < count; i++) {
+            Object value = values[i];
+            if (value == null || value.getClass() != type) {
+                return i;
+            }
+        }
+        return count;
+    }
+
     /** From objects to the value of whichever of the fields each has, as {@code type}; zero or {@link #ABSENT} if it has none. */
     public static Loop get(List<Field> fields, Class<?> type) {
         return cached(fields.get(0).getDeclaringClass(), List.of(List.copyOf(fields), type), () -> {
@@ -42,6 +56,31 @@ public final class Loops {
                         any);
             }
             return map(any);
+        });
+    }
+
+    /** From objects to an array with an array for each of their primitive fields; zeros for whatever is no such object. */
+    public static Loop spread(Class<?> type, List<Field> fields) {
+        return cached(type, List.of("spread", fields), () -> {
+            MethodType form = MethodType.methodType(void.class, Object[].class, int.class, Object.class);
+            MethodHandle values = MethodHandles.empty(form);
+            MethodHandle zeros = values;
+            for (int number = 0; number < fields.size(); number++) {
+                Class<?> primitive = fields.get(number).getType();
+                MethodHandle store = MethodHandles.filterArguments(
+                        MethodHandles.arrayElementSetter(primitive.arrayType()), 0, column(number, primitive));
+                MethodHandle zero = none(primitive);
+                values = MethodHandles.foldArguments(
+                        values,
+                        MethodHandles.filterArguments(
+                                store, 2, Handles.getter(fields.get(number)).asType(zero.type())));
+                zeros = MethodHandles.foldArguments(zeros, MethodHandles.filterArguments(store, 2, zero));
+            }
+            MethodHandle test = MethodHandles.dropArguments(Handles.isInstance(type), 0, Object[].class, int.class);
+            return step(MethodHandles.collectArguments(
+                    MethodHandles.guardWithTest(test, values, zeros),
+                    2,
+                    MethodHandles.arrayElementGetter(Object[].class)));
         });
     }
 
@@ -62,23 +101,35 @@ public final class Loops {
                 () -> map(MethodHandles.identity(primitive).asType(MethodType.methodType(Object.class, primitive))));
     }
 
-    /** From values into a field of the objects. */
-    public static Loop set(Field field) {
-        return cached(field.getDeclaringClass(), field, () -> {
-            MethodHandle setter = Handles.setter(field);
-            setter = setter.asType(setter.type().erase());
-            return pair(MethodHandles.collectArguments(setter, 0, MethodHandles.arrayElementGetter(Object[].class)));
+    /** From an array with an array for each of the fields, to new objects. See {@link Instances#maker}. */
+    public static Loop allocate(Class<?> type, List<Field> fields, boolean initialised) {
+        return cached(type, List.of(fields, initialised), () -> {
+            MethodHandle filled =
+                    MethodHandles.dropArguments(MethodHandles.identity(Object.class), 1, Object[].class, int.class);
+            for (int number = fields.size() - 1; number >= 0; number--) {
+                MethodHandle setter = Handles.setter(fields.get(number));
+                MethodType erased = setter.type().erase();
+                filled = MethodHandles.foldArguments(
+                        filled,
+                        MethodHandles.collectArguments(
+                                setter.asType(erased), 1, cell(number, erased.parameterType(1))));
+            }
+            return create(MethodHandles.foldArguments(filled, Instances.maker(type, initialised)));
         });
-    }
-
-    /** From nothing to new objects. See {@link Instances#maker}. */
-    public static Loop allocate(Class<?> type, boolean initialised) {
-        return cached(type, initialised, () -> create(Instances.maker(type, initialised)));
     }
 
     /** From an array with an array for each component, to records. */
     public static Loop construct(Class<?> record) {
-        return cached(record, "construct", () -> create(Handles.constructor(Reflection.canonicalConstructor(record))));
+        return cached(record, "construct", () -> {
+            MethodHandle constructor = Handles.constructor(Reflection.canonicalConstructor(record));
+            MethodType erased = constructor.type().erase();
+            MethodHandle call = MethodHandles.dropArguments(
+                    constructor.asType(erased), erased.parameterCount(), Object[].class, int.class);
+            for (int number = erased.parameterCount() - 1; number >= 0; number--) {
+                call = MethodHandles.foldArguments(call, number, cell(number, erased.parameterType(number)));
+            }
+            return create(call);
+        });
     }
 
     private static MethodHandle none(Class<?> type) {
@@ -91,14 +142,9 @@ public final class Loops {
     private static MethodHandle map(MethodHandle function) {
         MethodHandle store =
                 MethodHandles.arrayElementSetter(function.type().returnType().arrayType());
-        return pair(MethodHandles.filterArguments(store, 2, function));
-    }
-
-    /** Turns a handle of {@code (to, i, value)} into a step that takes the value from {@code from[i]}. */
-    private static MethodHandle pair(MethodHandle store) {
-        MethodHandle load =
-                MethodHandles.arrayElementGetter(store.type().parameterType(2).arrayType());
-        return step(MethodHandles.collectArguments(store, 2, load));
+        MethodHandle load = MethodHandles.arrayElementGetter(
+                function.type().parameterType(0).arrayType());
+        return step(MethodHandles.collectArguments(store, 2, MethodHandles.filterReturnValue(load, function)));
     }
 
     /** Takes a handle of {@code (to, i, from, i)}. */
@@ -106,19 +152,20 @@ public final class Loops {
         return MethodHandles.permuteArguments(both.asType(both.type().erase()), STEP, 1, 2, 0, 2);
     }
 
-    private static MethodHandle create(MethodHandle constructor) {
-        MethodType erased = constructor.type().erase();
-        MethodHandle call = MethodHandles.dropArguments(
-                constructor.asType(erased), erased.parameterCount(), Object[].class, int.class);
-        for (int argument = erased.parameterCount() - 1; argument >= 0; argument--) {
-            Class<?> array = erased.parameterType(argument).arrayType();
-            MethodHandle column = MethodHandles.insertArguments(
-                            MethodHandles.arrayElementGetter(Object[].class), 1, argument)
-                    .asType(MethodType.methodType(array, Object[].class));
-            call = MethodHandles.foldArguments(
-                    call, argument, MethodHandles.filterArguments(MethodHandles.arrayElementGetter(array), 0, column));
-        }
-        return step(MethodHandles.collectArguments(MethodHandles.arrayElementSetter(Object[].class), 2, call));
+    /** {@code (columns, i) -> columns[number][i]}. */
+    private static MethodHandle cell(int number, Class<?> type) {
+        return MethodHandles.filterArguments(
+                MethodHandles.arrayElementGetter(type.arrayType()), 0, column(number, type));
+    }
+
+    private static MethodHandle column(int number, Class<?> type) {
+        return MethodHandles.insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, number)
+                .asType(MethodType.methodType(type.arrayType(), Object[].class));
+    }
+
+    /** {@code to[i] = maker(from, i)}. */
+    private static MethodHandle create(MethodHandle maker) {
+        return step(MethodHandles.collectArguments(MethodHandles.arrayElementSetter(Object[].class), 2, maker));
     }
 
     private static Loop cached(Class<?> owner, Object key, Supplier<MethodHandle> step) {

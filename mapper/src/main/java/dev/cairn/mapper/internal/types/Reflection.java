@@ -11,7 +11,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -152,18 +151,19 @@ public final class Reflection {
         if (name.equals(declared.getName())) {
             return declared;
         }
-        for (ClassLoader loader :
-                Arrays.asList(declared.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
-            try {
-                Class<?> found = Class.forName(name, false, loader);
-                if (declared.isAssignableFrom(found)) {
-                    return found;
-                }
-            } catch (ClassNotFoundException | LinkageError e) {
-                continue;
-            }
+        Class<?> found = subclass(declared, name, declared.getClassLoader());
+        return found != null
+                ? found
+                : subclass(declared, name, Thread.currentThread().getContextClassLoader());
+    }
+
+    private static @Nullable Class<?> subclass(Class<?> declared, String name, @Nullable ClassLoader loader) {
+        try {
+            Class<?> found = Class.forName(name, false, loader);
+            return declared.isAssignableFrom(found) ? found : null;
+        } catch (ClassNotFoundException | LinkageError e) {
+            return null;
         }
-        return null;
     }
 
     /** The exception for what the program's code threw. */

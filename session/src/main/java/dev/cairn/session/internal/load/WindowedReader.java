@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** Reads in rounds, each of which takes a bounded amount of memory on every rank: the rows of tables, and routed arrays. */
 final class WindowedReader {
-    private static final int WINDOW_BYTES = 8 << 20;
+    private static final int WINDOW_BYTES = 4 << 20;
 
     /** What the plan of a read takes for each row that is named by its index. */
     private static final int INDEX_BYTES = 40;
