@@ -51,8 +51,13 @@ final class SavedObjects {
                 .map(mapper::groupOrClassOf)
                 .collect(Collectors.toSet());
         Set<String> groups = new HashSet<>(stored.groups());
+        Stream<String> atRoot = kept.contains("") || !stored.isCheckpoint()
+                ? Stream.empty()
+                : stored.attributes("/").keySet().stream()
+                        .filter(name -> !stored.checkpoint().tags().containsKey(name))
+                        .map(name -> "/" + name);
         return Stream.concat(
-                        stored.groups().stream().filter(group -> !kept.contains(group)),
+                        Stream.concat(atRoot, stored.groups().stream().filter(group -> !kept.contains(group))),
                         stored.arrays().stream()
                                 .filter(array ->
                                         committedWrites.contains(array) || !kept.contains(groupOf(array, groups))))

@@ -14,6 +14,7 @@ import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
 import dev.cairn.annotations.Id;
 import dev.cairn.annotations.PerPiece;
+import dev.cairn.annotations.Table;
 import dev.cairn.api.Block;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
@@ -23,11 +24,13 @@ import dev.cairn.session.Cairn;
 import dev.cairn.spring.Fixtures.Counter;
 import dev.cairn.spring.Fixtures.Service;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -366,5 +369,45 @@ class CheckpointedBeansTest {
         Object disguised() {
             return new Extra();
         }
+    }
+
+    record Sale(long id, LocalDate due) {}
+
+    @Checkpointed("book")
+    static class Book {
+        @Table(key = "id")
+        final List<Sale> orders = new ArrayList<>();
+    }
+
+    @Test
+    void aTableOfABeanAndBoundStateSurviveARedeploy() {
+        ApplicationContextRunner shop = saving().withPropertyValues("cairn.strict=true")
+                .withBean(Book.class)
+                .withBean(
+                        CairnBuilderCustomizer.class,
+                        () -> builder -> builder.converter(
+                                LocalDate.class, String.class, LocalDate::toString, LocalDate::parse));
+        for (long start = 0; start < 3; start++) {
+            long earlier = start;
+            shop.run(context -> {
+                List<Sale> orders = context.getBean(Book.class).orders;
+                Session session = context.getBean(Session.class);
+                long[] starts = {0};
+                session.bindValue("starts", long.class, () -> starts[0], value -> starts[0] = value);
+                if (session.restoredFrom().isPresent()) {
+                    session.load();
+                }
+                assertThat(starts[0]++).isEqualTo(earlier);
+                assertThat(orders)
+                        .isEqualTo(LongStream.range(0, earlier)
+                                .mapToObj(id -> new Sale(id, LocalDate.EPOCH))
+                                .toList());
+                orders.add(new Sale(earlier, LocalDate.EPOCH));
+            });
+        }
+        shop.run(context -> assertThat(context.getBean(Book.class).orders).hasSize(3));
+        assertThat(counts(directory))
+                .as("a shutdown that would lose the bound value commits nothing")
+                .hasSize(3);
     }
 }
