@@ -37,12 +37,21 @@ public interface Session extends AutoCloseable {
 
     /**
      * Manages an array that is no annotated member, as {@link #persist} does an object: it is this rank's piece of the array
-     * at {@code path} in every commit, and a load fills it in place. It replaces an earlier binding of the path that has the
-     * same region or the same array. Local.
+     * at {@code path} in every commit, and a load fills it in place. It replaces an earlier binding of the path that has the same array, or a region that is equal, overlaps or is of another shape. Local.
      *
      * @param array a primitive array, flat or nested, or an NIO buffer
      */
     default void bind(String path, Region region, Object array) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement bind()");
+    }
+
+    /** The same for a variable that the program reassigns, as when it swaps two arrays. Each commit and load asks for the array. Local. */
+    default void bind(String path, Region region, Supplier<?> array) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement bind()");
+    }
+
+    /** The same for a whole array, which is the same on all ranks that bind it, as in a serial program. Local. */
+    default void bind(String path, Object array) {
         throw new UnsupportedOperationException(getClass().getName() + " does not implement bind()");
     }
 
@@ -53,7 +62,7 @@ public interface Session extends AutoCloseable {
 
     /**
      * Manages a small value as an {@code @Attribute} at {@code path}, in place of an earlier one. It must be the same on all
-     * ranks that bind it. A commit calls {@code get}, and a load calls {@code set}. Local.
+     * ranks that bind it. A commit calls {@code get}. A load calls {@code set}, and then checks that {@code get} gives what it has set. Local.
      */
     default <T> void bindValue(String path, Class<T> type, Supplier<T> get, Consumer<T> set) {
         throw new UnsupportedOperationException(getClass().getName() + " does not implement bindValue()");

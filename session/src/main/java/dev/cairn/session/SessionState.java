@@ -79,20 +79,30 @@ abstract class SessionState implements Session {
 
     @Override
     public void bind(String path, Region region, Object array) {
-        bind("bind()", () -> mapper.bind(path, region, array));
+        manage("bind()", () -> mapper.bind(path, Objects.requireNonNull(region, "region"), array));
+    }
+
+    @Override
+    public void bind(String path, Region region, Supplier<?> array) {
+        bind(path, region, (Object) array);
+    }
+
+    @Override
+    public void bind(String path, Object array) {
+        manage("bind()", () -> mapper.bind(path, null, array));
     }
 
     @Override
     public <T> void bindTable(String path, Class<T> type, List<T> rows) {
-        bind("bindTable()", () -> mapper.bindTable(path, type, rows));
+        manage("bindTable()", () -> mapper.bindTable(path, type, rows));
     }
 
     @Override
     public <T> void bindValue(String path, Class<T> type, Supplier<T> get, Consumer<T> set) {
-        bind("bindValue()", () -> mapper.bindValue(path, type, get, set));
+        manage("bindValue()", () -> mapper.bindValue(path, type, get, set));
     }
 
-    private void bind(String call, Supplier<Binding> binding) {
+    private void manage(String call, Supplier<Binding> binding) {
         checkChangeable(call);
         try {
             managed.bind(binding.get());

@@ -9,6 +9,7 @@ import dev.cairn.api.Session;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -164,5 +165,42 @@ class BindingsTest extends Strictly {
         assertThat(failure(2, (session, rank) -> session.read("grid/u", Rows.of(1), new double[1])))
                 .isInstanceOf(SchemaException.class)
                 .hasMessageContaining("no checkpoint");
+    }
+
+    @Test
+    void aConsumerThatDropsTheValueIsASlip() {
+        assertThat(failure(1, (session, rank) -> {
+                    session.bindValue("step", long.class, () -> 0L, value -> {});
+                    session.load();
+                }))
+                .hasMessageContaining("(/step) does not have the loaded value");
+    }
+
+    @Test
+    void wholeArraysAndSwappedOnesResume(@TempDir Path empty) {
+        cairn = builder().directory(empty).build();
+        for (int start = 0; start < 3; start++) {
+            int earlier = start;
+            on(2, (session, rank) -> {
+                double[][] pair = {new double[1], new double[1]};
+                int[][] table = new int[2][3];
+                Body[] bodies = {new Body(0)};
+                session.bind("u", span(2, rank, rank + 1), () -> pair[0]);
+                session.bind("table", table);
+                session.bind("bodies", bodies);
+                session.load();
+                assertThat(List.of((int) pair[0][0], table[1][2]++, (int) bodies[0].id()))
+                        .containsOnly(earlier);
+                bodies[0] = new Body(earlier + 1);
+                pair[1][0] = pair[0][0] + 1;
+                Collections.reverse(Arrays.asList(pair));
+                commit(session);
+            });
+        }
+        assertThat(failure(1, (session, rank) -> {
+                    session.bind("table", new int[2][2]);
+                    session.load();
+                }))
+                .hasMessageContaining("has the shape [2, 3]");
     }
 }

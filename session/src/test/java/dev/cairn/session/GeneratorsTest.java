@@ -152,6 +152,10 @@ class GeneratorsTest extends Strictly {
         private final long[] past = {1, 2, 3};
         private int at;
 
+        Lagged(String anySeed) {
+            super(anySeed.hashCode());
+        }
+
         @Override
         protected int next(int bits) {
             at = (at + 1) % past.length;
@@ -163,12 +167,12 @@ class GeneratorsTest extends Strictly {
     @Test
     void aProgramsOwnGeneratorResumes() {
         Run first = new Run(1);
-        first.shared = new Lagged();
+        first.shared = new Lagged("a");
         first.shared.nextGaussian();
         save(first);
         Run second = new Run(1);
         assertThat(failedLoad(second)).hasMessageContainingAll("Run.shared", "so the load replaces it");
-        second.shared = new Lagged();
+        second.shared = new Lagged("b");
         assertThat(draws(restore(second).shared)).isEqualTo(draws(first.shared));
     }
 

@@ -217,4 +217,52 @@ class RoutesTest extends Strictly {
         assertThat(failedLoad(new Patch(span(CELLS, 0, 30))))
                 .hasMessageContainingAll("returned the cell [59]", "in no block of /patch");
     }
+
+    @Checkpointed("herd")
+    static class Herd {
+        static final ThreadLocal<Herd> OWN = new ThreadLocal<>();
+
+        static class Beast {
+            long id = OWN.get().born++;
+            transient double force;
+        }
+
+        @Attribute
+        long born;
+
+        @Table
+        final List<Beast> beasts = new ArrayList<>();
+
+        @Decomposition
+        Rows rows = Rows.of(3);
+
+        @FieldArray
+        int[] marks = {};
+
+        @Route
+        int rankOf(Beast beast) {
+            return 0;
+        }
+
+        @Route
+        int rankOf(int row) {
+            return 0;
+        }
+    }
+
+    @Test
+    void routingLeavesNoTraceInCountersOrSpareRows() {
+        Herd first = new Herd();
+        Herd.OWN.set(first);
+        first.marks = new int[] {7, 8, 9};
+        Stream.generate(Herd.Beast::new).limit(3).forEach(first.beasts::add);
+        save(first);
+        assertThat(each(2, (session, rank) -> {
+                    Herd herd = new Herd();
+                    Herd.OWN.set(herd);
+                    load(session, herd);
+                    return herd.born + " " + herd.beasts.size() + Arrays.toString(herd.marks);
+                }))
+                .containsExactly("3 3[7, 8, 9]", "3 0[]");
+    }
 }

@@ -12,10 +12,15 @@ import dev.cairn.annotations.Table;
 import dev.cairn.api.CairnException;
 import dev.cairn.api.MappingException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -136,6 +141,12 @@ class TableRefusalsTest extends Strictly {
 
         @PerPiece
         int seed;
+
+        final transient double[] scratch;
+
+        Link(int size) {
+            scratch = new double[size];
+        }
     }
 
     @Checkpointed("chain")
@@ -162,6 +173,7 @@ class TableRefusalsTest extends Strictly {
                 .hasMessageContainingAll(
                         "Link.next in Chain.links (/chain/links) refers to another Link",
                         "Link.worker",
+                        "Link.scratch is final and transient",
                         "converter()",
                         "Link.anything",
                         "Link.random",
@@ -194,5 +206,47 @@ class TableRefusalsTest extends Strictly {
         assertThat(restore(new Matter()).atoms)
                 .extracting(atom -> atom.species)
                 .containsExactly(new Species("Ar"), new Species("Ar"));
+    }
+
+    record Holder(List<Integer> numbers, Random random) {}
+
+    @Checkpointed("shelf")
+    static class Shelf {
+        @Table
+        Collection<Holder> rows = new ArrayList<>();
+
+        @PerPiece
+        Random[] randoms = {new Random(1)};
+
+        @Attribute
+        List<Set<String>> groups = List.of();
+    }
+
+    private Throwable refusalOf(Consumer<Shelf> change) {
+        Shelf shelf = new Shelf();
+        change.accept(shelf);
+        return refusal(shelf);
+    }
+
+    @Test
+    void whatALoadCouldNotMakeAgainIsRefused() {
+        List<Integer> shared = Arrays.asList(1, 2);
+        assertThat(refusalOf(shelf -> shelf.rows.addAll(List.of(new Holder(shared, null), new Holder(shared, null)))))
+                .hasMessageContainingAll("Holder.numbers", "an earlier row");
+        assertThat(refusalOf(shelf -> shelf.rows.add(new Holder(null, shelf.randoms[0]))))
+                .hasMessageContainingAll("Holder.random", "Shelf.randoms");
+        assertThat(refusalOf(shelf -> shelf.rows = new HashMap<String, Holder>().values()))
+                .hasMessageContaining("a view of a map");
+        assertThat(refusalOf(shelf -> shelf.groups = List.of(new TreeSet<>())))
+                .hasMessageContaining("would not keep it sorted");
+        Shelf one = new Shelf();
+        Shelf other = new Shelf();
+        other.randoms = one.randoms.clone();
+        assertThat(refusal(one, other)).hasMessageContaining("has the generator of another piece");
+        assertThat(failure(1, (session, rank) -> {
+                    session.bindValue("shelf/rows/classes", int.class, () -> 1, value -> {});
+                    commit(session, one);
+                }))
+                .hasMessageContaining("/shelf/rows would be both");
     }
 }

@@ -2,6 +2,7 @@ package dev.cairn.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cairn.annotations.Attribute;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.PostLoad;
@@ -20,14 +21,19 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -453,5 +459,42 @@ class TablesTest extends Strictly {
                         .equals(points))
                 .isTrue();
         assertThat(h5py("print(f['swarm/points/y'][99006:99009])")).isEqualToIgnoringWhitespace("[-99006. 0. -99008.]");
+    }
+
+    record Pool(Queue<Integer> queue, Collection<String> names, Pair<Integer, Pair<String, Double>> nested) {}
+
+    @Checkpointed("model")
+    static class Model<T> {
+        @Table
+        T[] rows;
+
+        @Attribute
+        Queue<Integer> waiting = new PriorityQueue<>();
+
+        @Attribute
+        Map<String, Integer> ranking = new TreeMap<>(Comparator.reverseOrder());
+    }
+
+    static class PoolModel extends Model<Pool> {}
+
+    @Test
+    void collectionsKeepTheirKindRowByRow() {
+        PoolModel model = new PoolModel();
+        Pair<Integer, Pair<String, Double>> nested = new Pair<>(1, new Pair<>("a", 2.0));
+        model.rows = new Pool[] {
+            new Pool(new PriorityQueue<>(List.of(9, 3)), Set.of("b"), nested),
+            new Pool(new ArrayDeque<>(List.of(9, 3)), new TreeSet<>(List.of("b")), nested)
+        };
+        model.waiting.add(5);
+        model.ranking.put("a", 1);
+        save(model);
+        PoolModel loaded = restore(new PoolModel());
+        assertThat(Stream.of(loaded.rows)
+                        .map(row -> row.queue().peek() + row.names().getClass().getSimpleName()))
+                .containsExactly("3LinkedHashSet", "9TreeSet");
+        assertThat(loaded.rows[1].nested()).isEqualTo(nested);
+        loaded.waiting.add(1);
+        loaded.ranking.put("b", 2);
+        assertThat(loaded.waiting.peek() + " " + loaded.ranking).isEqualTo("1 {b=2, a=1}");
     }
 }

@@ -29,6 +29,16 @@ record RunSession(String description, Supplier<SharedSession> run, Consumer<Shar
     }
 
     @Override
+    public void bind(String path, Region region, Supplier<?> array) {
+        run.get().change("bind", session -> session.bind(path, region, array));
+    }
+
+    @Override
+    public void bind(String path, Object array) {
+        run.get().change("bind", session -> session.bind(path, array));
+    }
+
+    @Override
     public <T> void bindTable(String path, Class<T> type, List<T> rows) {
         run.get().change("bindTable", session -> session.bindTable(path, type, rows));
     }

@@ -157,7 +157,7 @@ final class TableComparison {
         Map<String, List<String>> ofItems = new TreeMap<>();
         for (String path : paths) {
             String ragged = raggedAbove(path, top);
-            if (ragged == null || path.equals(ragged + "/length")) {
+            if (ragged == null || path.equals(ragged + "/length") || path.equals(ragged + "/class")) {
                 compareColumn(path, pairs);
             } else if (!path.equals(ragged + "/start")) {
                 ofItems.computeIfAbsent(ragged, group -> new ArrayList<>()).add(path);

@@ -4,12 +4,14 @@ import dev.cairn.annotations.OnLoad;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
 import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.mapper.internal.table.TableSpec;
 import dev.cairn.mapper.internal.types.Declared;
 import dev.cairn.mapper.internal.types.Mistakes;
@@ -17,11 +19,13 @@ import dev.cairn.mapper.internal.types.Reflection;
 import dev.cairn.mapper.internal.types.TypeRules;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,27 +61,37 @@ public final class Binding {
                 .orElseThrow());
     }
 
-    static Binding ofArray(String path, Region region, Object array, TypeRules rules) {
-        Binding binding = new Binding(
-                path, Objects.requireNonNull(region, "region"), Objects.requireNonNull(array, "array"), null, null);
-        Member place = binding.member(REGION, region.getClass());
-        Member member = binding.member(VALUE, array.getClass());
+    static Binding ofArray(String path, @Nullable Region region, Object array, TypeRules rules) {
+        Binding binding = new Binding(path, region, array, array instanceof Supplier<?> get ? get : null, null);
+        binding.fetch();
+        Object present = Objects.requireNonNull(binding.value, "bind() needs an array, not null");
+        List<Member> regions = region == null ? List.of() : List.of(binding.member(REGION, region.getClass()));
+        Member member = binding.member(VALUE, present.getClass());
         Mistakes mistakes = new Mistakes();
-        if (array instanceof Object[] && ElementType.of(array.getClass()) == null) {
+        if (present instanceof Object[] && ElementType.of(present.getClass()) == null) {
+            ArrayTraits traits = traits(ElementType.BYTE, region == null);
             List<TableMember> tables = TableMember.of(
-                            member, place, row -> spec(member, row, rules), false, Binding.class, mistakes)
+                            member,
+                            region == null ? null : regions.get(0),
+                            row -> new TableSpec(row, "", traits, false, rules),
+                            false,
+                            Binding.class,
+                            mistakes)
                     .toList();
-            return binding.mapped(List.of(place), List.of(), tables, List.of(), mistakes);
+            return binding.mapped(regions, List.of(), tables, List.of(), mistakes);
         }
-        Cells cells = Cells.of(array, binding.path);
-        ArrayTraits traits = ArrayTraits.plain(cells.type());
-        Placement.of(binding.path, traits, region, cells.dimensions());
-        return binding.mapped(
-                List.of(place),
-                List.of(new ArrayMember(member, traits, place.name(), cells.dimensions().length, false)),
-                List.of(),
-                List.of(),
-                mistakes);
+        Cells cells = Cells.of(present, binding.path);
+        ArrayTraits traits = traits(cells.type(), region == null);
+        if (region != null) {
+            Placement.of(binding.path, traits, region, cells.dimensions());
+        }
+        ArrayMember bound =
+                new ArrayMember(member, traits, region == null ? "" : binding.name(), cells.dimensions().length, false);
+        return binding.mapped(regions, List.of(bound), List.of(), List.of(), mistakes);
+    }
+
+    private static ArrayTraits traits(ElementType type, boolean replicated) {
+        return new ArrayTraits(type, 0, false, false, false, replicated, "", null, List.of(), CellForm.PLAIN);
     }
 
     static Binding ofTable(String path, Class<?> type, List<?> rows, TypeRules rules) {
@@ -85,7 +99,13 @@ public final class Binding {
         Member member = binding.member(VALUE, List.class);
         Mistakes mistakes = new Mistakes();
         TableMember table = TableMember.checked(
-                member, spec(member, Declared.of(boxed(type)), rules), "", 1, false, Binding.class, mistakes);
+                member,
+                new TableSpec(Declared.of(boxed(type)), "", TableMember.traits(member), false, rules),
+                "",
+                1,
+                false,
+                Binding.class,
+                mistakes);
         return binding.mapped(List.of(), List.of(), List.of(table), List.of(), mistakes);
     }
 
@@ -107,10 +127,6 @@ public final class Binding {
         return MethodType.methodType(type).wrap().returnType();
     }
 
-    private static TableSpec spec(Member member, Declared row, TypeRules rules) {
-        return new TableSpec(row, "", TableMember.traits(member), false, rules);
-    }
-
     private String group() {
         return path.substring(0, path.lastIndexOf('/'));
     }
@@ -120,7 +136,7 @@ public final class Binding {
     }
 
     private Member member(Field field, Class<?> type) {
-        return new Member(field, type, List.of(name()), get != null, false, group(), "The binding (" + path + ")");
+        return new Member(field, type, List.of(name()), set != null, false, group(), "The binding (" + path + ")");
     }
 
     private Binding mapped(
@@ -158,7 +174,7 @@ public final class Binding {
     /** Whether this is the binding of that array or list. */
     @SuppressWarnings("ReferenceEquality") // Two lists with equal rows are still two.
     public boolean holds(@Nullable Object state) {
-        return get == null && value == state;
+        return set == null && (value == state || (get != null && get == state));
     }
 
     /** Whether it takes the place of another. A rank may bind several blocks or index maps of one array. */
@@ -167,8 +183,21 @@ public final class Binding {
                 && (region == null
                         || other.region == null
                         || region instanceof Rows
-                        || region.equals(other.region)
+                        || !canStandBeside(region, other.region)
                         || other.holds(value));
+    }
+
+    private static boolean canStandBeside(Region one, Region other) {
+        RegionShape first = RegionShape.of(one);
+        RegionShape second = RegionShape.of(other);
+        return !one.equals(other)
+                && Arrays.equals(first.global(), second.global())
+                && (first.map() != null
+                        || IntStream.range(0, first.size().length)
+                                .anyMatch(axis -> Math.max(first.offset()[axis], second.offset()[axis])
+                                        >= Math.min(
+                                                first.offset()[axis] + first.size()[axis],
+                                                second.offset()[axis] + second.size()[axis])));
     }
 
     /** Asks the program for a value. */
@@ -182,13 +211,17 @@ public final class Binding {
         }
     }
 
-    /** Gives the program a loaded value. */
-    void handOver() {
+    /** Gives the program a loaded value, and tells whether it then has it. */
+    boolean handOver() {
+        ValueMember member = mapping().attributes().get(0);
+        Value loaded = member.read(this, group());
         try {
             Objects.requireNonNull(set).accept(value);
         } catch (RuntimeException e) {
             throw Reflection.failure("The consumer of " + path, e);
         }
+        fetch();
+        return loaded.equals(member.read(this, group()));
     }
 
     @Override

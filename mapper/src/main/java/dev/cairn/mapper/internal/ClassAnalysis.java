@@ -145,8 +145,9 @@ final class ClassAnalysis {
             mistakes.add(name + " has " + String.join(" and ", roles) + "; keep one");
         }
         if (Modifier.isStatic(field.getModifiers()) && onLoad(field) == OnLoad.RESTORE) {
-            mistakes.add(name
-                    + " is static, but a piece is an object; make it an instance field, or bind it in the session");
+            mistakes.add(
+                    name
+                            + " is static, and annotations store the fields of objects; make it an instance field, or use the session's bind(), bindTable() or bindValue()");
         }
         Reflection.open(field, mistakes);
     }

@@ -20,7 +20,7 @@ record CollectionType(Declared declared, ValueType item) implements ValueType {
 
     @Override
     public Value encode(Object value, ValueEncoder encoder) {
-        encoder.checkOrder(value);
+        encoder.checkOrder(value, declared);
         Value listed = list().encode(value instanceof Map ? Containers.items(value) : value, encoder);
         return isUnordered() || value instanceof Set ? unordered(listed) : listed;
     }

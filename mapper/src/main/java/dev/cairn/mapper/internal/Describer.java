@@ -1,6 +1,7 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.api.LayoutException;
+import dev.cairn.api.Limits;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
@@ -15,10 +16,14 @@ import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.mapper.internal.table.RowArray;
 import dev.cairn.mapper.internal.table.TableCommit;
+import dev.cairn.mapper.internal.types.Containers;
 import dev.cairn.mapper.internal.types.Generators;
+import dev.cairn.mapper.internal.types.Reflection;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +31,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an object for a commit. */
@@ -79,6 +85,12 @@ final class Describer {
             return;
         }
         checkPlaced(member, container, table.on(), region, group);
+        if (container != null
+                && (isViewOfMap(container.getClass()) || (Containers.hasComparator(container) && !member.isFinal()))) {
+            throw new MappingException(
+                    member.label(group)
+                            + " is a view of a map, or has a comparator and is not final, so a load could not make it again; keep the rows in a list");
+        }
         RowArray rows = RowArray.of(container == null ? List.of() : container, table.depth(), member.label(group));
         if (region != null) {
             table.checkFits(rows, region, group);
@@ -99,18 +111,49 @@ final class Describer {
                 rows);
     }
 
+    private static boolean isViewOfMap(Class<?> type) {
+        return Reflection.isJdk(type) && Map.class.isAssignableFrom(type.getNestHost());
+    }
+
     /** Shows the tables what an object stores by itself, and a row must therefore not hold. */
     static void addMembers(ClassMapping mapping, Object state, TableCommit tables) {
         mapping.storedMembers().forEach(member -> {
-            Object value = member.get(state);
-            if (value != null
-                    && (value.getClass().isArray()
-                            || value instanceof Collection
-                            || value instanceof Map
-                            || Generators.isGenerator(value.getClass()))) {
-                tables.addMember(value, member.label());
-            }
+            boolean isTable =
+                    mapping.tables().stream().anyMatch(table -> table.member().equals(member));
+            tables.addMember(
+                    () -> isTable ? Stream.ofNullable(member.get(state)) : partsOf(member.get(state), 0),
+                    member.label());
         });
+    }
+
+    /** Refuses a generator that is in two pieces, each of which would get its stream after a restart on other ranks. */
+    static void checkOwnGenerators(ClassMapping mapping, Object state, IdentityHashMap<Object, Object> holders) {
+        for (ValueMember each : mapping.perPiece()) {
+            Member member = each.member();
+            if (each.hasGenerators()
+                    && partsOf(member.get(state), 0)
+                            .anyMatch(part -> Generators.isGenerator(part.getClass())
+                                    && holders.computeIfAbsent(part, key -> state) != state)) {
+                throw new MappingException(member.label(mapping.groupOf(state))
+                        + " has the generator of another piece, so two ranks could get the same stream;"
+                        + " give each piece its own, or store it once, in an object of which each rank has one");
+            }
+        }
+    }
+
+    /** A value, and all that its arrays, collections and records hold. */
+    private static Stream<Object> partsOf(@Nullable Object value, int depth) {
+        Stream<?> inner = Stream.empty();
+        if (value == null || depth > Limits.VALUE_DEPTH) {
+            return Stream.empty();
+        } else if (value instanceof Object[] || value instanceof Collection || value instanceof Map) {
+            inner = Stream.of(Containers.items(value));
+        } else if (value.getClass().isRecord()) {
+            inner = Reflection.componentFields(value.getClass()).stream()
+                    .filter(Field::trySetAccessible)
+                    .map(field -> Reflection.get(field, value));
+        }
+        return Stream.concat(Stream.of(value), inner.flatMap(part -> partsOf(part, depth + 1)));
     }
 
     private static void checkPlaced(

@@ -1,9 +1,11 @@
 package dev.cairn.mapper.internal;
 
+import dev.cairn.api.CairnException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.Slip;
+import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.Names;
@@ -11,6 +13,7 @@ import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -132,11 +135,18 @@ final class FillPlan {
         }
     }
 
-    MappingException cannotAssign(Member member) {
+    CairnException cannotAssign(Member member) {
         if (mapping.isBinding()) {
-            return new MappingException(
-                    member.label()
-                            + " cannot take what is stored, and a load cannot replace it; bind one that can be changed, and has room");
+            ArrayDescription stored = group.table().apply(member.name()).columns().values().stream()
+                    .findFirst()
+                    .orElse(null);
+            return refuse(
+                    member,
+                    "cannot take what is stored"
+                            + (stored == null
+                                    ? ""
+                                    : ", where " + stored.path() + " has the shape " + Arrays.toString(stored.shape()))
+                            + ", and a load cannot replace it; bind one that can be changed, and has that size");
         }
         return new MappingException(member.label(group.path())
                 + " differs from what is stored, but a record cannot change; create it with load("

@@ -4,6 +4,7 @@ import dev.cairn.annotations.PostLoad;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
+import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Finding;
@@ -157,9 +158,8 @@ public final class Filling {
     public Object apply(Set<Object> refilled) {
         // All values are built before any is set, so a record's constructor that throws leaves the members as they
         // were.
-        Map<Field, @Nullable Object> members = new HashMap<>(plan.objects);
-        plan.values.forEach(
-                each -> members.put(each.member().member().field(), each.value().get()));
+        Map<Field, @Nullable Object> members = buildValues();
+        members.putAll(plan.objects);
         findingsBeforeApply = plan.findings.size();
         Object state;
         if (plan.creator != null && plan.mapping.type().isRecord()) {
@@ -168,10 +168,7 @@ public final class Filling {
         } else {
             state = plan.holder();
             plan.objects.forEach((field, value) -> setObject(field, state, value));
-            plan.values.stream()
-                    .map(FillPlan.NewValue::member)
-                    .forEach(each ->
-                            setValue(each, state, members.get(each.member().field()), refilled));
+            setValues(state, members, refilled);
             for (TableLoad load : plan.tables) {
                 Member member = load.table.member();
                 if (!plan.routes(member)) {
@@ -190,11 +187,37 @@ public final class Filling {
             plan.mapping.lifecycle().run(PostConstruct.class, state);
             checkArraysKept(state);
         }
-        if (state instanceof Binding binding && !plan.values.isEmpty()) {
-            binding.handOver();
-        }
+
         applied = state;
         return state;
+    }
+
+    private Map<Field, @Nullable Object> buildValues() {
+        Map<Field, @Nullable Object> values = new HashMap<>();
+        plan.values.forEach(
+                each -> values.put(each.member().member().field(), each.value().get()));
+        return values;
+    }
+
+    private void setValues(Object state, Map<Field, @Nullable Object> values, Set<Object> refilled) {
+        for (FillPlan.NewValue each : plan.values) {
+            Member member = each.member().member();
+            setValue(each.member(), state, values.get(member.field()), refilled);
+            if (state instanceof Binding binding && !binding.handOver()) {
+                plan.adapter(member)
+                        .slip(
+                                Slip.MIXED_STATE,
+                                "does not have the loaded value after its consumer was given it",
+                                "Make the consumer assign what the supplier reads");
+            }
+        }
+    }
+
+    /** After rows were routed: sets the small values again, since the constructors of rows may have changed counters and generators. */
+    public void applyValuesAgain(Set<Object> refilled) {
+        if (plan.state != null) {
+            setValues(plan.state, buildValues(), refilled);
+        }
     }
 
     /** Once all objects are applied: runs the {@code @PostLoad} methods of the rows. */

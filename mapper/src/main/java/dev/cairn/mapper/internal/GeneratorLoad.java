@@ -24,6 +24,14 @@ record GeneratorLoad(Adapter adapter, Set<Object> refilled) {
             List<@Nullable Object> list = new ArrayList<>(Arrays.asList(items));
             return list.contains(null) ? null : present instanceof List ? list : items;
         }
+        if (present != null && type.isRecord()) {
+            Object[] parts = Reflection.componentFields(type).stream()
+                    .map(field -> reseeded(Reflection.get(Reflection.opened(field), present), field.getType(), seeds))
+                    .toArray();
+            return Arrays.asList(parts).contains(null)
+                    ? null
+                    : Reflection.construct(Reflection.opened(Reflection.canonicalConstructor(type)), parts);
+        }
         return Generators.canSeed(type) ? Generators.seeded(type, seeds.nextLong()) : null;
     }
 

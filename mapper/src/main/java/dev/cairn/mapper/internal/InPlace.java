@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +49,20 @@ final class InPlace {
         }
     }
 
-    /** A loaded set or map in the class of the one that it replaces, so that it goes on to iterate as that would have. */
+    /** A loaded set, queue or map in the class of the one that it replaces, so that it goes on to iterate as that would have. */
     static @Nullable Object like(@Nullable Object present, @Nullable Object loaded, ValueType type) {
+        if (present instanceof SortedMap<?, ?> sorted
+                && loaded instanceof Map<?, ?> map
+                && type instanceof MapType
+                && !(loaded instanceof SortedMap)) {
+            SortedMap<?, ?> copy = new TreeMap<>(sorted.comparator());
+            Stream.of(Containers.items(map)).forEach(entry -> Containers.add(copy, entry));
+            return copy;
+        }
         if (present == null
                 || loaded == null
                 || !(type instanceof CollectionType collection)
-                || loaded instanceof List) {
+                || present instanceof List) {
             return loaded;
         }
         Object container = Containers.maker(collection.declared(), Containers.nameOf(present))

@@ -11,7 +11,7 @@ record MapType(Declared declared, ValueType item) implements ValueType {
     @Override
     public Value encode(Object value, ValueEncoder encoder) {
         if (!declared.raw().isAssignableFrom(LinkedHashMap.class)) {
-            encoder.checkOrder(value);
+            encoder.checkOrder(value, declared);
         }
         return encoder.nested(() -> {
             Map<String, Value> entries = new LinkedHashMap<>();

@@ -24,6 +24,7 @@ import jakarta.annotation.Priority;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,6 +33,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The way in to this module. Thread-safe; each class is analysed once. Only {@link #describe} communicates. */
 public final class Mapper {
@@ -47,16 +49,17 @@ public final class Mapper {
     /** The pieces of a commit. {@code unshared} is for the session's next call of {@link #describe}. */
     public record Description(List<Piece> pieces, long unshared) {}
 
-    public Binding bind(String path, Region region, Object array) {
+    /** Takes an array or its supplier, and no region for a replicated one. */
+    public Binding bind(String path, @Nullable Region region, Object array) {
         return Binding.ofArray(path, region, array, rules);
     }
 
     public Binding bindTable(String path, Class<?> type, List<?> rows) {
-        return Binding.ofTable(path, type, rows, rules);
+        return Binding.ofTable(path, type, rows, rules.knowing(type));
     }
 
     public <T> Binding bindValue(String path, Class<T> type, Supplier<T> get, Consumer<T> set) {
-        return Binding.ofValue(path, type, get, set, rules);
+        return Binding.ofValue(path, type, get, set, rules.knowing(get.getClass()));
     }
 
     /** Checks all classes in these packages and those below them.
@@ -118,6 +121,8 @@ public final class Mapper {
         TableCommit tables = new TableCommit();
         List<Piece> pieces =
                 objects.stream().map(state -> describe(state, tables)).toList();
+        IdentityHashMap<Object, Object> generators = new IdentityHashMap<>();
+        objects.forEach(state -> Describer.checkOwnGenerators(mappingOf(state), state, generators));
         if (!tables.isEmpty()) {
             objects.forEach(state -> Describer.addMembers(mappingOf(state), state, tables));
         }
@@ -165,7 +170,7 @@ public final class Mapper {
      */
     public Filling fill(Object state, StoredGroup group, Match match) {
         if (state instanceof Binding binding
-                && binding.mapping().attributes().stream().anyMatch(ValueMember::hasGenerators)) {
+                && binding.mapping().attributes().stream().allMatch(ValueMember::hasGenerators)) {
             binding.fetch();
         }
         return Filling.of(new FillPlan(mappingOf(state), state, null, group, match));
@@ -241,7 +246,7 @@ public final class Mapper {
     }
 
     private ClassMapping mapping(Class<?> type) {
-        return mappings.computeIfAbsent(type, key -> ClassAnalysis.map(key, rules));
+        return mappings.computeIfAbsent(type, key -> ClassAnalysis.map(key, rules.knowing(key)));
     }
 
     private Creator creator(Class<?> type) {

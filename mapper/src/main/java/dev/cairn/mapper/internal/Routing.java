@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one object that a load sends to their owners: first its share of them, and then those that it is sent. */
@@ -111,6 +112,16 @@ public final class Routing {
         Rows rows = Rows.of((int) count, 0, share.total());
         if (!isOfTable()) {
             second.assign(route.rows(), rows);
+            // What the load allocated for the share is not to come back with stale rows beyond the new count.
+            Stream.concat(
+                            plan.mapping.arrays().stream()
+                                    .filter(array ->
+                                            array.on().equals(route.rows().name())
+                                                    && plan.objects.containsKey(
+                                                            array.member().field()))
+                                    .map(ArrayMember::member),
+                            tables.stream().filter(load -> load.allocated).map(load -> load.table.member()))
+                    .forEach(member -> Reflection.set(member.field(), state, null));
             plan.mapping.arrays().stream()
                     .filter(array ->
                             array.on().equals(route.rows().name()) && ArrayLoad.storedName(plan, array) != null)

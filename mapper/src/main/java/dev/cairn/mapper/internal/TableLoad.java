@@ -60,6 +60,9 @@ final class TableLoad {
     private final Slices slices;
     private boolean hasCallbacks;
 
+    /** The rows went into a new array. */
+    boolean allocated;
+
     TableLoad(FillPlan plan, TableMember table, TableReader reader, Region region, Slices slices) {
         this.plan = plan;
         this.table = table;
@@ -121,7 +124,7 @@ final class TableLoad {
         TableReader reader = new TableReader(
                 columns,
                 name,
-                Reflection.nameOf(plan.mapping.type()) + "." + member.field().getName(),
+                plan.mapping.isBinding() ? "The binding" : Reflection.nameOf(member.field()),
                 RegionShape.of(region).global());
         region = table.loadGhosts() ? ArrayMember.withInnerGhosts(region) : region;
         TableLoad load = new TableLoad(plan, table, reader, region, Slices.of(region));
@@ -157,6 +160,13 @@ final class TableLoad {
     }
 
     private boolean fits(Object array) {
+        Class<?> element = array.getClass();
+        for (int level = 0; level < table.depth(); level++) {
+            element = element.getComponentType();
+        }
+        if (!element.isAssignableFrom(table.spec().row().raw())) {
+            return false;
+        }
         RowArray rows = rowsOf(array);
         boolean onRegion = !table.on().isEmpty();
         return (onRegion && RegionShape.of(region).isEmpty())
@@ -191,7 +201,8 @@ final class TableLoad {
     }
 
     private Object intoArray(@Nullable Object present) {
-        Object array = present != null && fits(present)
+        allocated = present == null || !fits(present);
+        Object array = present != null && !allocated
                 ? present
                 : Array.newInstance(
                         table.spec().row().raw(),

@@ -38,7 +38,9 @@ record TableMember(Member member, TableSpec spec, String on, int depth, boolean 
             boolean loadGhosts,
             Class<?> owner,
             Mistakes mistakes) {
-        Declared type = Declared.of(member.declared());
+        Declared type = owner == Binding.class
+                ? Declared.of(member.declared())
+                : Declared.of(owner).field(owner, member.field());
         boolean isArray = type.raw().isArray() && !type.raw().getComponentType().isPrimitive();
         if (!isArray && !(Containers.isContainer(type) && !Containers.isMap(type))) {
             mistakes.add(member.label() + " is a " + member.declared().getTypeName()

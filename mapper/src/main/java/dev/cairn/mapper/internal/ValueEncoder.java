@@ -8,6 +8,7 @@ import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
 import dev.cairn.mapper.internal.types.Containers;
 import dev.cairn.mapper.internal.types.Converter;
+import dev.cairn.mapper.internal.types.Declared;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,15 @@ final class ValueEncoder {
     }
 
     /** Refuses a sorted collection that a load would sort differently. */
-    void checkOrder(Object container) {
+    void checkOrder(Object container, Declared declared) {
+        if (depth > 0
+                && Containers.isSorted(container)
+                && !Containers.isSorted(Containers.maker(declared, "").get())) {
+            throw new MappingException(
+                    label + " holds a " + container.getClass().getSimpleName() + " that is declared as a "
+                            + declared.raw().getSimpleName()
+                            + ", so a load would not keep it sorted; declare it as what it is");
+        }
         if (Containers.hasComparator(container) && (depth > 0 || !isRefilled)) {
             throw new MappingException(
                     label + " has a " + container.getClass().getSimpleName()

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what a load gives to attributes and per-piece values. */
 final class ValueLoad {
@@ -90,12 +92,15 @@ final class ValueLoad {
     /** Gives the generators of an object that has no stored piece to itself a stream that nobody has had. */
     private static boolean reseed(FillPlan plan, ValueMember each) {
         Member member = each.member();
-        SplittableRandom seeds = new SplittableRandom(new SplittableRandom(plan.match.seed()).nextLong()
-                + member.name().hashCode());
-        Object fresh = GeneratorLoad.reseeded(plan.present(member), member.type(), seeds);
+        long seed = new SplittableRandom(plan.match.seed()).nextLong()
+                + member.name().hashCode();
+        Object present = plan.present(member);
+        Supplier<@Nullable Object> seeded =
+                () -> GeneratorLoad.reseeded(present, member.type(), new SplittableRandom(seed));
+        Object fresh = seeded.get();
         if (fresh != null) {
             plan.adapter(member).note("has no stored piece of its own, and starts a new stream");
-            plan.values.add(new FillPlan.NewValue(each, () -> fresh));
+            plan.values.add(new FillPlan.NewValue(each, seeded));
         }
         return fresh != null;
     }

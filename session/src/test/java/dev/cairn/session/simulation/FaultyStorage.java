@@ -115,7 +115,14 @@ final class FaultyStorage implements Storage {
 
     @Override
     public void delete(Path file) throws IOException {
-        change("delete", file, () -> disk.delete(file));
+        change("delete", file, () -> {
+            job.program
+                    .directories()
+                    .forEach(model -> job.trace.require(
+                            model.mayDelete(file),
+                            () -> file + " is deleted before the checkpoints that replace it are durable"));
+            disk.delete(file);
+        });
     }
 
     @Override

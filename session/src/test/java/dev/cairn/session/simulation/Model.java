@@ -2,6 +2,7 @@ package dev.cairn.session.simulation;
 
 import dev.cairn.api.CairnException;
 import dev.cairn.api.Checkpoint;
+import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.session.Cairn;
@@ -142,6 +143,18 @@ final class Model {
 
     List<Path> leftovers() {
         return leftovers;
+    }
+
+    /** A checkpoint may go only once those that retention keeps in its place would survive a power loss. */
+    boolean mayDelete(Path file) {
+        long sequence = CheckpointNames.sequenceOf(file).orElse(0);
+        return sequence == 0
+                || !file.startsWith(settings.directory())
+                || disk.synced().files(settings.directory()).stream()
+                                .filter(other ->
+                                        CheckpointNames.sequenceOf(other).orElse(0) > sequence)
+                                .count()
+                        >= settings.keepLast();
     }
 
     private boolean hasExpired(Attempt attempt) {

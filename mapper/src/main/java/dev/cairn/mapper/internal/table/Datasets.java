@@ -16,6 +16,7 @@ import dev.cairn.api.internal.Value;
 import dev.cairn.mapper.internal.types.Loop;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the columns that lie on one region: those with a value for each row, or for each item of a ragged column. */
@@ -92,6 +93,20 @@ final class Datasets {
 
     void add(String path, ElementType type, int components, int textBytes, Place place, Packer packer) {
         add(path, type, components, textBytes, place, place.units(), packer);
+    }
+
+    /** The column that says of which class each value is, with -1 where there is none. */
+    void addClasses(String path, Place place, ToIntFunction<Object> number) {
+        addIndex(
+                path + "/" + TableSpec.CLASS,
+                ElementType.INT,
+                place,
+                numbers(ElementType.INT, place, place.source(), (values, codes, count) -> {
+                    for (int i = 0; i < count; i++) {
+                        Object value = ((Object[]) values)[i];
+                        ((int[]) codes)[i] = Column.isValue(value) ? number.applyAsInt(value) : -1;
+                    }
+                }));
     }
 
     /** A column that tells how to read others, and so has no units. */

@@ -18,8 +18,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -171,12 +171,18 @@ record FieldLoad(StoredColumns stored, Window window, String path, String label,
         ElementType element = item.number();
         if (element != null && (item.raw().isPrimitive() || items == null)) {
             Runs runs = runs(type, element, false);
-            Builder arrays = Builder.each(position -> {
+            Container container = containerOf(type);
+            Loop box = Loops.box(element.primitive());
+            return Builder.each(position -> {
                 Object array = Array.newInstance(element.primitive(), runs.length(position));
                 System.arraycopy(runs.buffer().cells, runs.start(position), array, 0, runs.length(position));
-                return array;
+                if (item.raw().isPrimitive()) {
+                    return array;
+                }
+                Object[] boxes = (Object[]) Array.newInstance(item.raw(), runs.length(position));
+                box.run(array, boxes, boxes.length);
+                return container.of(position, boxes);
             });
-            return item.raw().isPrimitive() ? arrays : arrays.then(boxed(type, element));
         }
         if (items == null || stored.texts(path, TableSpec.ENCODING) != null) {
             throw mismatch(type);
@@ -184,7 +190,7 @@ record FieldLoad(StoredColumns stored, Window window, String path, String label,
         Builder values = items.window.total == 0
                 ? Builder.none(Object.class)
                 : new FieldLoad(stored, items.window, itemPath(), label, finite, units).builder(item);
-        UnaryOperator<Object> container = containerOf(type);
+        Container container = containerOf(type);
         int[] positions = new int[TableSpec.BATCH];
         return Builder.each(position -> {
             Object[] all = (Object[]) Array.newInstance(item.raw(), items.length(position));
@@ -195,30 +201,46 @@ record FieldLoad(StoredColumns stored, Window window, String path, String label,
                 }
                 System.arraycopy(values.build(positions, count), 0, all, done, count);
             }
-            return container.apply(all);
+            return container.of(position, all);
         });
     }
 
-    private Loop boxed(Declared type, ElementType element) {
-        UnaryOperator<Object> container = containerOf(type);
-        Loop box = Loops.box(element.primitive());
-        return (from, to, count) -> Column.map((Object[]) from, (Object[]) to, count, numbers -> {
-            Object boxes = Array.newInstance(Containers.itemOf(type).raw(), Array.getLength(numbers));
-            box.run(numbers, boxes, Array.getLength(numbers));
-            return container.apply(boxes);
-        });
-    }
-
-    /** From an array of the items to what the field holds. */
-    private UnaryOperator<Object> containerOf(Declared type) {
-        if (type.raw().isArray()) {
-            return items -> items;
+    /** For each position, the place of its class among the stored ones. */
+    IntUnaryOperator classNumbers(List<String> classes) {
+        if (classes.size() <= 1) {
+            return position -> 0;
         }
-        List<String> classes = stored.texts(path, TableSpec.CLASSES);
-        Supplier<Object> maker = Containers.maker(type, classes == null || classes.isEmpty() ? "" : classes.get(0));
-        return items -> {
-            Object container = maker.get();
-            for (Object item : (Object[]) items) {
+        ArrayDescription column = stored.column(path + "/" + TableSpec.CLASS, label);
+        if (column == null) {
+            throw refuse("has objects of several classes, but no column \"class\" that tells them apart; put it back");
+        }
+        Window.Buffer codes = window.buffer(column, ElementType.INT, false);
+        return position -> {
+            int code = ((int[]) codes.cells)[position];
+            if (code < 0 || code >= classes.size()) {
+                throw refuse(
+                        "has the class number " + code + ", but the classes are " + classes + "; correct the file");
+            }
+            return code;
+        };
+    }
+
+    /** Makes what the field holds at a position from its items. */
+    private interface Container {
+        Object of(int position, Object[] items);
+    }
+
+    private Container containerOf(Declared type) {
+        if (type.raw().isArray()) {
+            return (position, items) -> items;
+        }
+        List<String> classes = Objects.requireNonNullElse(stored.texts(path, TableSpec.CLASSES), List.of(""));
+        List<Supplier<Object>> makers =
+                classes.stream().map(name -> Containers.maker(type, name)).toList();
+        IntUnaryOperator number = classNumbers(classes);
+        return (position, items) -> {
+            Object container = makers.get(number.applyAsInt(position)).get();
+            for (Object item : items) {
                 if (!Containers.add(container, item)) {
                     throw refuse("is stored with items that are equal, of which a "
                             + type.raw().getSimpleName() + " would keep one; declare it as it was stored");

@@ -5,6 +5,7 @@ import dev.cairn.mapper.internal.types.Containers;
 import dev.cairn.mapper.internal.types.Declared;
 import dev.cairn.mapper.internal.types.Loops;
 import dev.cairn.mapper.internal.types.Reflection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Arrays of objects, collections and maps. Their items are a table within the table. */
@@ -70,8 +71,12 @@ final class ItemsColumn extends Column {
 
     @Override
     void describeValues(Datasets out, String path, Tally all) {
-        if (all.classes.size() == 1 && !all.classes.first().isEmpty()) {
-            out.attribute(path, TableSpec.CLASSES, all.classes);
+        List<String> classes = List.copyOf(all.classes);
+        if (!classes.isEmpty()) {
+            out.attribute(path, TableSpec.CLASSES, classes);
+        }
+        if (classes.size() > 1) {
+            out.addClasses(path, place, value -> classes.indexOf(Containers.nameOf(value)));
         }
         item.describe(ragged.describe(out, path), path + "/" + TableSpec.VALUES);
     }

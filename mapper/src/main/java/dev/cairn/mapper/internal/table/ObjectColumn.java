@@ -42,7 +42,7 @@ final class ObjectColumn extends Column {
 
         Slot(Class<?> holder, RowField first, String id) {
             this.first = first;
-            inner = place.field(declared.raw(), holder, first, id, this);
+            inner = place.field(List.of(formOf(declared.raw()), formOf(holder)), first, id, this);
         }
 
         void add(Field field) {
@@ -84,9 +84,14 @@ final class ObjectColumn extends Column {
         }
     }
 
+    /** A generic class may hold itself with other arguments, as in a pair of pairs. */
+    private Declared formOf(Class<?> type) {
+        return new Declared(type, type.getTypeParameters().length == 0 ? List.of() : declared.arguments());
+    }
+
     private @Nullable String problemOf(Class<?> type) {
         String is = " is a " + type.getTypeName();
-        if (place.above().contains(type)) {
+        if (place.above().contains(formOf(type))) {
             return " refers to another " + Reflection.nameOf(type)
                     + ", and a link between rows or a cycle cannot be stored" + BY_KEY;
         }
@@ -101,7 +106,7 @@ final class ObjectColumn extends Column {
                 base == type || (base != null && base != Object.class && base != Record.class && base != Number.class);
         return closed || type.isHidden()
                 ? is
-                        + ", which cannot be stored; give its declared type a converter() on the builder, or make the field transient"
+                        + ", which cannot be stored; give its declared type a converter() on the builder, or make this field, or one that leads to it, transient"
                 : null;
     }
 
@@ -234,16 +239,7 @@ final class ObjectColumn extends Column {
                         .map(type -> variant(type).stream().map(names::get).collect(Collectors.joining("/")))
                         .toList());
         if (classes.size() > 1) {
-            out.addIndex(
-                    path + "/" + TableSpec.CLASS,
-                    ElementType.INT,
-                    place,
-                    Datasets.numbers(ElementType.INT, place, place.source(), (values, codes, count) -> {
-                        for (int i = 0; i < count; i++) {
-                            Object value = ((Object[]) values)[i];
-                            ((int[]) codes)[i] = value == null ? -1 : classes.indexOf(value.getClass());
-                        }
-                    }));
+            out.addClasses(path, place, value -> classes.indexOf(value.getClass()));
         }
         NumberFields together = NumberFields.of(place, classes, out);
         for (Slot slot : used) {
@@ -263,7 +259,10 @@ final class ObjectColumn extends Column {
                 .filter(each -> each.getName().equals(name))
                 .findAny()
                 .orElse(null);
-        type = type != null ? type : Reflection.subclass(declared.raw(), name);
+        type = type != null
+                ? type
+                : Reflection.subclass(
+                        declared.raw(), name, place.table().rules().loaders());
         if (type == null) {
             throw new MappingException(place.label() + " is a " + name
                     + " on another rank, and this one lacks that class; give all ranks the same class path");

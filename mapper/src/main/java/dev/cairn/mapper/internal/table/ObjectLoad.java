@@ -1,8 +1,6 @@
 package dev.cairn.mapper.internal.table;
 
 import dev.cairn.api.Slip;
-import dev.cairn.api.internal.ArrayDescription;
-import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
 import dev.cairn.mapper.internal.types.Declared;
 import dev.cairn.mapper.internal.types.Loop;
@@ -16,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,23 +44,10 @@ record ObjectLoad(FieldLoad load, Declared declared) {
                     concrete(type, classes.get(code)),
                     Stream.concat(names, added.stream()).distinct().toList()));
         }
-        if (variants.size() <= 1) {
-            return variants.isEmpty() ? Builder.none(Object.class) : variants.get(0);
-        }
-        ArrayDescription column = stored.column(path + "/" + TableSpec.CLASS, load.label());
-        if (column == null) {
-            throw load.refuse(
-                    "has objects of several classes, but no column \"class\" that tells them apart; put it back");
-        }
-        Window.Buffer codes = load.window().buffer(column, ElementType.INT, false);
-        return Builder.oneOf(variants, position -> {
-            int code = ((int[]) codes.cells)[position];
-            if (code < 0 || code >= variants.size()) {
-                throw load.refuse(
-                        "has the class number " + code + ", but the classes are " + classes + "; correct the file");
-            }
-            return code;
-        });
+        IntUnaryOperator code = load.classNumbers(classes);
+        return variants.isEmpty()
+                ? Builder.none(Object.class)
+                : variants.size() == 1 ? variants.get(0) : Builder.oneOf(variants, code);
     }
 
     private Class<?> concrete(@Nullable Class<?> type, String name) {

@@ -1,5 +1,6 @@
 package dev.cairn.mapper.internal.table;
 
+import dev.cairn.mapper.internal.types.Declared;
 import dev.cairn.mapper.internal.types.Reflection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ record Place(
         @Nullable Object owner,
         Survey survey,
         Source source,
-        List<Class<?>> above,
+        List<Declared> above,
         int depth,
         boolean isOwn,
         boolean isRow,
@@ -54,7 +55,7 @@ record Place(
                 table.traits().units());
     }
 
-    Place field(Class<?> declared, Class<?> holder, RowField field, String fieldId, Source values) {
+    Place field(List<Declared> holder, RowField field, String fieldId, Source values) {
         return new Place(
                 table,
                 id + "/" + fieldId,
@@ -63,8 +64,7 @@ record Place(
                 owner,
                 survey,
                 values,
-                Stream.concat(above.stream(), Stream.<Class<?>>of(declared, holder))
-                        .toList(),
+                Stream.concat(above.stream(), holder.stream()).toList(),
                 depth + 1,
                 isOwn,
                 isRow,

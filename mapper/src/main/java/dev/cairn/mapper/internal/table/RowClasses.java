@@ -1,12 +1,16 @@
 package dev.cairn.mapper.internal.table;
 
+import dev.cairn.annotations.Attribute;
 import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Decomposition;
+import dev.cairn.annotations.FieldArray;
 import dev.cairn.annotations.Id;
+import dev.cairn.annotations.OnLoad;
 import dev.cairn.annotations.PerPiece;
 import dev.cairn.annotations.PostLoad;
 import dev.cairn.annotations.PreCommit;
 import dev.cairn.annotations.Table;
+import dev.cairn.mapper.internal.types.Containers;
 import dev.cairn.mapper.internal.types.Generators;
 import dev.cairn.mapper.internal.types.Instances;
 import dev.cairn.mapper.internal.types.Mistakes;
@@ -14,7 +18,6 @@ import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -27,8 +30,7 @@ final class RowClasses {
                 return false;
             }
             if (Reflection.isJdk(type)) {
-                // Those of List.of and the like are not public.
-                return !Modifier.isPublic(type.getModifiers()) && !EnumSet.class.isAssignableFrom(type);
+                return Containers.isImmutable(type);
             }
             return type.isRecord()
                     || (Reflection.stateFields(type).stream().allMatch(field -> Modifier.isFinal(field.getModifiers()))
@@ -50,6 +52,21 @@ final class RowClasses {
         return IS_VALUE.get(type);
     }
 
+    private static boolean hasOtherOptions(Field field) {
+        Attribute value = field.getAnnotation(Attribute.class);
+        FieldArray array = field.getAnnotation(FieldArray.class);
+        return (value != null && value.onLoad() != OnLoad.RESTORE)
+                || (array != null
+                        && (array.complex()
+                                || array.sparse()
+                                || array.loadGhosts()
+                                || array.ragged()
+                                || array.componentsFirst()
+                                || array.components() != 0
+                                || array.componentShape().length > 0
+                                || !(array.on() + array.compression()).isEmpty()));
+    }
+
     /** Adds the mistakes of a class that would otherwise show only in a load, or never. */
     static void check(Class<?> type, Place place) {
         Mistakes mistakes = place.survey().mistakes;
@@ -57,12 +74,26 @@ final class RowClasses {
             Reflection.open(Reflection.canonicalConstructor(type), mistakes);
         } else if (!Modifier.isAbstract(type.getModifiers())) {
             mistakes.check(() -> Instances.maker(type, true));
+            Reflection.fields(type)
+                    .filter(field -> (field.getModifiers() & (Modifier.STATIC | Modifier.FINAL | Modifier.TRANSIENT))
+                            == (Modifier.FINAL | Modifier.TRANSIENT))
+                    .filter(field -> Stream.of(type.getDeclaredConstructors())
+                            .noneMatch(constructor -> constructor.getParameterCount() == 0))
+                    .forEach(field -> mistakes.add(Reflection.nameOf(field)
+                            + " is final and transient, so a loaded row would never get its value; give "
+                            + Reflection.nameOf(type)
+                            + " a constructor without parameters, or remove final and set it in a @PostLoad method"));
         }
         for (Field field : Reflection.stateFields(type)) {
             ONLY_FOR_PIECES.stream()
                     .filter(field::isAnnotationPresent)
                     .forEach(role -> mistakes.add(Reflection.nameOf(field) + " is in a row, where @"
                             + role.getSimpleName() + " has no meaning; remove it"));
+            if (hasOtherOptions(field)) {
+                mistakes.add(
+                        Reflection.nameOf(field)
+                                + " is in a row, where only the options name, formerly and units have a meaning; remove the others");
+            }
         }
         Reflection.hierarchy(type).stream()
                 .filter(owner -> !Reflection.isJdk(owner))

@@ -1,8 +1,10 @@
 package dev.cairn.mapper.internal.table;
 
 import dev.cairn.api.MappingException;
+import dev.cairn.mapper.internal.types.Generators;
 import dev.cairn.mapper.internal.types.Loop;
 import dev.cairn.mapper.internal.types.Loops;
+import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.BitSet;
@@ -44,8 +46,14 @@ final class Sharing {
         serials.put(rows, Loops.get(List.of(field), long.class));
     }
 
+    /** Whether it has met what a member can hold too: an array, a collection or a generator. */
+    boolean hasMetPartsOfRows() {
+        return others.stream()
+                .anyMatch(type -> type.isArray() || Reflection.isJdk(type) || Generators.isGenerator(type));
+    }
+
     boolean hasMet(Class<?> type) {
-        return rising.contains(type) || others.contains(type);
+        return others.contains(type);
     }
 
     /** The pass that goes with the survey. */

@@ -10,8 +10,12 @@ import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.RegionShape;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one rank in one commit. Their rows are looked at once, and then packed only as the chunks are put together. */
@@ -21,7 +25,7 @@ public final class TableCommit {
     private final Survey survey = new Survey();
     private final Sharing sharing = new Sharing();
     private final List<Entry> entries = new ArrayList<>();
-    private final IdentityHashMap<Object, Place> members = new IdentityHashMap<>();
+    private final IdentityHashMap<Place, Supplier<Stream<Object>>> members = new IdentityHashMap<>();
 
     /**
      * Takes a table of a piece, to whose maps and lists {@link #describe} will add.
@@ -58,11 +62,11 @@ public final class TableCommit {
     }
 
     /** After the tables: takes what is stored as a member of its own, and so may not be in a row as well. */
-    public void addMember(Object value, String label) {
+    public void addMember(Supplier<Stream<Object>> values, String label) {
         Place any = entries.get(0).rows().place;
         Place place = Place.root(any.table(), label, label, any.ownerType(), null, survey, any.source())
                 .items(any.source());
-        members.put(value, place);
+        members.put(place, values);
     }
 
     /**
@@ -108,10 +112,11 @@ public final class TableCommit {
                         e);
             }
         }
-        members.forEach((value, place) -> {
-            if (sharing.hasMet(value.getClass())) {
-                pass.meet(place, new Object[] {value}, 0, 1);
-            }
-        });
+        if (sharing.hasMetPartsOfRows()) {
+            Set<Object> shown = Collections.newSetFromMap(new IdentityHashMap<>());
+            members.forEach((place, values) -> values.get()
+                    .filter(value -> sharing.hasMet(value.getClass()) && shown.add(value))
+                    .forEach(value -> pass.meet(place, new Object[] {value}, 0, 1)));
+        }
     }
 }

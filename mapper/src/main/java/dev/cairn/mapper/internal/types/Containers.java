@@ -14,6 +14,8 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.Stack;
@@ -22,7 +24,10 @@ import java.util.TreeSet;
 import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.PriorityBlockingQueue;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +52,9 @@ public final class Containers {
             CopyOnWriteArrayList::new,
             ConcurrentHashMap::new,
             ConcurrentLinkedQueue::new,
+            ConcurrentSkipListSet::new,
+            ConcurrentSkipListMap::new,
+            PriorityBlockingQueue::new,
             IdentityHashMap::new);
 
     private static final List<Class<?>> CLASSES =
@@ -66,12 +74,35 @@ public final class Containers {
         return Map.class.isAssignableFrom(type.raw());
     }
 
-    /** The name under which {@link #maker} knows the class of a container; empty if it does not. */
+    /** The name under which {@link #maker} knows the class of a container, or of one that behaves like it. */
     public static String nameOf(Object container) {
         if (container instanceof EnumSet || container instanceof EnumMap) {
             return (container instanceof EnumSet ? EnumSet.class : EnumMap.class).getName();
         }
-        return CLASSES.contains(container.getClass()) ? container.getClass().getName() : "";
+        if (CLASSES.contains(container.getClass())) {
+            return container.getClass().getName();
+        }
+        if (container instanceof Map) {
+            return (container instanceof SortedMap ? TreeMap.class : LinkedHashMap.class).getName();
+        }
+        if (container instanceof Set) {
+            return (container instanceof SortedSet ? TreeSet.class : LinkedHashSet.class).getName();
+        }
+        return (container instanceof Queue ? ArrayDeque.class : ArrayList.class).getName();
+    }
+
+    /** Whether it keeps its items in an order of its own. */
+    public static boolean isSorted(Object container) {
+        return container instanceof SortedSet
+                || container instanceof SortedMap
+                || container instanceof PriorityQueue
+                || container instanceof PriorityBlockingQueue;
+    }
+
+    /** Whether nothing can change it, so that it does not matter who else has it. */
+    public static boolean isImmutable(Class<?> type) {
+        return type.getName()
+                .matches("java\\.util\\.(ImmutableCollections\\$|Collections\\$(Empty|Singleton|Copies)).*");
     }
 
     /** Makes empty containers: of the named class if that suits the type, or else of the type's default. */
@@ -102,7 +133,8 @@ public final class Containers {
     public static boolean hasComparator(Object container) {
         return (container instanceof SortedSet<?> set && set.comparator() != null)
                 || (container instanceof SortedMap<?, ?> map && map.comparator() != null)
-                || (container instanceof PriorityQueue<?> queue && queue.comparator() != null);
+                || (container instanceof PriorityQueue<?> queue && queue.comparator() != null)
+                || (container instanceof PriorityBlockingQueue<?> blocking && blocking.comparator() != null);
     }
 
     /** Adds an item, which for a map is an {@link Entry}. Returns false if it was there already. */

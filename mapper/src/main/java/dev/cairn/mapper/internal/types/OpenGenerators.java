@@ -1,22 +1,18 @@
 package dev.cairn.mapper.internal.types;
 
-import dev.cairn.api.MappingException;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.ElementType;
 import java.lang.reflect.Array;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.BufferUnderflowException;
 import java.nio.LongBuffer;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +41,7 @@ record OpenGenerators(boolean isRandom, List<Field> fields) implements Generator
             return null;
         }
         fields.forEach(Reflection::opened);
+        Instances.maker(type, false);
         return new OpenGenerators(base == Random.class, fields);
     }
 
@@ -109,15 +106,10 @@ record OpenGenerators(boolean isRandom, List<Field> fields) implements Generator
         if (type == Random.class) {
             return new Random(seed);
         }
-        // Random's constructor must run, and a subclass reaches it only through one of its own.
-        Constructor<?> simplest = Stream.of(type.getDeclaredConstructors())
-                .filter(constructor -> Stream.of(constructor.getParameterTypes())
-                        .allMatch(each -> each == long.class || each == int.class))
-                .min(Comparator.comparingInt(Constructor::getParameterCount))
-                .orElseThrow(() -> new MappingException("Cairn cannot create a " + type.getName()
-                        + "; give it a constructor that takes nothing or a seed"));
-        return Reflection.construct(
-                Reflection.opened(simplest),
-                Collections.nCopies(simplest.getParameterCount(), 1).toArray());
+        try {
+            return Instances.maker(type, false).invoke();
+        } catch (Throwable e) {
+            throw Reflection.failure("The constructor of " + Reflection.nameOf(type), e);
+        }
     }
 }

@@ -147,17 +147,21 @@ public final class Reflection {
     }
 
     /** The class of that name if it is {@code declared} or a subclass. No class is initialised. */
-    public static @Nullable Class<?> subclass(Class<?> declared, String name) {
+    public static @Nullable Class<?> subclass(Class<?> declared, String name, Set<ClassLoader> others) {
         if (name.equals(declared.getName())) {
             return declared;
         }
-        Class<?> found = subclass(declared, name, declared.getClassLoader());
-        return found != null
-                ? found
-                : subclass(declared, name, Thread.currentThread().getContextClassLoader());
+        return Stream.concat(
+                        Stream.of(
+                                declared.getClassLoader(),
+                                Thread.currentThread().getContextClassLoader()),
+                        others.stream())
+                .<Class<?>>flatMap(loader -> Stream.ofNullable(load(declared, name, loader)))
+                .findFirst()
+                .orElse(null);
     }
 
-    private static @Nullable Class<?> subclass(Class<?> declared, String name, @Nullable ClassLoader loader) {
+    private static @Nullable Class<?> load(Class<?> declared, String name, @Nullable ClassLoader loader) {
         try {
             Class<?> found = Class.forName(name, false, loader);
             return declared.isAssignableFrom(found) ? found : null;

@@ -2,14 +2,18 @@ package dev.cairn.mapper.internal.types;
 
 import dev.cairn.api.MappingException;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a program has told its factory about types.
  *
+ * @param loaders those of the classes that it has mapped, which can find its other classes
  * @param renamed the present class for each name that a class had
  */
-public record TypeRules(Map<Class<?>, Converter> converters, Map<String, Class<?>> renamed) {
+public record TypeRules(Map<Class<?>, Converter> converters, Map<String, Class<?>> renamed, Set<ClassLoader> loaders) {
     public static final TypeRules NONE = new TypeRules(Map.of(), Map.of());
 
     public TypeRules {
@@ -25,6 +29,16 @@ public record TypeRules(Map<Class<?>, Converter> converters, Map<String, Class<?
         }
     }
 
+    public TypeRules(Map<Class<?>, Converter> converters, Map<String, Class<?>> renamed) {
+        this(converters, renamed, ConcurrentHashMap.newKeySet());
+    }
+
+    /** Notes the loader of one of the program's classes. */
+    public TypeRules knowing(Class<?> type) {
+        Stream.ofNullable(type.getClassLoader()).forEach(loaders::add);
+        return this;
+    }
+
     /** The program's converter for a declared type, or else Cairn's own for a random generator. */
     public @Nullable Converter converterOf(Class<?> type) {
         Converter own = converters.get(type);
@@ -36,6 +50,6 @@ public record TypeRules(Map<Class<?>, Converter> converters, Map<String, Class<?
         Class<?> successor = renamed.get(name);
         return successor != null && declared.isAssignableFrom(successor)
                 ? successor
-                : Reflection.subclass(declared, name);
+                : Reflection.subclass(declared, name, loaders);
     }
 }

@@ -13,6 +13,7 @@ import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.internal.StoredTable;
 import dev.cairn.api.internal.Value;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.exchange.CallContext;
@@ -145,8 +146,20 @@ final class CommitMetadata {
         return texts;
     }
 
-    /** Rank 0 holds all attributes and tags several times over, and writes them as one run of bytes. */
+    /** Refuses paths that clash, and too many bytes: rank 0 holds all attributes and tags several times over, and writes them as one run of bytes. */
     void check() {
+        for (String path : groups.keySet()) {
+            for (int end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
+                Group above = groups.get(path.substring(0, end));
+                int next = path.indexOf('/', end + 1);
+                if (above != null
+                        && above.attributes.has(
+                                path.substring(end + 1, next < 0 ? path.length() : next) + "/" + StoredTable.KEY)) {
+                    throw new LayoutException(
+                            path + " would be both a group of other state and a part of a table. Rename one of them");
+                }
+            }
+        }
         Group root = groups.get("");
         for (String name :
                 root == null ? Set.<String>of() : root.attributes.values().keySet()) {

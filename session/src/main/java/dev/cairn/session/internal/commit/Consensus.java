@@ -41,6 +41,10 @@ final class Consensus {
         return known == null;
     }
 
+    boolean has(String name) {
+        return votes.containsKey(name);
+    }
+
     private static String show(Value value) {
         if (value instanceof Value.Scalar scalar) {
             return "the " + scalar.type() + " " + value.toJava();

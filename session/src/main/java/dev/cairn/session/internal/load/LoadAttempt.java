@@ -147,6 +147,7 @@ final class LoadAttempt implements Participant {
             context.meter().enter(Phase.PREPARE);
             Set<Object> again = Collections.newSetFromMap(new IdentityHashMap<>());
             routed.forEach(filling -> filling.apply(again));
+            fillings.forEach(filling -> filling.applyValuesAgain(again));
             all.addAll(routed);
         }
         audit.check(
