@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 
 /** Samples the live heap and the direct buffers during some work, with a full collection before each sample. */
 final class MemoryWatch {
-    private static final long PAUSE_NANOS = 200_000_000;
+    private static final long PAUSE_NANOS = 40_000_000;
 
     private MemoryWatch() {}
 

@@ -30,7 +30,7 @@ import java.util.function.Supplier;
  * {@code name=value} pairs, in seconds and MiB.
  *
  * <pre>
- * Tables DIRECTORY PARTICLES ORDER WARM_UPS REPEATS
+ * Tables DIRECTORY PARTICLES ORDER WARM_UPS REPEATS [memory]
  * </pre>
  *
  * <p>The order of the ids is {@code rising} or {@code shuffled}.
@@ -183,7 +183,7 @@ public final class Tables implements RankTask {
                     Benchmark.median(loads, warmUps),
                     commits[0]));
         }
-        line.append(measureMemory(world, cairn));
+        line.append(args.length > 5 ? measureMemory(world, cairn) : "");
         if (world.rank() == 0) {
             System.out.println(line);
         }

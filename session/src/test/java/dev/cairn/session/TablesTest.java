@@ -8,6 +8,7 @@ import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.PostLoad;
 import dev.cairn.annotations.Table;
 import dev.cairn.api.Block;
+import dev.cairn.api.Checkpoint;
 import dev.cairn.api.Compression;
 import dev.cairn.api.IndexMap;
 import dev.cairn.testkit.Judges;
@@ -36,6 +37,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -496,5 +498,18 @@ class TablesTest extends Strictly {
         loaded.waiting.add(1);
         loaded.ranking.put("b", 2);
         assertThat(loaded.waiting.peek() + " " + loaded.ranking).isEqualTo("1 {b=2, a=1}");
+    }
+
+    @Test
+    void aLoadReadsALongTableOnceAndChecksAllOfIt() {
+        Checkpoint saved = save(2, rank -> List.of(Gas.of(140_000L * rank, 140_000L * (rank + 1))))
+                .checkpoint();
+        AtomicLong bytes = new AtomicLong();
+        cairn = builder()
+                .onRestart((rank, report) ->
+                        bytes.addAndGet(report.ranks().get(rank).bytesRead()))
+                .build();
+        on(2, (session, rank) -> load(session, new Gas()));
+        assertThat((double) bytes.get() / saved.size()).isBetween(0.95, 1.15);
     }
 }

@@ -21,7 +21,6 @@ import dev.cairn.session.internal.exchange.PendingFragments;
 import dev.cairn.session.internal.plan.Claims;
 import dev.cairn.session.internal.plan.Coverage;
 import dev.cairn.session.internal.plan.Fragments;
-import dev.cairn.session.internal.plan.Splitter;
 import dev.cairn.session.internal.safeguard.LoadedState;
 import dev.cairn.storage.internal.store.CellSource;
 import java.nio.ByteBuffer;
@@ -72,12 +71,7 @@ public final class ChunkReader implements FragmentExchange.Receiver {
         this.context = context;
         context.meter().enter(Phase.PLAN);
         Collectives ranks = context.collectives();
-        Splitter splitter = new Splitter(false);
-        for (int piece = 0; piece < targets.size(); piece++) {
-            Target target = targets.get(piece);
-            splitter.add(piece, target.placement(), target.array(), source.grid(target.array()));
-        }
-        local = splitter.fragments();
+        local = Target.split(targets, source);
         ChunkAssignment assignment = ChunkAssignment.make(local, source::indexRankOf, ranks);
         assigned = assignment.assigned();
         reads = readsFrom(ranks.route(locate(assignment.claims())));

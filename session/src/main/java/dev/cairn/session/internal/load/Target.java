@@ -12,8 +12,11 @@ import dev.cairn.api.internal.geometry.FiniteScan;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Placer;
 import dev.cairn.api.internal.geometry.RegionShape;
+import dev.cairn.session.internal.plan.Fragments;
+import dev.cairn.session.internal.plan.Splitter;
 import dev.cairn.storage.internal.store.CellSource;
 import java.util.Arrays;
+import java.util.List;
 
 /** An array in memory that a load fills from a stored one. */
 public record Target(int array, ArrayTraits traits, Cells cells, Placement placement) {
@@ -54,6 +57,16 @@ public record Target(int array, ArrayTraits traits, Cells cells, Placement place
             placed = Rows.of(rows.count(), rows.offset(), total);
         }
         return of(new ArrayPiece(stored.path(), traits, "", placed, cells), source, new Placer());
+    }
+
+    /** The fragments of some targets, whose pieces are their places in the list. */
+    static Fragments split(List<Target> targets, CellSource source) {
+        Splitter splitter = new Splitter(false);
+        for (int piece = 0; piece < targets.size(); piece++) {
+            Target target = targets.get(piece);
+            splitter.add(piece, target.placement(), target.array(), source.grid(target.array()));
+        }
+        return splitter.fragments();
     }
 
     /** Once it is filled. An array that was {@code @Finite} at its commit has been checked already. */

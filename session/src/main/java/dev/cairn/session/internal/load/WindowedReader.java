@@ -2,7 +2,9 @@ package dev.cairn.session.internal.load;
 
 import dev.cairn.api.IndexMap;
 import dev.cairn.api.Progress;
+import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.geometry.Placer;
 import dev.cairn.api.internal.geometry.RegionShape;
 import dev.cairn.mapper.internal.TableRead;
@@ -21,18 +23,24 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
-/** Reads in rounds, each of which takes a bounded amount of memory on every rank: the rows of tables, and routed arrays. */
+/** Reads a window at a time, which takes a bounded amount of memory on every rank: the rows of tables, and routed arrays. */
 final class WindowedReader {
     private static final int WINDOW_BYTES = 4 << 20;
 
     /** What the plan of a read takes for each row that is named by its index. */
     private static final int INDEX_BYTES = 40;
 
+    /** From so many rows on, the chunks that a run shares with its neighbours hardly count. */
+    private static final int LONG_RUN_ROWS = 16 * CellForm.COLUMN_CHUNK_ROWS;
+
     /** Rows that are read some at a time. */
     interface Job {
         long remaining();
 
         double bytesPerRow();
+
+        /** Whether its rows follow each other in dense arrays. */
+        boolean isRun();
 
         /** Adds the targets for about so many rows. */
         void begin(int rows, List<Target> targets);
@@ -53,25 +61,57 @@ final class WindowedReader {
 
     /** Collective. */
     void read(List<Job> jobs, LoadedState counts) {
-        Deque<Job> waiting =
-                jobs.stream().filter(job -> job.remaining() > 0).collect(Collectors.toCollection(ArrayDeque::new));
-        if (!context.collectives().any(!waiting.isEmpty())) {
+        if (!context.collectives().any(jobs.stream().anyMatch(job -> job.remaining() > 0))) {
             return;
         }
         LongConsumer progress = context.gauge(
                 Progress.Kind.LOAD,
-                waiting.stream().mapToLong(WindowedReader::bytesOf).sum());
+                jobs.stream().mapToLong(WindowedReader::bytesOf).sum());
         CallContext quiet =
                 new CallContext(context.channel(), context.collectives(), context.pool(), context.meter(), each -> {});
+        // In rounds, every rank would wait out the pauses of every other's collector.
+        for (Job job : jobs) {
+            if (job.isRun() && job.remaining() >= LONG_RUN_ROWS) {
+                readAlone(job, progress, counts, quiet);
+            }
+        }
+        readInRounds(
+                jobs.stream().filter(job -> job.remaining() > 0).collect(Collectors.toCollection(ArrayDeque::new)),
+                progress,
+                counts,
+                quiet);
+        checked.tellIndexRanks(source, context.collectives());
+    }
+
+    private void readAlone(Job job, LongConsumer progress, LoadedState counts, CallContext quiet) {
+        while (job.remaining() > 0) {
+            List<Target> targets = new ArrayList<>();
+            begin(job, WINDOW_BYTES, targets, progress);
+            do {
+                DirectReader.read(source, targets, checked, counts, quiet);
+                targets.forEach(target -> target.checkFinite(source));
+                targets.clear();
+                context.channel().tick();
+            } while (job.proceed(targets));
+        }
+    }
+
+    /** Returns the bytes of the window. */
+    private static long begin(Job job, long room, List<Target> targets, LongConsumer progress) {
+        long before = bytesOf(job);
+        job.begin((int) Math.max(1, (double) room / job.bytesPerRow()), targets);
+        progress.accept(before - bytesOf(job));
+        return before - bytesOf(job);
+    }
+
+    private void readInRounds(Deque<Job> waiting, LongConsumer progress, LoadedState counts, CallContext quiet) {
         List<Job> active = new ArrayList<>();
         List<Target> targets = new ArrayList<>();
         while (true) {
             for (long room = active.isEmpty() ? WINDOW_BYTES : 0; room > 0 && !waiting.isEmpty(); ) {
                 Job job = waiting.remove();
-                long before = bytesOf(job);
-                job.begin((int) Math.max(1, room / job.bytesPerRow()), targets);
-                progress.accept(before - bytesOf(job));
-                room = job.remaining() > 0 ? 0 : room - before;
+                long taken = begin(job, room, targets, progress);
+                room = job.remaining() > 0 ? 0 : room - taken;
                 active.add(job);
             }
             if (!context.collectives().any(!active.isEmpty())) {
@@ -112,6 +152,16 @@ final class WindowedReader {
             }
 
             @Override
+            public boolean isRun() {
+                ArrayDescription column = reader.anyColumn();
+                return !table.slices().isIndexed()
+                        && column != null
+                        && !column.traits().sparse()
+                        && !column.traits().replicated()
+                        && column.shape().length == 1 + column.traits().extraAxes();
+            }
+
+            @Override
             public void begin(int rows, List<Target> targets) {
                 reader.begin(table.slices().next(rows), into(targets));
             }
@@ -147,6 +197,11 @@ final class WindowedReader {
             @Override
             public double bytesPerRow() {
                 return INDEX_BYTES;
+            }
+
+            @Override
+            public boolean isRun() {
+                return false;
             }
 
             @Override

@@ -63,7 +63,7 @@ public interface CellSource extends AutoCloseable {
     /** The rank that can locate a chunk. It never falls from one chunk to the next. */
     int indexRankOf(int array, long chunk);
 
-    /** On its index rank; null for a chunk of a sparse array that was never written. */
+    /** Cheapest on its index rank. Null for a chunk of a sparse array that was never written. */
     long @Nullable [] locate(int array, long chunk);
 
     /** Gives each chunk of which this is the index rank, in order, with a rank that could check it cheaply. */
