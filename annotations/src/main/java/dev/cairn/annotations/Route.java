@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks an instance method that says where a row belongs. It takes an element of a {@link Table}, or the {@code int} row of
+ * Marks a method that says where a row belongs. It takes an element of a {@link Table}, or the {@code int} row of
  * the arrays on a {@code Rows}. It returns a rank, as an {@code int}, or a global cell of the class's first {@code Block},
  * as a {@code long[]}.
  *

@@ -26,14 +26,15 @@ import java.util.SplittableRandom;
 import java.util.function.Supplier;
 
 /**
- * Times a list of particles as a table, and beside it the same list packed into arrays by hand. It prints one line of
+ * Times a list of particles that is stored in one way, so that each way has a JVM of its own. It prints one line of
  * {@code name=value} pairs, in seconds and MiB.
  *
  * <pre>
- * Tables DIRECTORY PARTICLES ORDER WARM_UPS REPEATS [memory]
+ * Tables DIRECTORY PARTICLES ORDER WARM_UPS REPEATS WAY
  * </pre>
  *
- * <p>The order of the ids is {@code rising} or {@code shuffled}.
+ * <p>The order of the ids is {@code rising} or {@code shuffled}. The way is {@code table}; {@code hand}, which packs into new arrays;
+ * {@code kept}, which reuses them; or {@code memory}, which measures a table's commit and its routed load.
  */
 public final class Tables implements RankTask {
     private static final double MIB = 1 << 20;
@@ -152,41 +153,40 @@ public final class Tables implements RankTask {
 
     @Override
     public void run(Communicator world) throws IOException {
-        int warmUps = Integer.parseInt(args[3]);
-        int rounds = warmUps + Integer.parseInt(args[4]);
+        // Cairn would warn of each checkpoint that the benchmark deletes.
         SessionFactory cairn = Cairn.builder()
                 .directory(Path.of(args[0]))
                 .strict()
-                .onWarning((rank, deleted) -> {})
+                .onWarning((rank, message) -> {})
                 .build();
-        StringBuilder line = new StringBuilder();
-        for (String way : List.of("table", "hand", "kept")) {
-            Supplier<Gas> empty = way.equals("table") ? AsTable::new : () -> new ByHand(way.equals("kept"));
-            double[] commits = new double[rounds];
-            double[] loads = new double[rounds];
-            CommitReport last = timeCommits(world, cairn, filled(empty.get(), world), commits);
-            double sum = sumOf(filled(empty.get(), world));
-            for (int round = 0; round < rounds; round++) {
-                Gas gas = empty.get();
-                System.gc();
-                Benchmark.timed(world, loads, round, () -> load(cairn, world, gas));
-                if (sumOf(gas) != sum) {
-                    throw new IllegalStateException("The load gave other particles");
-                }
-            }
-            Benchmark.delete(world, last);
-            line.append(String.format(
-                    Locale.ROOT,
-                    "%1$s-commit=%2$.3f %1$s-load=%3$.3f %1$s-cold=%4$.3f ",
-                    way,
-                    Benchmark.median(commits, warmUps),
-                    Benchmark.median(loads, warmUps),
-                    commits[0]));
-        }
-        line.append(args.length > 5 ? measureMemory(world, cairn) : "");
+        String line = args[5].equals("memory") ? measureMemory(world, cairn) : time(world, cairn);
         if (world.rank() == 0) {
             System.out.println(line);
         }
+    }
+
+    private String time(Communicator world, SessionFactory cairn) throws IOException {
+        int warmUps = Integer.parseInt(args[3]);
+        double[] commits = new double[warmUps + Integer.parseInt(args[4])];
+        double[] loads = commits.clone();
+        Supplier<Gas> empty = args[5].equals("table") ? AsTable::new : () -> new ByHand(args[5].equals("kept"));
+        CommitReport last = timeCommits(world, cairn, filled(empty.get(), world), commits);
+        double sum = sumOf(filled(empty.get(), world));
+        for (int round = 0; round < loads.length; round++) {
+            Gas gas = empty.get();
+            System.gc();
+            Benchmark.timed(world, loads, round, () -> load(cairn, world, gas));
+            if (sumOf(gas) != sum) {
+                throw new IllegalStateException("The load gave other particles");
+            }
+        }
+        Benchmark.delete(world, last);
+        return String.format(
+                Locale.ROOT,
+                "commit=%.3f load=%.3f cold=%.3f",
+                Benchmark.median(commits, warmUps),
+                Benchmark.median(loads, warmUps),
+                commits[0]);
     }
 
     private Gas filled(Gas gas, Communicator world) {

@@ -170,7 +170,7 @@ class RoutesTest extends Strictly {
         }
 
         @Route
-        long[] of(Particle particle) {
+        static long[] of(Particle particle) {
             return new long[] {particle.cell()};
         }
 

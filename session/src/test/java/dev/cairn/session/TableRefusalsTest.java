@@ -249,4 +249,12 @@ class TableRefusalsTest extends Strictly {
                 }))
                 .hasMessageContaining("/shelf/rows would be both");
     }
+
+    class Inner {}
+
+    @Test
+    void anInnerClassOfAnotherObjectIsRefusedWithTheRemedy() {
+        assertThat(failure(1, (session, rank) -> session.bindTable("t", Inner.class, new ArrayList<>())))
+                .hasMessageContaining("make it a static class");
+    }
 }

@@ -30,10 +30,10 @@ public record OffHeapCells(ElementType type, long[] dimensions, long length, Lis
         return (int) Math.min(count, (1 << shift()) - placeOf(index));
     }
 
-    /** Copies the original, and pauses after each segment. */
-    public void fill(Cells original, Runnable pause) {
-        for (long done = 0; done < length; ) {
-            int run = run(done, length - done);
+    /** Copies the elements of the original from one index up to another, and pauses after each segment. */
+    public void fill(Cells original, long from, long to, Runnable pause) {
+        for (long done = from; done < to; ) {
+            int run = run(done, to - done);
             original.copyTo(done, segmentOf(done), placeOf(done), run);
             done += run;
             if (placeOf(done) == 0) {

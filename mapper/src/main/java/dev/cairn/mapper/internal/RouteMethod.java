@@ -9,6 +9,7 @@ import dev.cairn.mapper.internal.types.Handles;
 import dev.cairn.mapper.internal.types.Mistakes;
 import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -48,12 +49,8 @@ record RouteMethod(Method method, Member rows, @Nullable Member cells, MethodHan
     private static List<RouteMethod> of(Class<?> type, Method method, List<Member> regions, List<TableMember> tables) {
         String subject = "The @Route method " + Reflection.nameOf(method);
         Class<?> result = method.getReturnType();
-        if (Modifier.isStatic(method.getModifiers())
-                || method.getParameterCount() != 1
-                || (result != int.class && result != long[].class)) {
-            throw new MappingException(
-                    subject
-                            + " must be an instance method that takes a row, and returns a rank as an int or a cell as a long[]");
+        if (method.getParameterCount() != 1 || (result != int.class && result != long[].class)) {
+            throw new MappingException(subject + " must take a row, and return a rank as an int or a cell as a long[]");
         }
         Member block = Reflection.fields(type)
                 .flatMap(field ->
@@ -90,7 +87,10 @@ record RouteMethod(Method method, Member rows, @Nullable Member cells, MethodHan
                             : " could be for any of "
                                     + routed.stream().map(Member::name).toList() + "; choose one with on = \"...\""));
         }
-        MethodHandle handle = Handles.method(method)
+        MethodHandle declared = Handles.method(method);
+        MethodHandle handle = (Modifier.isStatic(method.getModifiers())
+                        ? MethodHandles.dropArguments(declared, 0, Object.class)
+                        : declared)
                 .asType(MethodType.methodType(result, Object.class, row == int.class ? int.class : Object.class));
         return routed.stream()
                 .map(rows -> new RouteMethod(method, rows, result == int.class ? null : block, handle))

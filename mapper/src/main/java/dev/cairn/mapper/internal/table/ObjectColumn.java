@@ -132,6 +132,13 @@ final class ObjectColumn extends Column {
                     + ", but no column is named \"class\" or has a dot; choose another");
         }
         Declared fieldType = declared.field(type, field.field());
+        if (field.field().isSynthetic()
+                && field.name().startsWith("this$")
+                && Kind.of(fieldType, place.table().rules(), place.ownerType()) != Kind.OWNER) {
+            throw new MappingException(
+                    place.label() + " is of the inner class " + Reflection.nameOf(type) + ", which refers to the "
+                            + Reflection.nameOf(fieldType.raw()) + " around it; make it a static class");
+        }
         boolean hides = own.stream().anyMatch(slot -> slot.first.name().equals(field.name()));
         String id = (hides ? field.qualified(field.name()) : field.name()) + ":" + fieldType + field.units()
                 + field.isFinite();

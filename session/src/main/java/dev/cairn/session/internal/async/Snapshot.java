@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.async;
 
+import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.OffHeapCells;
 import dev.cairn.api.internal.Slab;
@@ -83,18 +84,44 @@ final class Snapshot {
         free(headroom);
         List<Contribution> copies = new ArrayList<>(contents.arrays());
         long at = 0;
+        List<Column> columns = new ArrayList<>();
         for (int number = 0; number < lengths.length; number++) {
             Contribution array = copies.get(number);
             if (lengths[number] >= 0) {
                 ElementType type = array.traits().type();
                 OffHeapCells copy =
                         new OffHeapCells(type, array.dimensions(), lengths[number], segments, at / type.bytes());
-                copy.fill(array.cells().get(), pause);
+                if (array.traits().form().isColumn()) {
+                    columns.add(new Column(array, copy));
+                } else {
+                    copy.fill(array.cells().get(), 0, copy.length(), pause);
+                }
                 copies.set(number, array.from(copy));
                 at += padded(array, lengths[number]);
             }
         }
+        copyColumns(columns, pause);
         return contents.with(copies);
+    }
+
+    private record Column(Contribution original, OffHeapCells copy) {}
+
+    /** All columns of a run of rows in turn, so that each object is fetched from memory once. */
+    private static void copyColumns(List<Column> columns, Runnable pause) {
+        for (long run = 0; !columns.isEmpty(); run++) {
+            List<Column> longer = new ArrayList<>();
+            for (Column column : columns) {
+                long step =
+                        CellForm.COLUMN_CHUNK_ROWS * column.original().traits().perCell();
+                long end = Math.min(column.copy().length(), (run + 1) * step);
+                column.copy().fill(column.original().cells().get(), run * step, end, pause);
+                if (end < column.copy().length()) {
+                    longer.add(column);
+                }
+            }
+            columns.clear();
+            columns.addAll(longer);
+        }
     }
 
     /** Frees the memory at once, so only when no commit reads a {@link #copy}. */
