@@ -153,12 +153,10 @@ public final class Tables implements RankTask {
 
     @Override
     public void run(Communicator world) throws IOException {
-        // Cairn would warn of each checkpoint that the benchmark deletes.
-        SessionFactory cairn = Cairn.builder()
-                .directory(Path.of(args[0]))
-                .strict()
-                .onWarning((rank, message) -> {})
-                .build();
+
+        SessionFactory cairn =
+                Cairn.builder().directory(Path.of(args[0])).strict().build();
+
         String line = args[5].equals("memory") ? measureMemory(world, cairn) : time(world, cairn);
         if (world.rank() == 0) {
             System.out.println(line);
@@ -216,13 +214,13 @@ public final class Tables implements RankTask {
         System.gc();
         try (Session session = cairn.openSession(world)) {
             session.persist(gas);
-            for (int round = 0; ; round++) {
-                CommitReport report = Benchmark.timed(world, seconds, round, () -> Benchmark.commit(session));
-                if (round == seconds.length - 1) {
-                    return report;
-                }
-                Benchmark.delete(world, report);
+            CommitReport last = Benchmark.timed(world, seconds, 0, () -> Benchmark.commit(session));
+            for (int round = 1; round < seconds.length; round++) {
+                CommitReport before = last;
+                last = Benchmark.timed(world, seconds, round, () -> Benchmark.commit(session));
+                Benchmark.delete(world, before);
             }
+            return last;
         }
     }
 
