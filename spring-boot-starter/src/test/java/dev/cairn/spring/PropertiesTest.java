@@ -27,7 +27,9 @@ class PropertiesTest {
             CommitListener.class,
             RestartListener.class,
             ProgressListener.class,
-            WarningListener.class);
+            WarningListener.class,
+            // Converters and renamed classes are code, which a customizer gives.
+            Class.class);
 
     @Test
     void everySettingOfTheBuilderHasAProperty() {

@@ -19,12 +19,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Large states in child JVMs whose heap and direct memory are capped. */
+@Tag("slow")
 class BoundedMemoryTest {
     /** The larger rank's share of the 3 GiB. */
     private static final int STATE_MIB = 2103;

@@ -26,11 +26,13 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Judges what {@link Scenarios} leaves behind on each engine. */
+@Tag("slow")
 class CasesTest {
     private static final Map<Engine, JobResult> JOBS = new EnumMap<>(Engine.class);
     private static final Map<Engine, List<Engine>> RESTARTED_FROM = new EnumMap<>(Engine.class);

@@ -28,11 +28,13 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Flips a bit in every byte of a checkpoint, then several at once, and cuts it short. */
+@Tag("slow")
 class BitRotTest {
     private static final int LEAST_TRIALS = 10_000;
     private static final int CUTS_AND_BURSTS = 3000;

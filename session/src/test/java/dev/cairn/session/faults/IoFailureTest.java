@@ -16,11 +16,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every operation of a commit and of a load fails in turn, on every rank. */
+@Tag("slow")
 class IoFailureTest {
     @ParameterizedTest
     @EnumSource

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Kills one job after another in one directory. The system properties {@code cairn.soak.kills} and
  * {@code cairn.soak.seed} set how many, and which ranks die when.
  */
+@Tag("slow")
 class KillSoakTest {
     private static final int KEEP = 2;
 

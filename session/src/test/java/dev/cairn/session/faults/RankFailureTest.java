@@ -25,12 +25,14 @@ import dev.cairn.testkit.RunningJob;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One rank misbehaves, on every engine. */
+@Tag("slow")
 class RankFailureTest {
     private static final int RANKS = 3;
     private static final int CULPRIT = 1;
