@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>prelinker</module>
     <module>annotations</module>
     <module>api</module>
     <module>testkit</module>
@@ -36,6 +37,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spring-boot.version>4.2.0</spring-boot.version>
     <excluded.tags>slow</excluded.tags>
+    <!-- What is tested and packaged. A module that runs the prelinker names its output here. -->
+    <shipped.classes>classes</shipped.classes>
   </properties>
 
   <dependencyManagement>
@@ -193,6 +196,40 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.2</version>
+          <dependencies>
+            <dependency>
+              <groupId>dev.cairn</groupId>
+              <artifactId>cairn-prelinker</artifactId>
+              <version>${project.version}</version>
+            </dependency>
+          </dependencies>
+          <executions>
+            <execution>
+              <id>prelink</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>java</goal>
+              </goals>
+              <configuration>
+                <mainClass>dev.cairn.prelinker.Prelinker</mainClass>
+                <includePluginDependencies>true</includePluginDependencies>
+                <includeProjectDependencies>false</includeProjectDependencies>
+                <arguments>
+                  <argument>${project.build.outputDirectory}</argument>
+                  <argument>${project.build.directory}/${shipped.classes}</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -216,6 +253,8 @@
               <compilerArgs>
                 <arg>-Werror</arg>
                 <arg>-Xlint:all,-processing,-serial,-options</arg>
+                <!-- Joins strings without generating classes at run time. -->
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR -Xep:ArrayRecordComponent:OFF</arg>
@@ -240,6 +279,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <classesDirectory>${project.build.directory}/${shipped.classes}</classesDirectory>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <excludedGroups>${excluded.tags}</excludedGroups>
           <properties>
@@ -255,7 +295,10 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
         <configuration>
+          <classesDirectory>${project.build.directory}/${shipped.classes}</classesDirectory>
           <archive>
+            <!-- Inflating its classes would slow a JVM's first commit or load. -->
+            <compress>false</compress>
             <manifestEntries>
               <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
             </manifestEntries>

@@ -14,5 +14,15 @@
 
   <properties>
     <module.name>dev.cairn.api</module.name>
+    <shipped.classes>linked-classes</shipped.classes>
   </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

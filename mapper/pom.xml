@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.cairn.mapper</module.name>
+    <shipped.classes>linked-classes</shipped.classes>
   </properties>
 
   <dependencies>
@@ -39,4 +40,13 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.cairn.mpi</module.name>
+    <shipped.classes>linked-classes</shipped.classes>
   </properties>
 
   <dependencies>
@@ -31,4 +32,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

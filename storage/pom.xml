@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.cairn.storage</module.name>
+    <shipped.classes>linked-classes</shipped.classes>
   </properties>
 
   <dependencies>
@@ -41,4 +42,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>
