@@ -123,9 +123,11 @@ public final class Block implements Region {
     /** The same box with a halo of {@code low[axis]} cells before it and {@code high[axis]} cells after it. */
     public Block withGhosts(int[] low, int[] high) {
         Block block = new Block(shape, offset, size, low.clone(), high.clone());
-        if (low.length != shape.length
-                || high.length != shape.length
-                || IntStream.range(0, shape.length).anyMatch(axis -> block.low[axis] < 0 || block.high[axis] < 0)) {
+        boolean fits = low.length == shape.length && high.length == shape.length;
+        for (int axis = 0; fits && axis < shape.length; axis++) {
+            fits = block.low[axis] >= 0 && block.high[axis] >= 0;
+        }
+        if (!fits) {
             throw new IllegalArgumentException(block + " needs one halo width of 0 or more for each axis and side");
         }
         return block;
@@ -164,7 +166,9 @@ public final class Block implements Region {
     /** The cells along each axis of the array in memory, halo included. */
     public long[] arrayShape() {
         long[] padded = new long[size.length];
-        Arrays.setAll(padded, axis -> Math.addExact(size[axis], (long) low[axis] + high[axis]));
+        for (int axis = 0; axis < padded.length; axis++) {
+            padded[axis] = Math.addExact(size[axis], (long) low[axis] + high[axis]);
+        }
         return padded;
     }
 
@@ -184,12 +188,13 @@ public final class Block implements Region {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Block that
-                && Arrays.equals(shape, that.shape)
-                && Arrays.equals(offset, that.offset)
-                && Arrays.equals(size, that.size)
-                && Arrays.equals(low, that.low)
-                && Arrays.equals(high, that.high);
+        return other == this
+                || (other instanceof Block that
+                        && Arrays.equals(shape, that.shape)
+                        && Arrays.equals(offset, that.offset)
+                        && Arrays.equals(size, that.size)
+                        && Arrays.equals(low, that.low)
+                        && Arrays.equals(high, that.high));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.cairn.api;
 
+import dev.cairn.api.internal.Names;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +15,7 @@ public final class CheckpointNames {
 
     /** The name of a checkpoint, such as {@code checkpoint-000042.h5}. */
     public static String of(long sequence) {
-        return String.format(Locale.ROOT, "checkpoint-%06d.h5", sequence);
+        return "checkpoint-" + Names.padded(sequence) + ".h5";
     }
 
     /** The name of the empty file that pins a checkpoint. */

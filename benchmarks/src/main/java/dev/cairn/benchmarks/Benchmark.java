@@ -40,11 +40,15 @@ public final class Benchmark implements RankTask {
 
     /** Runs the benchmark on the engine that the first argument names. */
     public static void main(String[] args) {
+        start(args, Benchmark::new);
+    }
+
+    static void start(String[] args, Function<String[], RankTask> task) {
         String[] own = Ranks.arguments(args);
         switch (own[0]) {
-            case "threads" -> Ranks.threads(Integer.parseInt(own[1]), new Benchmark(own));
-            case "mpi" -> Ranks.mpi(new Benchmark(own));
-            default -> Ranks.mpj(args, new Benchmark(own));
+            case "threads" -> Ranks.threads(Integer.parseInt(own[1]), task.apply(own));
+            case "mpi" -> Ranks.mpi(task.apply(own));
+            default -> Ranks.mpj(args, task.apply(own));
         }
     }
 

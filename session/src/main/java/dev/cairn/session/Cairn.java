@@ -21,6 +21,7 @@ import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mapper.internal.types.Converter;
 import dev.cairn.mapper.internal.types.TypeRules;
 import dev.cairn.session.internal.async.AsyncCommit;
+import dev.cairn.session.internal.exchange.Threads;
 import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.reader.Readers;
 import dev.cairn.session.internal.report.Listeners;
@@ -30,6 +31,7 @@ import dev.cairn.storage.internal.directory.DirectoryStore;
 import dev.cairn.storage.internal.io.LocalStorage;
 import dev.cairn.storage.internal.io.NetworkStorage;
 import dev.cairn.storage.internal.store.Retention;
+import dev.cairn.storage.internal.store.Store;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -68,17 +70,17 @@ public final class Cairn {
      * @throws FormatTooNewException if a later release wrote it
      */
     public static CheckpointReader open(Path file) {
-        return open(file, storage());
+        return open(file, List.of());
     }
 
     /** Opens one checkpoint for reading through an I/O layer, and is otherwise {@link #open(Path)}. Local. */
     public static CheckpointReader open(Path file, StorageLayer layer) {
-        return open(file, storage(layer));
+        return open(file, List.of(layer));
     }
 
     /** Opens a file as plain HDF5 even if it was a checkpoint, without Cairn's checksums: for one edited on purpose. Local. */
     public static CheckpointReader openUnchecked(Path file) {
-        return Readers.openUnchecked(storage(), file);
+        return Readers.openUnchecked(storage(List.of()), file);
     }
 
     /**
@@ -89,9 +91,10 @@ public final class Cairn {
         LocalStorage.refresh(path);
     }
 
-    private static CheckpointReader open(Path file, Storage storage) {
-        return Readers.open(
-                new DirectoryStore(storage, file.resolveSibling(""), DEFAULT_ALIGNMENT, warning -> {}), storage, file);
+    private static CheckpointReader open(Path file, List<StorageLayer> layers) {
+        Storage storage = storage(layers);
+        Store store = new DirectoryStore(storage, file.resolveSibling(""), DEFAULT_ALIGNMENT, warning -> {});
+        return Readers.open(store, storage, Threads.byDefault(layers), file);
     }
 
     /** Whether this is the thread of a {@link Session#commitAsync()}, for which that session's next commit waits. Local. */
@@ -99,8 +102,8 @@ public final class Cairn {
         return AsyncCommit.isAnyCommitThread();
     }
 
-    private static Storage storage(StorageLayer... layers) {
-        return NetworkStorage.of(List.of(layers), 0, directory -> {});
+    private static Storage storage(List<StorageLayer> layers) {
+        return NetworkStorage.of(layers, 0, directory -> {});
     }
 
     /** The settings of a {@link SessionFactory}, which must be the same on all ranks. All calls are local. */
@@ -126,7 +129,8 @@ public final class Cairn {
         private CheckpointPolicy policy = CheckpointPolicy.never();
         private Compression compression = Compression.NONE;
         private final Map<String, Compression> compressionByPath = new HashMap<>();
-        private int compressionThreads = Runtime.getRuntime().availableProcessors();
+        private int threads;
+        private int compressionThreads;
         private long asyncBudget = Runtime.getRuntime().maxMemory() / 2;
 
         private Builder() {}
@@ -215,7 +219,19 @@ public final class Cairn {
             return this;
         }
 
-        /** The most threads that compress on one rank; by default, the processors that its JVM may use. */
+        /**
+         * The most threads that one rank uses to pack, check, compress and read its cells, the calling one included. By default,
+         * the ranks of a host share its processors evenly, and a load adds a few threads that wait for a disk or a network.
+         */
+        public Builder threads(int count) {
+            require(
+                    count >= 1,
+                    "threads must be 1 or more, not " + count + "; leave it out to share the processors evenly");
+            threads = count;
+            return this;
+        }
+
+        /** The most threads of one rank in a commit that compresses, within {@link #threads} if that is given too. */
         public Builder compressionThreads(int count) {
             require(count >= 1, "compressionThreads must be 1 or more, not " + count);
             compressionThreads = count;
@@ -329,9 +345,9 @@ public final class Cairn {
                             new SlipRules(strict, Map.copyOf(allowed)),
                             timeout,
                             alignment,
-                            new CompressionRules(compression, Map.copyOf(compressionByPath), compressionThreads),
+                            new CompressionRules(compression, Map.copyOf(compressionByPath)),
                             asyncBudget,
-                            List.copyOf(layers),
+                            new Threads(threads, compressionThreads, List.copyOf(layers)),
                             listeners,
                             mapper,
                             policy,

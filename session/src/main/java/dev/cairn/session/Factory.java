@@ -157,7 +157,7 @@ record Factory(Path directory, @Nullable Path traceDirectory, Settings settings)
         Store store = settings.store(directory, storage, 0);
         Listeners listeners = settings.listeners();
         Consumer<Path> verifier = file -> {
-            try (CheckpointReader reader = Readers.open(store, storage, file)) {
+            try (CheckpointReader reader = Readers.open(store, storage, settings.threads(), file)) {
                 reader.verify(listeners::progressed);
             }
         };

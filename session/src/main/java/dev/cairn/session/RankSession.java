@@ -74,9 +74,14 @@ final class RankSession extends SessionState {
         Consumer<String> warnings = message -> settings.listeners().warn(ranks.rank(), message);
         Channel channel = Channel.open(ranks, settings.timeout(), warnings);
         SlabPool pool = new SlabPool();
-        CallContext context = CallContext.of(channel, pool, factory.traceDirectory(), settings.listeners()::progressed);
+        CallContext context = CallContext.of(
+                channel, pool, settings.threads(), factory.traceDirectory(), settings.listeners()::progressed);
         CallContext companion = CallContext.of(
-                channel.openCompanion(), pool, factory.traceDirectory(), settings.listeners()::progressed);
+                channel.openCompanion(),
+                pool,
+                settings.threads(),
+                factory.traceDirectory(),
+                settings.listeners()::progressed);
         AsyncCommit async = new AsyncCommit(context, companion, settings.listeners(), settings.asyncBudget());
         Storage storage;
         try {

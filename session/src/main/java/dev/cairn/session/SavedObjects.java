@@ -14,24 +14,38 @@ import java.util.stream.Stream;
 
 /** The objects that were in a session's last commit, or have been loaded since. Others may lack their stored state. */
 final class SavedObjects {
-    /** Weak, since a program may remove an object to free its memory. */
+    private List<Object> held = new ArrayList<>();
+    /** A program may remove an object to free its memory. Until it does they are held, as weak references slow the collector. */
     private final List<WeakReference<Object>> objects = new ArrayList<>();
 
     private Set<String> committedWrites = Set.of();
 
     void committed(List<Object> managed, List<Contribution> writes) {
         filled(managed);
-        committedWrites = writes.stream().map(Contribution::path).collect(Collectors.toSet());
+        committedWrites = new HashSet<>();
+        for (Contribution write : writes) {
+            committedWrites.add(write.path());
+        }
     }
 
     void filled(List<Object> managed) {
         objects.clear();
-        created(managed);
+        held = new ArrayList<>(managed);
     }
 
+    /** They have taken the place of others. */
     void created(List<?> loaded) {
+        release();
         objects.removeIf(each -> each.refersTo(null));
-        loaded.forEach(each -> objects.add(new WeakReference<>(each)));
+        held.addAll(loaded);
+    }
+
+    /** Call this whenever an object may have stopped being managed. */
+    void release() {
+        for (Object each : held) {
+            objects.add(new WeakReference<>(each));
+        }
+        held = new ArrayList<>();
     }
 
     /** The nearest group above an array, which for a column is that of its table's object. */
@@ -45,8 +59,7 @@ final class SavedObjects {
 
     /** The members of a loaded object are the load's concern: only it knows which were renamed. */
     List<String> wouldLose(CheckpointReader stored, ManagedObjects managed, Mapper mapper) {
-        Set<String> kept = objects.stream()
-                .map(WeakReference::get)
+        Set<String> kept = Stream.concat(held.stream(), objects.stream().map(WeakReference::get))
                 .filter(each -> each != null && managed.contains(each))
                 .map(mapper::groupOrClassOf)
                 .collect(Collectors.toSet());

@@ -70,7 +70,10 @@ abstract class SessionState implements Session {
         checkChangeable("persist()");
         try {
             mapper.groupOf(Objects.requireNonNull(object, "persist() needs an object, not null"));
-            safeguard.screen(mapper.checkStored(object).stream().toList());
+            Optional<Finding> unstored = mapper.checkStored(object);
+            if (unstored.isPresent()) {
+                safeguard.screen(List.of(unstored.get()));
+            }
         } catch (MappingException e) {
             throw new MappingException("persist() failed on " + RankNames.here(rank) + ": " + e.getMessage(), e);
         }
@@ -106,6 +109,7 @@ abstract class SessionState implements Session {
         checkChangeable(call);
         try {
             managed.bind(binding.get());
+            saved.release();
         } catch (MappingException e) {
             throw new MappingException(call + " failed on " + RankNames.here(rank) + ": " + e.getMessage(), e);
         }
@@ -115,6 +119,7 @@ abstract class SessionState implements Session {
     public void remove(Object object) {
         checkChangeable("remove()");
         managed.remove(object);
+        saved.release();
     }
 
     @Override
@@ -176,6 +181,7 @@ abstract class SessionState implements Session {
 
     void dropTransaction(Predicate<Object> missed, boolean byFailure) {
         managed.rollback(missed, mapper::groupOrClassOf, byFailure);
+        saved.release();
         loader.forgetFilled();
         transaction = null;
         sealed = false;
@@ -235,6 +241,7 @@ abstract class SessionState implements Session {
         }
         checkIdle("close()");
         closed = true;
+        saved.filled(List.of());
         return true;
     }
 

@@ -2,8 +2,8 @@ package dev.cairn.session;
 
 import dev.cairn.api.CheckpointPolicy;
 import dev.cairn.api.io.Storage;
-import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
+import dev.cairn.session.internal.exchange.Threads;
 import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.safeguard.SlipRules;
@@ -14,7 +14,6 @@ import dev.cairn.storage.internal.store.Retention;
 import dev.cairn.storage.internal.store.Store;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 
 /** What a builder was told, its directories aside. */
 record Settings(
@@ -24,7 +23,7 @@ record Settings(
         long alignment,
         CompressionRules compression,
         long asyncBudget,
-        List<StorageLayer> layers,
+        Threads threads,
         Listeners listeners,
         Mapper mapper,
         CheckpointPolicy policy,
@@ -37,7 +36,7 @@ record Settings(
     /** The stack of I/O layers for one rank. */
     Storage storage(int rank) {
         return NetworkStorage.of(
-                layers,
+                threads.layers(),
                 rank,
                 directory -> listeners.warnOnce(
                         rank,

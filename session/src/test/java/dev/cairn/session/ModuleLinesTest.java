@@ -58,7 +58,7 @@ class ModuleLinesTest {
                 .that()
                 .resideInAPackage("dev.cairn.session..")
                 .and()
-                .haveNameNotMatching("dev\\.cairn\\.session\\.(Settings|Cairn)")
+                .haveNameNotMatching("dev\\.cairn\\.session\\.(Settings|Cairn)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(
@@ -85,7 +85,7 @@ class ModuleLinesTest {
                 .that()
                 .resideInAnyPackage("dev.cairn.session..", "dev.cairn.storage..", "dev.cairn.mapper..")
                 .and()
-                .haveNameNotMatching(".*\\.Local(Storage|File)")
+                .haveNameNotMatching(".*\\.Local(Storage|File)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(

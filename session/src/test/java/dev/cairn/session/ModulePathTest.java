@@ -84,7 +84,7 @@ class ModulePathTest {
                 path.add(entry);
             }
             for (String module : MODULES) {
-                if (entry.matches(".*/" + module + "/(target/classes|main)/?")) {
+                if (entry.matches(".*/" + module + "/target/(linked-)?classes/?")) {
                     Path manifest = Files.writeString(
                             folder.resolve("manifest"), "Automatic-Module-Name: dev.cairn." + module + "\n");
                     path.add(folder.resolve(module + ".jar").toString());

@@ -4,6 +4,11 @@ import java.lang.reflect.Array;
 
 /** A flat primitive array. The static forms serve the rows of a nested one too. */
 record ArrayCells(ElementType type, Object array) implements Cells {
+    private static final int MIN_STAGED_ROWS = 4;
+
+    /** The gaps between the rows of a slab are staged too, unless the rows are further apart than so many of their lengths. */
+    private static final long MAX_STAGED_SPREAD = 4;
+
     @Override
     public long length() {
         return Array.getLength(array);
@@ -27,6 +32,98 @@ record ArrayCells(ElementType type, Object array) implements Cells {
     @Override
     public void copyFrom(long index, Slab slab, int slabIndex, int count) {
         unpack(type, array, (int) index, slab, slabIndex, count);
+    }
+
+    /**
+     * Short rows are put together on the heap. A copy within the heap is quick even before the JVM has compiled its caller, and
+     * one to or from a slab is not.
+     */
+    @Override
+    public void copyRowsTo(long index, long stride, Slab slab, int slabIndex, int slabStride, int rows, int length) {
+        int step = Slab.STAGE_BYTES / type.bytes() / length;
+        if (slabStride != length || step < MIN_STAGED_ROWS) {
+            Cells.super.copyRowsTo(index, stride, slab, slabIndex, slabStride, rows, length);
+            return;
+        }
+        Object stage = slab.stage(type);
+        for (int done = 0; done < rows; done += step) {
+            int count = Math.min(step, rows - done);
+            moveRows(array, (int) (index + done * stride), (int) stride, stage, 0, length, count, length);
+            pack(type, stage, 0, slab, slabIndex + done * length, count * length);
+        }
+    }
+
+    @Override
+    public void copyRowsFrom(long index, long stride, Slab slab, int slabIndex, int slabStride, int rows, int length) {
+        int step = slabStride < length ? 0 : Slab.STAGE_BYTES / type.bytes() / slabStride;
+        if (slabStride > MAX_STAGED_SPREAD * length || step < MIN_STAGED_ROWS) {
+            Cells.super.copyRowsFrom(index, stride, slab, slabIndex, slabStride, rows, length);
+            return;
+        }
+        Object stage = slab.stage(type);
+        for (int done = 0; done < rows; done += step) {
+            int count = Math.min(step, rows - done);
+            unpack(type, stage, 0, slab, slabIndex + done * slabStride, (count - 1) * slabStride + length);
+            moveRows(stage, 0, slabStride, array, (int) (index + done * stride), (int) stride, count, length);
+        }
+    }
+
+    /** The usual types have loops that do nothing else, so that their cache misses overlap. */
+    @Override
+    public void gather(long base, long stride, int[] rows, int first, int count, long[] bits) {
+        int start = (int) base;
+        int step = (int) stride;
+        if (array instanceof double[] doubles) {
+            for (int i = 0; i < count; i++) {
+                bits[i] = Double.doubleToRawLongBits(doubles[start + rows[first + i] * step]);
+            }
+        } else if (array instanceof float[] floats) {
+            for (int i = 0; i < count; i++) {
+                bits[i] = Float.floatToRawIntBits(floats[start + rows[first + i] * step]);
+            }
+        } else if (array instanceof long[] longs) {
+            for (int i = 0; i < count; i++) {
+                bits[i] = longs[start + rows[first + i] * step];
+            }
+        } else if (array instanceof int[] ints) {
+            for (int i = 0; i < count; i++) {
+                bits[i] = ints[start + rows[first + i] * step];
+            }
+        } else {
+            Cells.super.gather(base, stride, rows, first, count, bits);
+        }
+    }
+
+    @Override
+    public void scatter(long base, long stride, int[] rows, int first, int count, long[] bits) {
+        int start = (int) base;
+        int step = (int) stride;
+        if (array instanceof double[] doubles) {
+            for (int i = 0; i < count; i++) {
+                doubles[start + rows[first + i] * step] = Double.longBitsToDouble(bits[i]);
+            }
+        } else if (array instanceof float[] floats) {
+            for (int i = 0; i < count; i++) {
+                floats[start + rows[first + i] * step] = Float.intBitsToFloat((int) bits[i]);
+            }
+        } else if (array instanceof long[] longs) {
+            for (int i = 0; i < count; i++) {
+                longs[start + rows[first + i] * step] = bits[i];
+            }
+        } else if (array instanceof int[] ints) {
+            for (int i = 0; i < count; i++) {
+                ints[start + rows[first + i] * step] = (int) bits[i];
+            }
+        } else {
+            Cells.super.scatter(base, stride, rows, first, count, bits);
+        }
+    }
+
+    private static void moveRows(
+            Object from, int first, int stride, Object to, int toFirst, int toStride, int rows, int length) {
+        for (int row = 0; row < rows; row++) {
+            System.arraycopy(from, first + row * stride, to, toFirst + row * toStride, length);
+        }
     }
 
     static long read(ElementType type, Object array, int index) {

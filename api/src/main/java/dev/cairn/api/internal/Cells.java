@@ -59,4 +59,30 @@ public interface Cells {
     void copyTo(long index, Slab slab, int slabIndex, int count);
 
     void copyFrom(long index, Slab slab, int slabIndex, int count);
+
+    /** Reads the elements at {@code base + rows[i] * stride}, for so many {@code i} from {@code first} on. */
+    default void gather(long base, long stride, int[] rows, int first, int count, long[] bits) {
+        for (int i = 0; i < count; i++) {
+            bits[i] = bits(base + rows[first + i] * stride);
+        }
+    }
+
+    default void scatter(long base, long stride, int[] rows, int first, int count, long[] bits) {
+        for (int i = 0; i < count; i++) {
+            setBits(base + rows[first + i] * stride, bits[i]);
+        }
+    }
+
+    /** Copies rows of {@code length} elements, which start so many elements apart here and in the slab. */
+    default void copyRowsTo(long index, long stride, Slab slab, int slabIndex, int slabStride, int rows, int length) {
+        for (int row = 0; row < rows; row++) {
+            copyTo(index + row * stride, slab, slabIndex + row * slabStride, length);
+        }
+    }
+
+    default void copyRowsFrom(long index, long stride, Slab slab, int slabIndex, int slabStride, int rows, int length) {
+        for (int row = 0; row < rows; row++) {
+            copyFrom(index + row * stride, slab, slabIndex + row * slabStride, length);
+        }
+    }
 }

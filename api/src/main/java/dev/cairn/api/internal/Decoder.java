@@ -32,6 +32,16 @@ public final class Decoder {
         return position < end;
     }
 
+    /** A mark for {@link #from}. */
+    public int position() {
+        return position;
+    }
+
+    /** Another reader of the same bytes. */
+    public Decoder from(int mark) {
+        return new Decoder(ByteBuffer.wrap(bytes, mark, end - mark));
+    }
+
     public long number() {
         long value = 0;
         for (int shift = 0; ; shift += 7) {
@@ -64,7 +74,9 @@ public final class Decoder {
 
     public long[] numbers() {
         long[] values = new long[count()];
-        Arrays.setAll(values, i -> number());
+        for (int i = 0; i < values.length; i++) {
+            values[i] = number();
+        }
         return values;
     }
 

@@ -32,6 +32,28 @@ public final class Encoder {
         return number((value << 1) ^ (value >> 63));
     }
 
+    /** As {@link #signed} for the first values, but with no branch on their lengths, which in a long list are hard to predict. */
+    public Encoder eachSigned(long[] values, int count) {
+        reserve(10L * count);
+        for (int i = 0; i < count; i++) {
+            long folded = (values[i] << 1) ^ (values[i] >> 63);
+            if (folded >>> 35 != 0) {
+                number(folded);
+                continue;
+            }
+            int at = size;
+            int length = (Long.SIZE + 6 - Long.numberOfLeadingZeros(folded | 1)) / 7;
+            bytes[at] = (byte) (folded | 0x80);
+            bytes[at + 1] = (byte) (folded >>> 7 | 0x80);
+            bytes[at + 2] = (byte) (folded >>> 14 | 0x80);
+            bytes[at + 3] = (byte) (folded >>> 21 | 0x80);
+            bytes[at + 4] = (byte) (folded >>> 28);
+            bytes[at + length - 1] &= 0x7f;
+            size = at + length;
+        }
+        return this;
+    }
+
     public Encoder flag(boolean value) {
         return number(value ? 1 : 0);
     }
@@ -61,7 +83,11 @@ public final class Encoder {
     }
 
     public Encoder bytes(byte[] value) {
-        return bytes(ByteBuffer.wrap(value));
+        number(value.length);
+        reserve(value.length);
+        System.arraycopy(value, 0, bytes, size, value.length);
+        size += value.length;
+        return this;
     }
 
     public Encoder bytes(ByteBuffer value) {
@@ -82,7 +108,11 @@ public final class Encoder {
     }
 
     public <T> Encoder map(Map<String, T> entries, BiConsumer<Encoder, T> value) {
-        return list(entries.entrySet(), (out, entry) -> value.accept(out.text(entry.getKey()), entry.getValue()));
+        number(entries.size());
+        for (Map.Entry<String, T> entry : entries.entrySet()) {
+            value.accept(text(entry.getKey()), entry.getValue());
+        }
+        return this;
     }
 
     public int size() {
@@ -99,13 +129,16 @@ public final class Encoder {
     }
 
     private void reserve(long more) {
-        long needed = size + more;
-        if (needed > bytes.length) {
-            if (needed > MAX_BYTES) {
-                throw new LimitException(
-                        "One rank's descriptions pass the limit of 2 GiB; spread the pieces over more ranks");
-            }
-            bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, Math.max(needed + 16, 2L * bytes.length)));
+        if (size + more > bytes.length) {
+            grow(size + more);
         }
+    }
+
+    private void grow(long needed) {
+        if (needed > MAX_BYTES) {
+            throw new LimitException(
+                    "One rank's descriptions pass the limit of 2 GiB; spread the pieces over more ranks");
+        }
+        bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, Math.max(needed + 16, 2L * bytes.length)));
     }
 }

@@ -13,7 +13,9 @@ public record Message(int from, ByteBuffer body) {
     /** For messages that are runs of records: calls {@code reader} for each record, with its sender. */
     public static void forEachRecord(List<Message> messages, ObjIntConsumer<Decoder> reader) {
         for (Message message : messages) {
-            for (Decoder in = message.decoder(); in.hasMore(); ) {
+            Decoder in = message.decoder();
+            for (int record = 0; in.hasMore(); record++) {
+                Heartbeat.count(record);
                 reader.accept(in, message.from());
             }
         }

@@ -11,6 +11,7 @@ public final class Names {
     public static final String RESERVED = ".cairn";
 
     private static final int QUOTED_CHARS = 80;
+    private static final int SEQUENCE_DIGITS = 6;
 
     private Names() {}
 
@@ -60,6 +61,12 @@ public final class Names {
                             + " has a NUL or half a surrogate pair, which an HDF5 string cannot hold; remove it, or store bytes");
         }
         return text;
+    }
+
+    /** A checkpoint's number as file names have it. A formatter would load the JDK's locales, which a restart should not wait for. */
+    public static String padded(long sequence) {
+        String digits = Long.toString(sequence);
+        return "0".repeat(Math.max(0, SEQUENCE_DIGITS - digits.length())) + digits;
     }
 
     /** A text for a message: in quotes, cut short, and with control characters spelled out. */

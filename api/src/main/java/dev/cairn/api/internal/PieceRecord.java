@@ -3,6 +3,7 @@ package dev.cairn.api.internal;
 import dev.cairn.api.Block;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,9 +27,10 @@ public record PieceRecord(
 
     /** The names of the values that are the program's. No member can have one of the other two. */
     public List<String> valueNames() {
-        return values.keySet().stream()
-                .filter(name -> !name.equals(CLASS) && !name.equals(BINDING))
-                .toList();
+        List<String> names = new ArrayList<>(values.keySet());
+        names.remove(CLASS);
+        names.remove(BINDING);
+        return names;
     }
 
     /** The path among whose pieces a restart looks for this one: that of its group, or of its binding. */
@@ -38,10 +40,13 @@ public record PieceRecord(
 
     /** The boxes by which a restart knows this piece, and orders it among others. */
     public List<Block> blocks() {
-        return regions.values().stream()
-                .filter(Block.class::isInstance)
-                .map(Block.class::cast)
-                .toList();
+        List<Block> blocks = new ArrayList<>(regions.size());
+        for (Region region : regions.values()) {
+            if (region instanceof Block block) {
+                blocks.add(block);
+            }
+        }
+        return blocks;
     }
 
     public boolean hasRows() {

@@ -22,8 +22,8 @@ public interface RankGroup {
     /** Every rank's part, in rank order, on rank 0. What the others get has no meaning. */
     List<ByteBuffer> gather(Encoder mine);
 
-    /** Every rank's part, in rank order. */
-    List<Decoder> allGather(Encoder mine);
+    /** Gives each rank its own of the parts that rank 0 makes. */
+    Decoder scatter(Supplier<List<Encoder>> parts);
 
     Sums sums(Map<String, Long> mine);
 

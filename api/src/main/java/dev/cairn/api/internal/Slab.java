@@ -1,5 +1,6 @@
 package dev.cairn.api.internal;
 
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -8,9 +9,13 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Little-endian bytes with a view for each element type, so that copying a run of cells allocates nothing. */
 public final class Slab {
+    /** What stays in the nearest cache between two copies. */
+    static final int STAGE_BYTES = 16 << 10;
+
     final ByteBuffer bytes;
     final ShortBuffer shorts;
     final CharBuffer chars;
@@ -19,6 +24,7 @@ public final class Slab {
     final FloatBuffer floats;
     final DoubleBuffer doubles;
     private final Runnable free;
+    private @Nullable Object stage;
 
     public Slab(ByteBuffer buffer) {
         this(buffer, () -> {});
@@ -55,19 +61,17 @@ public final class Slab {
         return bytes.slice(offset, length).order(ByteOrder.LITTLE_ENDIAN);
     }
 
+    /** An array of {@link #STAGE_BYTES}, for the one thread that works on this slab. */
+    Object stage(ElementType type) {
+        if (stage == null || stage.getClass().getComponentType() != type.primitive()) {
+            stage = Array.newInstance(type.primitive(), STAGE_BYTES / type.bytes());
+        }
+        return stage;
+    }
+
     /** These bytes as cells of a type. */
     public Cells as(ElementType type) {
-        return new BufferCells(
-                type,
-                switch (type) {
-                    case BOOLEAN, BYTE -> bytes;
-                    case SHORT -> shorts;
-                    case CHAR -> chars;
-                    case INT -> ints;
-                    case LONG -> longs;
-                    case FLOAT -> floats;
-                    case DOUBLE -> doubles;
-                });
+        return new SlabCells(type, this);
     }
 
     /** The element at an index that counts elements of the type. */

@@ -23,22 +23,33 @@ final class ArrayLoad {
     private ArrayLoad() {}
 
     static void decide(FillPlan plan, Map<String, Region> regions) {
+        int taken = 0;
         for (ArrayMember array : plan.mapping.arrays()) {
             decide(plan, array, regions.get(array.on()));
+            taken += plan.group.arrays().containsKey(array.member().name()) ? 1 : 0;
         }
-        plan.leaveOut("array", plan.group.arrays().keySet(), plan.mapping.arrays(), array -> storedName(plan, array));
+        if (taken < plan.group.arrays().size()) {
+            plan.leaveOut(
+                    "array", plan.group.arrays().keySet(), plan.mapping.arrays(), array -> storedName(plan, array));
+        }
     }
 
     static @Nullable String storedName(FillPlan plan, ArrayMember array) {
-        return array.member()
-                .storedName(name -> plan.group.arrays().containsKey(name)
-                        || plan.group.nullArrays().contains(name));
+        for (String name : array.member().names()) {
+            if (plan.group.arrays().containsKey(name) || plan.group.nullArrays().contains(name)) {
+                return name;
+            }
+        }
+        return null;
     }
 
     /** The stored shape without the member's component axis, which must be there. */
     static long[] cellShape(FillPlan plan, ArrayMember array, ArrayDescription stored) {
         ArrayTraits traits = array.traits();
         long[] shape = stored.shape();
+        if (traits.extraAxes() == 0 && stored.traits().form().folded() == 0 && shape.length > 0) {
+            return shape;
+        }
         // Three cells of three components have one shape in either order.
         boolean transposed =
                 stored.traits().components() > 0 && stored.traits().componentsFirst() != traits.componentsFirst();
@@ -64,7 +75,7 @@ final class ArrayLoad {
             return;
         }
         Adapter adapter = plan.adapter(member);
-        plan.find(member, found::equals);
+        plan.noteName(member, found);
         ArrayDescription stored = plan.group.arrays().get(found);
         PieceRecord piece = plan.match.piece();
         if (stored == null || (piece != null && piece.nullArrays().contains(found))) {
@@ -115,17 +126,17 @@ final class ArrayLoad {
 
     private static Cells cells(FillPlan plan, ArrayMember array, Region region) {
         Member member = array.member();
-        String label = member.label(plan.group.path());
         Object present = plan.present(member);
+        if (present != null
+                && !RegionKind.of(region).allowsSpareRows()
+                && !array.traits().replicated()
+                && plan.state != null) {
+            return inPlace(member, present, plan.group.path());
+        }
         long[] shape = array.traits().withComponents(RegionShape.of(region).memory());
-        if (present != null) {
-            Cells cells =
-                    RegionKind.of(region).allowsSpareRows() || array.traits().replicated() || plan.state == null
-                            ? reusable(array, present, region, shape)
-                            : inPlace(present, label);
-            if (cells != null) {
-                return cells;
-            }
+        Cells reused = present == null ? null : reusable(array, present, region, shape);
+        if (reused != null) {
+            return reused;
         }
         if (!plan.canAssign()) {
             if (present == null
@@ -135,17 +146,18 @@ final class ArrayLoad {
             }
             throw plan.cannotAssign(member);
         }
+        String label = member.label(plan.group.path());
         Object allocated = Allocator.allocate(array, shape, present, label);
         plan.replaceArray(member);
         plan.assign(member, allocated);
         return Cells.of(allocated, label);
     }
 
-    private static Cells inPlace(Object present, String label) {
-        Cells cells = Cells.of(present, label);
+    private static Cells inPlace(Member member, Object present, String group) {
+        Cells cells = member.cellsOf(present, group);
         if (cells.isReadOnly()) {
             throw new MappingException(
-                    label + " is a read-only buffer, which a load cannot fill; give it a writable one");
+                    member.label(group) + " is a read-only buffer, which a load cannot fill; give it a writable one");
         }
         return cells;
     }

@@ -34,13 +34,32 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an object for a commit. */
+/** Reads the objects of a commit. */
 final class Describer {
-    private Describer() {}
+    /** Objects of one group mostly follow each other, and then share the texts of their paths. */
+    private @Nullable ClassMapping lastMapping;
+
+    private String lastGroup = "";
+    private String[] paths = {};
+
+    @SuppressWarnings("ReferenceEquality") // To compare two mappings would cost more than it saves.
+    private String groupOf(ClassMapping mapping, Object state) {
+        String group = mapping.groupOf(state);
+        if (mapping != lastMapping || !group.equals(lastGroup)) {
+            lastMapping = mapping;
+            lastGroup = group;
+            paths = new String[mapping.arrays().size()];
+            for (int number = 0; number < paths.length; number++) {
+                paths[number] =
+                        group + "/" + mapping.arrays().get(number).member().name();
+            }
+        }
+        return lastGroup;
+    }
 
     /** The piece lacks its columns until the tables are described. */
-    static Piece describe(ClassMapping mapping, Object state, TableCommit tables) {
-        String group = mapping.groupOf(state);
+    Piece describe(ClassMapping mapping, Object state, TableCommit tables) {
+        String group = groupOf(mapping, state);
         StateCheck.check(mapping, state, group);
         SortedMap<String, Region> regions = new TreeMap<>();
         for (Member member : mapping.regions()) {
@@ -52,12 +71,13 @@ final class Describer {
         }
         List<ArrayPiece> arrays = new ArrayList<>(mapping.arrays().size());
         Set<String> nullArrays = new TreeSet<>();
-        for (ArrayMember each : mapping.arrays()) {
+        for (int number = 0; number < paths.length; number++) {
+            ArrayMember each = mapping.arrays().get(number);
             Object array = each.member().get(state);
             if (array == null && each.member().nullable()) {
                 nullArrays.add(each.member().name());
             } else {
-                arrays.add(array(each, array, regions.get(each.on()), group));
+                arrays.add(array(each, array, regions.get(each.on()), group, paths[number]));
             }
         }
         Map<String, Value> perPiece = mapping.marks();
@@ -71,7 +91,9 @@ final class Describer {
                 new PieceRecord(group, regions, perPiece, plain && nullArrays.isEmpty() ? Set.of() : nullArrays),
                 plain && mapping.attributes().isEmpty() ? Map.of() : values(mapping.attributes(), state, group),
                 arrays);
-        mapping.tables().forEach(table -> addTable(table, state, piece, tables));
+        for (TableMember table : mapping.tables()) {
+            addTable(table, state, piece, tables);
+        }
         return piece;
     }
 
@@ -167,17 +189,13 @@ final class Describer {
         }
     }
 
-    private static ArrayPiece array(ArrayMember each, @Nullable Object array, @Nullable Region region, String group) {
+    private static ArrayPiece array(
+            ArrayMember each, @Nullable Object array, @Nullable Region region, String group, String path) {
         Member member = each.member();
         checkPlaced(member, array, each.on(), region, group);
-        String label = member.label(group);
-        Cells cells = array == null ? each.noCells() : Cells.of(array, label);
-        return new ArrayPiece(
-                group + "/" + member.name(),
-                each.traits(),
-                each.on(),
-                region == null ? ArrayMember.whole(replicatedShape(each, cells, label)) : region,
-                cells);
+        Cells cells = array == null ? each.noCells() : member.cellsOf(array, group);
+        Region placed = region == null ? ArrayMember.whole(replicatedShape(each, cells, member.label(group))) : region;
+        return new ArrayPiece(path, each.traits(), each.on(), placed, cells);
     }
 
     private static long[] replicatedShape(ArrayMember each, Cells cells, String label) {

@@ -157,10 +157,16 @@ final class FillPlan {
     @Nullable
     String find(Member member, Predicate<String> stored) {
         String name = member.storedName(stored);
-        if (name != null && !name.equals(member.name())) {
-            adapter(member).note("was loaded from its former name " + Names.quote(name));
+        if (name != null) {
+            noteName(member, name);
         }
         return name;
+    }
+
+    void noteName(Member member, String stored) {
+        if (!stored.equals(member.name())) {
+            adapter(member).note("was loaded from its former name " + Names.quote(stored));
+        }
     }
 
     /** Deals with a member that the checkpoint lacks. */

@@ -58,6 +58,24 @@ public final class Filling {
                 && mapping.arrays().stream().anyMatch(array -> array.member().isFinal());
     }
 
+    /** The path of the group that it is loaded from. */
+    public String group() {
+        return plan.group.path();
+    }
+
+    /** The object, if filling its arrays is all that it needs, so that this need not be kept. */
+    public @Nullable Object needsOnlyArrays() {
+        ClassMapping mapping = plan.mapping;
+        boolean sets = !plan.objects.isEmpty()
+                || !mapping.attributes().isEmpty()
+                || !mapping.perPiece().isEmpty()
+                || !mapping.tables().isEmpty();
+        boolean calls = mapping.constrained()
+                || !mapping.routes().isEmpty()
+                || !mapping.lifecycle().methods(PostLoad.class).isEmpty();
+        return sets || calls ? null : plan.state;
+    }
+
     /** The arrays to fill, each with its stored path and the member's own element type. */
     public List<ArrayPiece> targets() {
         return Collections.unmodifiableList(plan.targets);
@@ -65,10 +83,13 @@ public final class Filling {
 
     /** The rows to build before {@link #apply}. */
     public List<TableRead> tables() {
-        return plan.tables.stream()
-                .filter(load -> !plan.routes(load.table.member()))
-                .map(TableLoad::read)
-                .toList();
+        List<TableRead> reads = new ArrayList<>();
+        for (TableLoad load : plan.tables) {
+            if (!plan.routes(load.table.member())) {
+                reads.add(load.read());
+            }
+        }
+        return reads;
     }
 
     /** Calls {@code visitor} with a column of each table on rows, and how many of its rows this object takes. */
@@ -117,12 +138,12 @@ public final class Filling {
 
     /** Whether a target is {@code @Nullable}, and so keeps its values if a checkpoint lacks it. */
     public boolean isOptional(ArrayPiece target) {
-        return plan.optionalPaths.contains(target.path());
+        return !plan.optionalPaths.isEmpty() && plan.optionalPaths.contains(target.path());
     }
 
     /** What was renamed, widened or the like: one sentence each, the same for all pieces and ids of a class. */
     public List<String> notes() {
-        return List.copyOf(plan.notes);
+        return plan.notes.isEmpty() ? List.of() : List.copyOf(plan.notes);
     }
 
     /** What this load would lose or mix up. */

@@ -29,7 +29,9 @@ final class Lifecycle {
     }
 
     void run(Class<? extends Annotation> annotation, Object state) {
-        methods(annotation).forEach(method -> Reflection.call(method, state, annotation));
+        for (Method method : methods(annotation)) {
+            Reflection.call(method, state, annotation);
+        }
     }
 
     List<Method> methods(Class<? extends Annotation> annotation) {

@@ -10,6 +10,7 @@ import dev.cairn.api.Rows;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
@@ -106,6 +107,10 @@ public final class Mapper {
         mappingOf(state).references().check(state, group, managed, findings);
     }
 
+    public boolean hasPreCommit(Object state) {
+        return !mappingOf(state).lifecycle().methods(PreCommit.class).isEmpty();
+    }
+
     /** Runs the {@code @PreCommit} methods. */
     public void preCommit(Object state) {
         mappingOf(state).lifecycle().run(PreCommit.class, state);
@@ -119,22 +124,36 @@ public final class Mapper {
      */
     public Description describe(List<Object> objects, RankGroup ranks, long unshared, Runnable pause) {
         TableCommit tables = new TableCommit();
-        List<Piece> pieces =
-                objects.stream().map(state -> describe(state, tables)).toList();
+        Describer describer = new Describer();
+        List<Piece> pieces = new ArrayList<>(objects.size());
+        for (Object state : objects) {
+            pieces.add(describe(describer, state, tables));
+            Heartbeat.beat();
+        }
         IdentityHashMap<Object, Object> generators = new IdentityHashMap<>();
-        objects.forEach(state -> Describer.checkOwnGenerators(mappingOf(state), state, generators));
+        for (Object state : objects) {
+            Describer.checkOwnGenerators(mappingOf(state), state, generators);
+            Heartbeat.beat();
+        }
         if (!tables.isEmpty()) {
-            objects.forEach(state -> Describer.addMembers(mappingOf(state), state, tables));
+            for (Object state : objects) {
+                Describer.addMembers(mappingOf(state), state, tables);
+                Heartbeat.beat();
+            }
         }
         return new Description(pieces, tables.describe(ranks, unshared, pause));
     }
 
     /** One object, whose tables are left to {@code tables}. */
     public Piece describe(Object state, TableCommit tables) {
+        return describe(new Describer(), state, tables);
+    }
+
+    private Piece describe(Describer describer, Object state, TableCommit tables) {
         if (state instanceof Binding binding) {
             binding.fetch();
         }
-        return Describer.describe(mappingOf(state), state, tables);
+        return describer.describe(mappingOf(state), state, tables);
     }
 
     /** What is needed to find the stored piece of an object. */
@@ -142,8 +161,10 @@ public final class Mapper {
         ClassMapping mapping = mappingOf(state);
         String group = mapping.groupOf(state);
         List<Block> blocks = new ArrayList<>();
-        boolean needsPiece =
-                !mapping.perPiece().isEmpty() || mapping.tables().stream().anyMatch(TableMember::hasOwnRows);
+        boolean needsPiece = !mapping.perPiece().isEmpty();
+        for (TableMember table : mapping.tables()) {
+            needsPiece |= table.hasOwnRows();
+        }
         for (Member member : mapping.regions()) {
             if (member.type() == Rows.class) {
                 needsPiece = true;
@@ -151,15 +172,17 @@ public final class Mapper {
                 blocks.add(block);
             }
         }
-        boolean partlyNull = !blocks.isEmpty()
-                && mapping.arrays().stream()
-                        .anyMatch(array ->
-                                array.traits().sparse() && array.member().nullable());
+        for (ArrayMember array : mapping.arrays()) {
+            // Only its piece tells whether such an array was null there.
+            needsPiece |= !blocks.isEmpty()
+                    && array.traits().sparse()
+                    && array.member().nullable();
+        }
         return new Outline(
                 group,
                 state instanceof Binding binding ? binding.path() : group,
                 blocks,
-                needsPiece || partlyNull,
+                needsPiece,
                 !mapping.routes().isEmpty());
     }
 
@@ -246,7 +269,10 @@ public final class Mapper {
     }
 
     private ClassMapping mapping(Class<?> type) {
-        return mappings.computeIfAbsent(type, key -> ClassAnalysis.map(key, rules.knowing(key)));
+        ClassMapping known = mappings.get(type);
+        return known != null
+                ? known
+                : mappings.computeIfAbsent(type, key -> ClassAnalysis.map(key, rules.knowing(key)));
     }
 
     private Creator creator(Class<?> type) {

@@ -2,6 +2,7 @@ package dev.cairn.mapper.internal;
 
 import dev.cairn.annotations.Finite;
 import dev.cairn.api.MappingException;
+import dev.cairn.api.internal.Cells;
 import dev.cairn.mapper.internal.types.Mistakes;
 import dev.cairn.mapper.internal.types.Reflection;
 import java.lang.reflect.Field;
@@ -65,6 +66,11 @@ record Member(
         }
         int start = label.indexOf('(') + 1;
         return label.substring(0, start) + group + label.substring(start + classGroup.length());
+    }
+
+    /** Wraps its array. Only a nested one can be at fault, and so needs a label. */
+    Cells cellsOf(Object array, String group) {
+        return Cells.of(array, array instanceof Object[] ? label(group) : label);
     }
 
     /** The first of its names that a checkpoint has. */

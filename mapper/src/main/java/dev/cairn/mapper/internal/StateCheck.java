@@ -20,6 +20,11 @@ final class StateCheck {
     private StateCheck() {}
 
     static void check(ClassMapping mapping, Object state, String group) {
+        if (!mapping.constrained()
+                && mapping.attributes().isEmpty()
+                && mapping.perPiece().isEmpty()) {
+            return;
+        }
         List<String> problems = new ArrayList<>(Constraints.violations(mapping, state, group));
         checkFinite(mapping.attributes(), state, group, problems);
         checkFinite(mapping.perPiece(), state, group, problems);

@@ -34,6 +34,7 @@ public final class Channel {
 
     private static final int NAMED = 8;
     private static final int BREAK = FIRST_LASTING_TOPIC - 20;
+    private static final long MAX_LIFE_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long FIRST_QUERY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long MAX_QUERY_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long MAX_WARNING_NANOS = TimeUnit.MINUTES.toNanos(5);
@@ -49,6 +50,8 @@ public final class Channel {
     private final Consumer<String> warnings;
     private Duration timeout;
     private long epoch;
+    private long shownLifeAt;
+    private final long lifeInterval;
     private String activity = "a message";
     private Runnable guard = () -> {};
     private Runnable service = () -> {};
@@ -62,6 +65,8 @@ public final class Channel {
         this.timeout = timeout;
         this.warnings = warnings;
         clock = new RunningClock(environment());
+        shownLifeAt = environment().nanoTime();
+        lifeInterval = Math.min(MAX_LIFE_INTERVAL_NANOS, TimeUnit.NANOSECONDS.convert(timeout) / 100);
         liveness = new Liveness(this, clock);
         mailbox = endpoint.mailbox(context);
         bulk = new BulkChannel(this, group, context, endpoint);
@@ -224,6 +229,15 @@ public final class Channel {
             liveness.serve(BitSet::new, clock.catchUp(), 0);
         } catch (RankFailureException e) {
             brokenBy = e.getMessage();
+        }
+    }
+
+    /** The same, but only now and then, for work in very short steps. */
+    public void showLifeIfDue() {
+        long now = environment().nanoTime();
+        if (now - shownLifeAt >= lifeInterval) {
+            shownLifeAt = now;
+            showLife();
         }
     }
 
@@ -410,5 +424,10 @@ public final class Channel {
 
     private long epochOf(int topic) {
         return topic <= FIRST_LASTING_TOPIC ? Long.MAX_VALUE : epoch;
+    }
+
+    /** This rank's share of the processors that it may use, with the other ranks of its host. */
+    public int processors() {
+        return endpoint.processors();
     }
 }

@@ -6,23 +6,35 @@ import dev.cairn.api.internal.Message;
 import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.RankGroup;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Collective operations over a channel. In each, a rank talks to about log2(ranks) others, so none sends a message
- * between every pair. Every rank calls them in the same order.
+ * Collective operations over a channel. In each, a rank talks to about log2(ranks) others, on average at most, so
+ * none sends a message between every pair of many ranks. Every rank calls them in the same order.
  */
 public final class Collectives implements RankGroup {
     private static final int TOPIC = -1;
+
+    /** Among so few, a message to every other rank costs less than to find out who has one. */
+    private static final int FEW_RANKS = 4;
+
+    private static final int MAX_PARTNERS = 128;
 
     private final Channel channel;
     private final int rank;
@@ -52,17 +64,27 @@ public final class Collectives implements RankGroup {
     public Decoder broadcast(int topic, Supplier<Encoder> source) {
         ByteBuffer body = rank == 0
                 ? source.get().view()
-                : channel.receive(rank & (rank - 1), topic).body();
-        children().forEach(child -> channel.send(child, topic, body));
+                : channel.receive(parent(), topic).body();
+        for (int child : children()) {
+            channel.send(child, topic, body);
+        }
         return new Decoder(body);
     }
 
     /** The ranks that get a broadcast from this one. */
-    public IntStream children() {
-        int first = rank == 0 ? Integer.highestOneBit(size) : Integer.lowestOneBit(rank) / 2;
-        return IntStream.iterate(first, step -> step > 0, step -> step / 2)
-                .map(step -> rank + step)
-                .filter(child -> child < size);
+    public int[] children() {
+        int[] children = new int[Integer.SIZE];
+        int count = 0;
+        for (int step = rank == 0 ? Integer.highestOneBit(size) : Integer.lowestOneBit(rank) / 2; step > 0; step /= 2) {
+            if (rank + step < size) {
+                children[count++] = rank + step;
+            }
+        }
+        return Arrays.copyOf(children, count);
+    }
+
+    private int parent() {
+        return rank & (rank - 1);
     }
 
     /**
@@ -92,6 +114,23 @@ public final class Collectives implements RankGroup {
     }
 
     @Override
+    public Decoder scatter(Supplier<List<Encoder>> source) {
+        List<ByteBuffer> parts = new ArrayList<>();
+        if (rank == 0) {
+            source.get().forEach(part -> parts.add(part.view()));
+        } else {
+            parts.addAll(channel.receive(parent(), TOPIC).decoder().list(Decoder::view));
+        }
+        // A child gets the parts from its own up to that of the child before it.
+        for (int child : children()) {
+            List<ByteBuffer> theirs = parts.subList(child - rank, parts.size());
+            channel.send(child, TOPIC, new Encoder().list(theirs, Encoder::bytes));
+            theirs.clear();
+        }
+        return new Decoder(parts.get(0));
+    }
+
+    /** Every rank's part, in rank order. */
     public List<Decoder> allGather(Encoder mine) {
         List<ByteBuffer> parts = gather(mine);
         return broadcast(() -> new Encoder().list(parts, Encoder::bytes)).list(in -> new Decoder(in.view()));
@@ -112,39 +151,116 @@ public final class Collectives implements RankGroup {
 
     @Override
     public Sums sums(Map<String, Long> mine) {
-        Map<String, Long> upToHere = new HashMap<>(mine);
-        Map<String, Long> below = new HashMap<>();
-        for (int step = 1; step < size; step *= 2) {
-            if (rank + step < size) {
-                channel.send(rank + step, TOPIC, new Encoder().map(upToHere, Encoder::number));
-            }
-            if (rank >= step) {
-                channel.receive(rank - step, TOPIC)
-                        .decoder()
-                        .map(Decoder::number)
-                        .forEach((key, sum) -> {
-                            upToHere.merge(key, sum, Math::addExact);
-                            below.merge(key, sum, Math::addExact);
-                        });
-            }
+        Map<String, Long> subtree = new HashMap<>(mine);
+        // For each child, the farthest on top: the sum from this rank up to the one before it.
+        Deque<Map<String, Long>> beforeChild = new ArrayDeque<>();
+        reduce(
+                in -> {
+                    beforeChild.push(new HashMap<>(subtree));
+                    add(in.map(Decoder::number), subtree);
+                },
+                out -> out.map(subtree, Encoder::number));
+        Decoder in = rank == 0 ? null : channel.receive(parent(), TOPIC).decoder();
+        Sums sums =
+                in == null ? new Sums(Map.of(), subtree) : new Sums(in.map(Decoder::number), in.map(Decoder::number));
+        for (int child : children()) {
+            Map<String, Long> below = add(sums.below(), beforeChild.pop());
+            channel.send(child, TOPIC, new Encoder().map(below, Encoder::number).map(sums.total(), Encoder::number));
         }
-        if (rank == size - 1) {
-            channel.send(0, TOPIC, new Encoder().map(upToHere, Encoder::number));
+        return sums;
+    }
+
+    private static Map<String, Long> add(Map<String, Long> more, Map<String, Long> sums) {
+        for (Map.Entry<String, Long> entry : more.entrySet()) {
+            sums.put(entry.getKey(), Math.addExact(sums.getOrDefault(entry.getKey(), 0L), entry.getValue()));
         }
-        return new Sums(
-                below,
-                broadcast(() -> new Encoder()
-                                .map(channel.receive(size - 1, TOPIC).decoder().map(Decoder::number), Encoder::number))
-                        .map(Decoder::number));
+        return sums;
     }
 
     private record Routed(int from, int to, ByteBuffer body) {}
 
-    /** A message hops by the powers of two that make up the distance to its rank. */
+    /** Messages go straight to their ranks if that takes fewer in all. */
     @Override
     public List<Message> route(Outbox outbox) {
+        SortedMap<Integer, ByteBuffer> bodies = outbox.drain();
+        ByteBuffer own = bodies.remove(rank);
+        int[] senders = size <= FEW_RANKS ? allOthers() : learnSenders(bodies.keySet());
+        List<Message> received = senders == null ? hop(bodies) : exchange(bodies, senders);
+        if (own != null) {
+            received.add(new Message(rank, own));
+        }
+        Collections.sort(received, (one, other) -> Integer.compare(one.from(), other.from()));
+        return received;
+    }
+
+    private int[] allOthers() {
+        int[] others = new int[size - 1];
+        for (int other = 0; other < others.length; other++) {
+            others[other] = other < rank ? other : other + 1;
+        }
+        return others;
+    }
+
+    /** Collective. The ranks that have a message for this one; null if there are too many messages to send each by itself. */
+    private int @Nullable [] learnSenders(Set<Integer> receivers) {
+        Encoder mine = new Encoder().number(receivers.size());
+        if (receivers.size() <= MAX_PARTNERS) {
+            receivers.forEach(mine::number);
+        }
+        List<ByteBuffer> all = gather(mine);
+        Decoder in = scatter(() -> sendersOfEach(all));
+        IntStream.Builder senders = IntStream.builder();
+        boolean straight = in.flag();
+        while (in.hasMore()) {
+            senders.add(in.integer());
+        }
+        return straight ? senders.build().toArray() : null;
+    }
+
+    private List<Encoder> sendersOfEach(List<ByteBuffer> receivers) {
+        List<Encoder> senders =
+                Stream.generate(() -> new Encoder().flag(true)).limit(size).toList();
+        int[] counts = new int[size];
+        long hops = (long) size * (Integer.SIZE - Integer.numberOfLeadingZeros(size - 1));
+        long messages = 0;
+        int mostPartners = 0;
+        for (int from = 0; from < size && messages <= hops; from++) {
+            Decoder in = new Decoder(receivers.get(from));
+            mostPartners = Math.max(mostPartners, in.integer());
+            for (; in.hasMore(); messages++) {
+                int to = in.integer();
+                senders.get(to).number(from);
+                mostPartners = Math.max(mostPartners, ++counts[to]);
+            }
+        }
+        return messages <= hops && mostPartners <= MAX_PARTNERS
+                ? senders
+                : Collections.nCopies(size, new Encoder().flag(false));
+    }
+
+    /** An empty message stands for none. */
+    private List<Message> exchange(Map<Integer, ByteBuffer> bodies, int[] senders) {
+        for (int to : size <= FEW_RANKS ? senders : new int[0]) {
+            bodies.putIfAbsent(to, ByteBuffer.allocate(0));
+        }
+        for (Map.Entry<Integer, ByteBuffer> body : bodies.entrySet()) {
+            channel.send(body.getKey(), TOPIC, body.getValue());
+        }
+        List<Message> received = new ArrayList<>();
+        for (int from : senders) {
+            Message message = channel.receive(from, TOPIC);
+            if (message.body().hasRemaining()) {
+                received.add(message);
+            }
+        }
+        return received;
+    }
+
+    /** Each message hops by the powers of two that make up the distance to its rank. */
+    private List<Message> hop(Map<Integer, ByteBuffer> bodies) {
         List<Routed> held = new ArrayList<>();
-        outbox.drain((to, body) -> held.add(new Routed(rank, to, body.view())));
+        bodies.forEach((to, body) -> held.add(new Routed(rank, to, body)));
+        bodies.clear();
         for (int step = 1; step < size; step *= 2) {
             Encoder out = new Encoder();
             List<Routed> staying = new ArrayList<>();
@@ -164,10 +280,9 @@ public final class Collectives implements RankGroup {
                 held.add(new Routed(in.integer(), in.integer(), in.view()));
             }
         }
-        held.sort(Comparator.comparingInt(Routed::from));
-        return held.stream()
-                .map(message -> new Message(message.from(), message.body()))
-                .toList();
+        List<Message> received = new ArrayList<>();
+        held.forEach(message -> received.add(new Message(message.from(), message.body())));
+        return received;
     }
 
     /** Routes messages that are runs of records, and calls {@code reader} for each record, with its sender. */

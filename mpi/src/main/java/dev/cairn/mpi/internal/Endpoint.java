@@ -7,7 +7,11 @@ import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.HostName;
 import dev.cairn.api.internal.Message;
 import dev.cairn.mpi.internal.engine.ThreadTransport;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +63,9 @@ public final class Endpoint {
     final AbandonedMessages abandoned = new AbandonedMessages();
 
     private volatile IntFunction<String> hosts = rank -> HostName.local();
+    /** The ranks that run on the same processors as this one. */
+    private volatile int sharers;
+
     private long groupsProposed;
     private boolean saidLeaving;
     private boolean allLeft;
@@ -67,6 +75,7 @@ public final class Endpoint {
 
     public Endpoint(Transport transport) {
         this.transport = transport;
+        sharers = transport.size();
         world = new GroupCommunicator(this, new Group(transport.rank(), transport.size(), rank -> rank), WORLD);
     }
 
@@ -86,22 +95,50 @@ public final class Endpoint {
         Channel channel = new Channel(this, all, HOSTS, GroupCommunicator.DEFAULT_TIMEOUT, warning -> {});
         channel.advance("the start of the ranks");
         Collectives collectives = new Collectives(channel);
-        List<ByteBuffer> gathered = collectives.gather(new Encoder().text(own));
+        List<ByteBuffer> gathered = collectives.gather(new Encoder().text(own).text(own + " " + allowedProcessors()));
         Decoder table = collectives.broadcast(() -> tabulate(gathered));
         channel.flush();
         channel.close();
         List<String> names = table.list(Decoder::text);
         long[] places = table.numbers();
         hosts = rank -> names.get((int) places[rank]);
+        sharers = (int) table.numbers()[transport.rank()];
+    }
+
+    /** A launcher may have bound each rank to processors of its own. Only Linux tells which. */
+    private static String allowedProcessors() {
+        try {
+            return Files.readAllLines(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1).stream()
+                    .filter(line -> line.startsWith("Cpus_allowed:"))
+                    .findFirst()
+                    .orElse("");
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    int processors() {
+        return Math.max(1, Transport.CORES / sharers);
     }
 
     /** Each name travels, and is kept, once. */
     private static Encoder tabulate(List<ByteBuffer> all) {
         Map<String, Integer> names = new LinkedHashMap<>();
-        long[] places = all.stream()
-                .mapToLong(name -> names.computeIfAbsent(new Decoder(name).text(), key -> names.size()))
-                .toArray();
-        return new Encoder().list(names.keySet(), Encoder::text).numbers(places);
+        Map<String, Integer> sharers = new HashMap<>();
+        long[] places = new long[all.size()];
+        String[] processors = new String[all.size()];
+        for (int rank = 0; rank < places.length; rank++) {
+            Decoder in = new Decoder(all.get(rank));
+            places[rank] = names.computeIfAbsent(in.text(), key -> names.size());
+            processors[rank] = in.text();
+            sharers.merge(processors[rank], 1, Integer::sum);
+        }
+        return new Encoder()
+                .list(names.keySet(), Encoder::text)
+                .numbers(places)
+                .numbers(Stream.of(processors)
+                        .mapToLong(each -> sharers.getOrDefault(each, 1))
+                        .toArray());
     }
 
     String hostOf(int worldRank) {

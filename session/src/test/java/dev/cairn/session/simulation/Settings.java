@@ -39,7 +39,7 @@ record Settings(
                 .timeout(Duration.ofNanos(Job.TIMEOUT_NANOS))
                 .alignment(alignment)
                 .compression(compression)
-                .compressionThreads(threads)
+                .threads(threads)
                 .asyncBudget(background ? 1L << 30 : 1024)
                 // The programs load only some arrays, and go on after a load that has failed.
                 .allow(Slip.DROPPED_STATE)

@@ -6,12 +6,14 @@ import dev.cairn.api.internal.Slab;
 
 /** Copies a selection between an array and a slab, in the longest runs that both sides allow. */
 public final class CellCopy {
-    private static final int GATHER_STEP = 256;
-    private static final int CACHE_LINE_BYTES = 64;
-    private static final int PREFETCHED_ROWS = 32;
+    private static final int LISTED_STEP = 256;
+    private static final int[] IN_ORDER = new int[LISTED_STEP];
 
-    /** Takes what {@link #prefetch} reads, so that the compiler keeps those reads. */
-    static long prefetched;
+    static {
+        for (int row = 0; row < LISTED_STEP; row++) {
+            IN_ORDER[row] = row;
+        }
+    }
 
     private final Cells cells;
     private final Strided inCells;
@@ -66,8 +68,8 @@ public final class CellCopy {
                 && slabType == cells.type()
                 && !checksFinite) {
             copyRows(cell, inCells.strides()[axis], at, (int) inSlab.strides()[axis], size[axis]);
-        } else if (run == 1 && toSlab && axis == inCells.listAxis()) {
-            gather(axis, cell, at);
+        } else if (run == 1 && slabType == cells.type() && (axis == inCells.listAxis() || axis == inSlab.listAxis())) {
+            copyListed(axis, cell, at);
         } else if (run == 1) {
             for (int i = 0; i < size[axis]; i++) {
                 copyCell(cell + inCells.step(axis, i), at + (int) inSlab.step(axis, i));
@@ -81,52 +83,41 @@ public final class CellCopy {
 
     /** The common case, with nothing in the loop but the copy. */
     private void copyRows(long cell, long cellStride, int at, int slabStride, int rows) {
-        Cells array = cells;
-        Slab buffer = slab;
-        int length = run;
         if (toSlab) {
-            for (int i = 0; i < rows; i++) {
-                array.copyTo(cell + i * cellStride, buffer, at + i * slabStride, length);
-            }
+            cells.copyRowsTo(cell, cellStride, slab, at, slabStride, rows, run);
         } else {
-            // The processor fetches ahead by itself only along rows that are long or follow each other.
-            int lines = length * slabType.bytes() / CACHE_LINE_BYTES;
-            boolean apart = lines >= 4 && lines <= 32 && cellStride >= 2L * length;
-            for (int i = 0; i < rows; i++) {
-                if (apart && i % PREFETCHED_ROWS == 0) {
-                    prefetch(cell + i * cellStride, cellStride, Math.min(PREFETCHED_ROWS, rows - i));
+            cells.copyRowsFrom(cell, cellStride, slab, at, slabStride, rows, run);
+        }
+    }
+
+    /** Single cells that lie anywhere pass through the heap a few hundred at a time, so that each side has a loop of its own. */
+    private void copyListed(int axis, long cell, int at) {
+        long[] bits = new long[Math.min(size[axis], LISTED_STEP)];
+        Cells other = slab.as(slabType);
+        for (int done = 0; done < size[axis]; done += bits.length) {
+            int count = Math.min(bits.length, size[axis] - done);
+            if (toSlab) {
+                move(cells, inCells, cell, axis, done, count, bits, true);
+                for (int i = 0; checksFinite && i < count; i++) {
+                    finite &= slabType.isFinite(bits[i]);
                 }
-                array.copyFrom(cell + i * cellStride, buffer, at + i * slabStride, length);
+                move(other, inSlab, at, axis, done, count, bits, false);
+            } else {
+                move(other, inSlab, at, axis, done, count, bits, true);
+                move(cells, inCells, cell, axis, done, count, bits, false);
             }
         }
     }
 
-    /** Reads a cell in each cache line of some rows: the misses of reads overlap, and those of writes hardly do. */
-    private void prefetch(long cell, long cellStride, int rows) {
-        int step = CACHE_LINE_BYTES / slabType.bytes();
-        long sum = 0;
-        for (int i = 0; i < rows; i++) {
-            for (int j = 0; j < run; j += step) {
-                sum += cells.bits(cell + i * cellStride + j);
-            }
-        }
-        prefetched = sum;
-    }
-
-    /** Scattered cells are fetched in a loop that does nothing else, so that their cache misses overlap. */
-    private void gather(int axis, long cell, int at) {
-        int[] rows = inCells.rows();
-        long stride = inCells.strides()[axis];
-        Cells array = cells;
-        long[] fetched = new long[Math.min(rows.length, GATHER_STEP)];
-        for (int done = 0; done < rows.length; done += fetched.length) {
-            int count = Math.min(fetched.length, rows.length - done);
-            for (int i = 0; i < count; i++) {
-                fetched[i] = array.bits(cell + rows[done + i] * stride);
-            }
-            for (int i = 0; i < count; i++) {
-                store(at + (int) inSlab.step(axis, done + i), fetched[i]);
-            }
+    private static void move(
+            Cells side, Strided place, long base, int axis, int first, int count, long[] bits, boolean reads) {
+        boolean listed = axis == place.listAxis();
+        long stride = place.strides()[axis];
+        long start = listed ? base : base + first * stride;
+        if (reads) {
+            side.gather(start, stride, listed ? place.rows() : IN_ORDER, listed ? first : 0, count, bits);
+        } else {
+            side.scatter(start, stride, listed ? place.rows() : IN_ORDER, listed ? first : 0, count, bits);
         }
     }
 

@@ -10,7 +10,9 @@ public record ChunkGrid(
         ArrayDescription array, long[] chunk, long[] cellStrides, long[] gridStrides, long count, int cells) {
     public static ChunkGrid of(ArrayDescription array, long[] chunk) {
         long[] counts = new long[chunk.length];
-        Arrays.setAll(counts, axis -> Strided.ceilDiv(array.shape()[axis], chunk[axis]));
+        for (int axis = 0; axis < counts.length; axis++) {
+            counts[axis] = Strided.ceilDiv(array.shape()[axis], chunk[axis]);
+        }
         int cells = Math.toIntExact(Strided.product(chunk));
         return new ChunkGrid(
                 array, chunk, Strided.stridesOf(chunk), Strided.stridesOf(counts), Strided.product(counts), cells);
@@ -70,7 +72,9 @@ public record ChunkGrid(
     public Selection inside(long number) {
         long[] origin = coordinates(number, 0);
         int[] size = new int[chunk.length];
-        Arrays.setAll(size, axis -> (int) Math.min(chunk[axis], array.shape()[axis] - origin[axis]));
+        for (int axis = 0; axis < size.length; axis++) {
+            size[axis] = (int) Math.min(chunk[axis], array.shape()[axis] - origin[axis]);
+        }
         return new Selection(new int[chunk.length], size, -1, Strided.NO_ROWS);
     }
 

@@ -84,6 +84,22 @@ public record Placement(
                 : "the dimensions " + Arrays.toString(dimensions);
     }
 
+    /** The same, with those arrays of another that are equal. Many small pieces then take less memory, and stay in the cache. */
+    Placement sharingWith(Placement other) {
+        return new Placement(
+                shared(shape, other.shape),
+                offset,
+                shared(size, other.size),
+                base,
+                shared(strides, other.strides),
+                rowAxis,
+                map);
+    }
+
+    private static long[] shared(long[] own, long[] other) {
+        return Arrays.equals(own, other) ? other : own;
+    }
+
     /** Of a piece on rows: its rows from {@code first} on, each taken from the global row that the map gives. */
     public Placement window(int first, IndexMap rows) {
         long[] windowSize = size.clone();

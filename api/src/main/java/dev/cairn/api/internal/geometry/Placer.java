@@ -21,7 +21,9 @@ public final class Placer {
                 || last.traits().componentsFirst() != traits.componentsFirst()
                 || !last.traits().form().equals(traits.form())
                 || !Arrays.equals(last.dimensions(), dimensions)) {
-            last = new Placed(traits, region, dimensions, Placement.of(path, traits, region, dimensions));
+            Placement placement = Placement.of(path, traits, region, dimensions);
+            last = new Placed(
+                    traits, region, dimensions, last == null ? placement : placement.sharingWith(last.placement()));
         }
         return last.placement();
     }

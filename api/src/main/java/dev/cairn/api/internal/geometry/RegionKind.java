@@ -7,6 +7,7 @@ import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Heartbeat;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -32,8 +33,15 @@ public enum RegionKind {
         void write(Encoder out, Region region) {
             Block block = (Block) region;
             out.numbers(block.shape()).numbers(block.offset()).numbers(block.size());
-            out.numbers(Arrays.stream(block.lowGhosts()).asLongStream().toArray());
-            out.numbers(Arrays.stream(block.highGhosts()).asLongStream().toArray());
+            writeWidths(out, block.lowGhosts());
+            writeWidths(out, block.highGhosts());
+        }
+
+        private void writeWidths(Encoder out, int[] widths) {
+            out.number(widths.length);
+            for (int width : widths) {
+                out.number(width);
+            }
         }
 
         @Override
@@ -42,7 +50,11 @@ public enum RegionKind {
         }
 
         private int[] readWidths(Decoder in) {
-            return Arrays.stream(in.numbers()).mapToInt(Math::toIntExact).toArray();
+            int[] widths = new int[in.count()];
+            for (int axis = 0; axis < widths.length; axis++) {
+                widths[axis] = in.integer();
+            }
+            return widths;
         }
     },
     INDEX_MAP(IndexMap.class, 1, false) {
@@ -58,10 +70,18 @@ public enum RegionKind {
             out.number(map.total()).number(map.count());
             BitSet ghosts = new BitSet();
             for (int row = 0; row < map.count(); row++) {
-                out.signed(map.index(row) - (row == 0 ? 0 : map.index(row - 1)));
                 if (!map.owns(row)) {
                     ghosts.set(row);
                 }
+            }
+            long[] steps = new long[Math.min(map.count(), STEPS_AT_ONCE)];
+            for (int first = 0; first < map.count(); first += steps.length) {
+                Heartbeat.beat();
+                int count = Math.min(steps.length, map.count() - first);
+                for (int row = first; row < first + count; row++) {
+                    steps[row - first] = map.index(row) - (row == 0 ? 0 : map.index(row - 1));
+                }
+                out.eachSigned(steps, count);
             }
             out.bytes(ghosts.toByteArray());
         }
@@ -101,6 +121,7 @@ public enum RegionKind {
     /** Names the kinds in an error. */
     public static final String NAMES = "a Block, an IndexMap or a Rows";
 
+    private static final int STEPS_AT_ONCE = 4096;
     private static final List<RegionKind> ALL = List.of(values());
 
     private final Class<? extends Region> type;

@@ -35,6 +35,12 @@ public record Selection(int[] offset, int[] size, int listAxis, int[] rows) {
     /** Sets the bit of each of these cells. */
     public BitSet mark(ChunkGrid grid, BitSet cells) {
         Strided place = inChunk(grid, 0);
+        if (size.length == 1 && listAxis == 0) {
+            for (int row : rows) {
+                cells.set(row);
+            }
+            return cells;
+        }
         place.forEachRun(place, size, (first, same, length) -> cells.set((int) first, (int) first + length));
         return cells;
     }

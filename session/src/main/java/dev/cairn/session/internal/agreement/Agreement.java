@@ -6,6 +6,7 @@ import dev.cairn.api.RankFailureException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Environment;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Message;
 import dev.cairn.api.internal.RankNames;
 import dev.cairn.mpi.internal.Channel;
@@ -59,7 +60,7 @@ public final class Agreement {
     public static Decoder reach(Channel channel, String call, Participant participant) {
         Agreement agreement = new Agreement(channel, call, participant);
         try {
-            return RankNames.during(channel::name, agreement::run);
+            return RankNames.during(channel::name, () -> Heartbeat.during(channel::showLifeIfDue, agreement::run));
         } catch (RankFailureException e) {
             // The verdict that would have carried the first failure never came.
             throw agreement.ownFailure == null
@@ -285,7 +286,9 @@ public final class Agreement {
             // The news that this rank has ended could reach those who await its broadcast before the giver's control
             // message.
             Encoder copy = verdict.encode(new Encoder().number(giver).flag(allVoted));
-            new Collectives(channel).children().forEach(child -> channel.notify(child, Topics.FAILED, copy));
+            for (int child : new Collectives(channel).children()) {
+                channel.notify(child, Topics.FAILED, copy);
+            }
         }
         return verdict != null;
     }

@@ -11,6 +11,7 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.agreement.Agreement;
 import dev.cairn.session.internal.exchange.CallContext;
+import dev.cairn.session.internal.exchange.Workers;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.timing.CommitTimer;
@@ -84,10 +85,10 @@ public final class AsyncCommit {
 
     /** Meters each file operation, and shows the other ranks that this one is alive, on behalf of the call that is at work. */
     public Storage metered(Storage below) {
-        return new LoggingLayer(event -> {
+        return new LoggingLayer(event -> Workers.onCaller(() -> {
                     active.meter().record(event);
-                    active.channel().showLife();
-                })
+                    active.channel().showLifeIfDue();
+                }))
                 .wrap(below, rank);
     }
 

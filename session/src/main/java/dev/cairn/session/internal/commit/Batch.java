@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.commit;
 
+import dev.cairn.api.CairnException;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.geometry.ChunkGrid;
@@ -14,6 +15,7 @@ import dev.cairn.storage.internal.store.ChunkRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Chunks that are put together in one buffer and become one extent. Either all of them are to be compressed, or none. */
@@ -31,6 +33,8 @@ final class Batch {
     private final CommitPlan plan;
     private final SlabPool pool;
     private @Nullable Slab slab;
+    private @Nullable Slab compressed;
+    private @Nullable Extent extent;
     private int bytes;
     private int cleared;
     private int missing;
@@ -104,7 +108,39 @@ final class Batch {
         }
     }
 
-    Extent asExtent() {
+    /** Takes the checksums of the full batch, after compressing it if it is to be. */
+    void seal() {
+        extent = isCompressed() ? compress() : asExtent();
+    }
+
+    /** Of a sealed batch. */
+    Extent extent() {
+        return Objects.requireNonNull(extent);
+    }
+
+    private Extent compress() {
+        int largest = 0;
+        int room = 0;
+        for (Slot slot : slots) {
+            largest = Math.max(largest, slot.grid().cellBytes());
+            room += compressedBound(slot.grid());
+        }
+        Slab scratch = pool.take(largest);
+        Slab into = pool.take(room);
+        compressed = into;
+        try {
+            return compress(scratch, into);
+        } catch (RuntimeException | LinkageError e) {
+            throw new CairnException(
+                    "Compressing " + slots.get(0).grid().array().path() + " failed with " + e
+                            + ". Zstandard unpacks its library to java.io.tmpdir, which must allow that; deflate needs none",
+                    e);
+        } finally {
+            pool.give(scratch);
+        }
+    }
+
+    private Extent asExtent() {
         Slab cells = slab();
         List<ChunkRecord> chunks = new ArrayList<>(slots.size());
         slots.forEach(
@@ -112,8 +148,7 @@ final class Batch {
         return new Extent(cells.slice(0, bytes), chunks);
     }
 
-    /** Once the buffer has been taken, any thread may call this. {@code scratch} has room for the largest chunk. */
-    Extent compress(Slab scratch, Slab into) {
+    private Extent compress(Slab scratch, Slab into) {
         Slab cells = slab();
         List<ChunkRecord> chunks = new ArrayList<>();
         int at = 0;
@@ -148,5 +183,8 @@ final class Batch {
     void release() {
         pool.give(slab());
         slab = null;
+        if (compressed != null) {
+            pool.give(compressed);
+        }
     }
 }

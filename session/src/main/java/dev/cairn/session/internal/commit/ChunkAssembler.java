@@ -47,7 +47,8 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     private final PendingFragments toSend;
     private final PendingFragments toReceive;
     private final FragmentExchange exchange;
-    private final Compressor compressor;
+    private final BatchQueue queue;
+    private final boolean compresses;
     private final LongConsumer progress;
     /** Where the fragments go that have been asked for, by assigned row. */
     private final Map<Integer, Batch.Slot> asked = new HashMap<>();
@@ -62,8 +63,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     /** Until then, a fragment that is asked for may not exist yet. */
     private boolean suppliersCalled;
 
-    ChunkAssembler(
-            CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, int threads, CallContext context) {
+    ChunkAssembler(CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, CallContext context) {
         this.plan = plan;
         this.context = context;
         this.writer = writer;
@@ -74,27 +74,25 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
         toReceive = new PendingFragments(assigned, plan::grid, context);
         exchange = new FragmentExchange(context, toReceive.sizes(), this);
         progress = context.gauge(Progress.Kind.COMMIT, plan.sumOverChunks(grid -> SlabPool.padded(grid.storedBytes())));
-        compressor = new Compressor(context, threads, this::keepExchanging, (batch, extent) -> {
-            writer.append(extent);
-            finished(batch);
-        });
+        compresses = plan.planned().stream().anyMatch(array -> array.grid().isCompressed());
+        int threads = context.threads().forCommit(context.channel().processors(), compresses);
+        queue = new BatchQueue(context.environment(), threads, this::keepExchanging, this::store);
     }
 
     /** Collective. */
     void write(RootRequests root) {
-        boolean compresses =
-                plan.planned().stream().anyMatch(array -> array.grid().isCompressed());
+
         writer.reserve(
                 plan.sumOverChunks(grid -> grid.isCompressed() ? 0 : SlabPool.padded(grid.storedBytes())),
                 compresses ? plan.sumOverChunks(grid -> grid.isCompressed() ? Batch.compressedBound(grid) : 0) : -1);
         context.meter().enter(Phase.PACK);
-        try (compressor) {
+        try (queue) {
             Map<Integer, IntStream.Builder> lazy = packer.lazyPieces();
             if (!lazy.isEmpty()) {
                 root.serveDuring(() -> writeLazyPieces(lazy));
             }
             writeOtherChunks();
-            compressor.finishAll();
+            queue.finishAll();
             awaitWhileServing(() -> toSend.isEmpty() && !exchange.isSending());
             exchange.expectNoMore();
         }
@@ -114,7 +112,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
                     continue;
                 }
                 if (!batch.hasRoomFor(row)) {
-                    handOn(batch);
+                    queue.submit(batch, () -> {});
                     batch = new Batch(plan, context.pool());
                 }
                 Batch.Slot slot = batch.add(row);
@@ -122,10 +120,10 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
                 copyOwnFragments(slot);
                 finishedEarly.set(row);
             }
-            packer.giveBack();
+            packer.giveBack(piece.getKey());
             context.channel().tick();
         }
-        handOn(batch);
+        queue.submit(batch, () -> {});
     }
 
     private void writeOtherChunks() {
@@ -138,8 +136,13 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
             awaitWhileServing(() -> open.stream().anyMatch(Batch::isComplete));
             Batch complete = open.stream().filter(Batch::isComplete).findFirst().orElseThrow();
             open.remove(complete);
-            complete.slots.forEach(this::copyOwnFragments);
-            handOn(complete);
+            Runnable fill = () -> complete.slots.forEach(this::copyOwnFragments);
+            if (packer.allowsThreads()) {
+                queue.submit(complete, fill);
+            } else {
+                fill.run();
+                queue.submit(complete, () -> {});
+            }
         }
     }
 
@@ -180,19 +183,15 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
         }
     }
 
-    private void handOn(Batch batch) {
+    private void store(Batch batch) {
         if (batch.isCompressed()) {
-            compressor.submit(batch);
+            writer.append(batch.extent());
         } else {
-            writer.write(batch.asExtent());
-            finished(batch);
+            writer.write(batch.extent());
         }
-        context.channel().tick();
-    }
-
-    private void finished(Batch batch) {
         progress.accept(batch.length());
         batch.release();
+        context.channel().tick();
     }
 
     private void awaitWhileServing(BooleanSupplier done) {

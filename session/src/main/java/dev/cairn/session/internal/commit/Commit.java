@@ -16,6 +16,7 @@ import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.transaction.Contents;
+import dev.cairn.storage.internal.catalog.Ancestry;
 import dev.cairn.storage.internal.catalog.Dimensions;
 import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.catalog.StoredArray;
@@ -75,7 +76,7 @@ final class Commit implements Participant {
         writer = joined;
 
         context.pool().scoped(() -> {
-            new ChunkAssembler(plan, planned.contents().arrays(), joined, committer.threads, context).write(root);
+            new ChunkAssembler(plan, planned.contents().arrays(), joined, context).write(root);
             size = joined.finish(
                     arrays, plan.indexRanks(), pieces.view(), context.rank() == 0 ? manifest(begun, metadata) : null);
         });
@@ -101,7 +102,11 @@ final class Commit implements Participant {
         Instant now = context.environment().now();
         int ranks = context.channel().size();
         summary = new Summary(
-                begun.sequence(), now, ranks, metadata.tags(), session.run().ancestors());
+                begun.sequence(),
+                now,
+                ranks,
+                metadata.tags(),
+                new Ancestry(session.run().ancestors(), false));
         return new CheckpointWriter.Manifest(summary, metadata.groups(), Objects.requireNonNull(dimensions));
     }
 
@@ -128,17 +133,17 @@ final class Commit implements Participant {
         context.meter().enter(Phase.METADATA);
         session.run().prune();
         votes.set(0, vote().view());
-        return full.withParentOnly()
-                .encode(new Encoder())
+        return new Encoder()
+                .bytes(full.withParentOnly().encode())
                 .number(size)
-                .list(session.conclude("commit", full.sequence(), votes), Encoder::bytes);
+                .bytes(session.conclude("commit", full.sequence(), votes));
     }
 
     Report report(Decoder verdict) {
         Identity published = Objects.requireNonNull(attempt);
         Path path = store.pathOf(published.sequence());
-        CheckpointInfo info = CheckpointInfo.of(path, published.id(), Summary.decode(verdict), verdict.number());
-        return Report.of(info, verdict.list(Decoder::view), List.of());
+        CheckpointInfo info = CheckpointInfo.of(path, published.id(), Summary.decode(verdict.view()), verdict.number());
+        return Report.of(info, verdict.view(), List.of());
     }
 
     @Override

@@ -3,12 +3,14 @@ package dev.cairn.session.internal.commit;
 import dev.cairn.api.LayoutException;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.Limits;
+import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.Slab;
@@ -61,7 +63,10 @@ final class CommitMetadata {
     /** Takes contents whose rows have their places. */
     CommitMetadata(Contents contents, CallContext context) {
         contents.findings().forEach(this::addFinding);
-        contents.pieces().forEach(piece -> add(piece, context.rank()));
+        for (int number = 0; number < contents.pieces().size(); number++) {
+            Heartbeat.count(number);
+            add(contents.pieces().get(number), context.rank());
+        }
         contents.tags().forEach((key, value) -> tags.add(key, new Value.Text(value), context.rank()));
         for (Contribution array : contents.arrays()) {
             if (array.traits().replicated()) {
@@ -77,18 +82,18 @@ final class CommitMetadata {
     private void add(Piece piece, int rank) {
         Group group = groups.computeIfAbsent(piece.record().group(), Group::new);
         group.pieces++;
-        piece.attributes().forEach((name, value) -> {
-            if (group.attributes.add(name, value, rank)) {
-                Catalog.checkAttribute(name, value);
+        for (Map.Entry<String, Value> attribute : piece.attributes().entrySet()) {
+            if (group.attributes.add(attribute.getKey(), attribute.getValue(), rank)) {
+                Catalog.checkAttribute(attribute.getKey(), attribute.getValue());
             }
-        });
+        }
         group.nullArrays.addAll(piece.record().nullArrays());
         group.perPiece.addAll(piece.record().valueNames());
-        piece.record().regions().forEach((name, region) -> {
-            if (region instanceof Rows rows) {
-                group.rowTotals.put(name, rows.total());
+        for (Map.Entry<String, Region> region : piece.record().regions().entrySet()) {
+            if (region.getValue() instanceof Rows rows) {
+                group.rowTotals.put(region.getKey(), rows.total());
             }
-        });
+        }
     }
 
     private static Value digest(Cells cells, SlabPool pool) {
@@ -97,6 +102,7 @@ final class CommitMetadata {
         int step = DIGEST_BYTES / cells.type().bytes();
         for (long done = 0; done < cells.length(); done += step) {
             int count = (int) Math.min(step, cells.length() - done);
+            Heartbeat.beat();
             cells.copyTo(done, slab, 0, count);
             crc.update(slab.slice(0, count * cells.type().bytes()));
         }

@@ -2,6 +2,7 @@ package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Value;
 import dev.cairn.session.internal.agreement.Agreement;
@@ -19,8 +20,10 @@ import java.util.function.Supplier;
 /** A session's commits, and what they keep from one to the next. */
 public final class Committer {
 
+    private static final int MAX_KEPT_BYTES = 1 << 20;
+
     final Planner planner;
-    final int threads;
+
     final CommitAudit audit;
     final Consumer<UUID> beforePublishing;
 
@@ -30,7 +33,7 @@ public final class Committer {
     public Committer(CompressionRules compression, CommitAudit audit, Consumer<UUID> beforePublishing) {
         this.beforePublishing = beforePublishing;
         planner = new Planner(compression);
-        threads = compression.threads();
+
         this.audit = audit;
     }
 
@@ -47,19 +50,32 @@ public final class Committer {
         }
     }
 
-    /** This rank's piece table. It is kept while no record changes, as an index map takes long to encode. */
+    /** This rank's piece table. It is kept while no record changes, unless it is large, as that of a long index map is. */
     Encoder pieceTable(Contents contents) {
         List<PieceRecord> current = contents.records();
-        // Maps are equal in any order, but their order is stored.
-        boolean plain = current.stream()
-                .flatMap(record -> record.values().values().stream())
-                .allMatch(value -> value instanceof Value.Scalar || value instanceof Value.Text);
-        if (!plain || !current.equals(records)) {
-            Encoder table = new Encoder();
-            current.forEach(record -> PieceCodec.encode(table, record));
-            pieceTable = table;
-            records = current;
+        if (areUnchanged(current)) {
+            return pieceTable;
         }
-        return pieceTable;
+        Encoder table = new Encoder();
+        for (int number = 0; number < current.size(); number++) {
+            Heartbeat.count(number);
+            PieceCodec.encode(table, current.get(number));
+        }
+        boolean keeps = table.size() <= MAX_KEPT_BYTES;
+        pieceTable = keeps ? table : new Encoder();
+        records = keeps ? current : List.of();
+        return table;
+    }
+
+    private boolean areUnchanged(List<PieceRecord> current) {
+        for (PieceRecord record : current.size() == records.size() ? current : List.<PieceRecord>of()) {
+            for (Value value : record.values().values()) {
+                // Maps are equal in any order, but their order is stored.
+                if (!(value instanceof Value.Scalar || value instanceof Value.Text)) {
+                    return false;
+                }
+            }
+        }
+        return current.equals(records);
     }
 }

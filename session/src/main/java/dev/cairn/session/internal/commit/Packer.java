@@ -1,25 +1,26 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.InvalidStateException;
-import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.geometry.CellCopy;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.FiniteScan;
-import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Selection;
 import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.plan.Fragments;
+import dev.cairn.session.internal.plan.PieceCells;
 import dev.cairn.session.internal.transaction.Contribution;
 import dev.cairn.storage.internal.store.CheckpointWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Copies this rank's fragments from wherever their cells are: the application's arrays, or the writer's spool. */
 final class Packer {
@@ -27,22 +28,38 @@ final class Packer {
     private final List<Contribution> pieces;
     private final CheckpointWriter writer;
     private final SlabPool pool;
-    private int lentPiece = -1;
-    private @Nullable Cells lentCells;
+    private final boolean allowsThreads;
+    private final PieceCells cells;
 
     Packer(CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, SlabPool pool) {
         this.plan = plan;
         this.pieces = pieces;
         this.writer = writer;
         this.pool = pool;
+        cells = new PieceCells(pieces.size());
+        boolean plain = true;
+        for (int number = 0; number < pieces.size(); number++) {
+            Heartbeat.count(number);
+            Contribution piece = pieces.get(number);
+            plain &= !piece.lazy() && !piece.traits().form().isColumn();
+            cells.set(number, piece.lazy() ? null : piece.cells().get(), plan.placement(number));
+        }
+        allowsThreads = plain;
+    }
+
+    /** The spool, and the columns of tables, which may run the application's converters, are for the thread of the call. */
+    boolean allowsThreads() {
+        return allowsThreads;
     }
 
     /** The lazy pieces, in order, each with its local rows. */
     Map<Integer, IntStream.Builder> lazyPieces() {
         Map<Integer, IntStream.Builder> lazy = new LinkedHashMap<>();
-        IntStream.range(0, pieces.size())
-                .filter(piece -> pieces.get(piece).lazy())
-                .forEach(piece -> lazy.put(piece, IntStream.builder()));
+        for (int piece = 0; piece < pieces.size(); piece++) {
+            if (pieces.get(piece).lazy()) {
+                lazy.put(piece, IntStream.builder());
+            }
+        }
         for (int row = 0; !lazy.isEmpty() && row < plan.local().size(); row++) {
             IntStream.Builder rows = lazy.get(plan.local().piece(row));
             if (rows != null) {
@@ -54,13 +71,11 @@ final class Packer {
 
     /** Calls a lazy piece's supplier. Its fragments can be copied or spooled until {@link #giveBack}. */
     void borrow(int piece) {
-        lentCells = pieces.get(piece).cells().get();
-        lentPiece = piece;
+        cells.set(piece, pieces.get(piece).cells().get(), plan.placement(piece));
     }
 
-    void giveBack() {
-        lentCells = null;
-        lentPiece = -1;
+    void giveBack(int piece) {
+        cells.set(piece, null, plan.placement(piece));
     }
 
     void spool(int row) {
@@ -82,21 +97,32 @@ final class Packer {
 
     /** Copies a fragment of one of this rank's pieces, from a row of either table. */
     void copy(Fragments table, int row, Selection selection, Slab slab, Strided inSlab) {
-        int number = table.piece(row);
-        Contribution piece = pieces.get(number);
-        ArrayTraits traits = piece.traits();
-        Placement placement = plan.placement(number);
-        int[] size = selection.size();
-        Cells cells = !piece.lazy() ? piece.cells().get() : number == lentPiece ? lentCells : null;
-        if (cells == null) {
-            int bytes = selection.cells() * piece.traits().type().bytes();
-            Slab spooled = pool.take(bytes);
-            writer.spool().take(plan.local().rowOf(table.array(row), table.number(row)), spooled.slice(0, bytes));
-            CellCopy.pack(spooled.as(traits.type()), selection.packed(0), slab, inSlab, size, false);
-            pool.give(spooled);
-        } else if (!CellCopy.pack(cells, table.inMemory(row, placement), slab, inSlab, size, traits.finite())) {
-            throw notFinite(piece.path());
+        Cells from = cells.of(table, row);
+        ArrayDescription array = plan.grid(table.array(row)).array();
+        if (from == null) {
+            unspool(
+                    plan.local().rowOf(table.array(row), table.number(row)),
+                    array.traits().type(),
+                    selection,
+                    slab,
+                    inSlab);
+        } else if (!CellCopy.pack(
+                from,
+                cells.placeOf(table, row),
+                slab,
+                inSlab,
+                selection.size(),
+                array.traits().finite())) {
+            throw notFinite(array.path());
         }
+    }
+
+    private void unspool(int row, ElementType type, Selection selection, Slab slab, Strided inSlab) {
+        int bytes = selection.cells() * type.bytes();
+        Slab spooled = pool.take(bytes);
+        writer.spool().take(row, spooled.slice(0, bytes));
+        CellCopy.pack(spooled.as(type), selection.packed(0), slab, inSlab, selection.size(), false);
+        pool.give(spooled);
     }
 
     private InvalidStateException notFinite(String path) {

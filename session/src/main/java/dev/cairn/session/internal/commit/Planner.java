@@ -1,18 +1,24 @@
 package dev.cairn.session.internal.commit;
 
 import dev.cairn.api.Rows;
+import dev.cairn.api.internal.Heartbeat;
+import dev.cairn.api.internal.Message;
+import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.RankGroup;
 import dev.cairn.mpi.internal.Collectives;
-import dev.cairn.session.internal.exchange.ChunkAssignment;
+import dev.cairn.session.internal.plan.Claims;
 import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.plan.CompressionRules;
 import dev.cairn.session.internal.plan.Fragments;
+import dev.cairn.session.internal.plan.PieceShape;
 import dev.cairn.session.internal.plan.PlanUpdate;
 import dev.cairn.session.internal.plan.Schema;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Contribution;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -59,13 +65,19 @@ final class Planner {
     }
 
     private CommitPlan update(CommitPlan old, Contents contents, Collectives ranks) {
-        PlanUpdate update = new PlanUpdate(
-                old, contents.arrays().stream().map(Contribution::shape).toList(), ranks.rank(), ranks.size());
+        List<PieceShape> shapes = new ArrayList<>(contents.arrays().size());
+        for (Contribution array : contents.arrays()) {
+            Heartbeat.count(shapes.size());
+            shapes.add(array.shape());
+        }
+        PlanUpdate update = new PlanUpdate(old, shapes, ranks.rank(), ranks.size());
         Schema schema = update.keepAllBut(old.planned().isEmpty() ? new BitSet() : ranks.union(update.changedArrays()));
         ranks.reduce(schema::absorb, schema::encode);
         Fragments local = update.split(ranks.broadcast(() -> schema.decide(compression)));
-        ChunkAssignment assignment = ChunkAssignment.make(local, update.indexRanks()::rankOf, ranks);
-        return update.finish(local, assignment.claims(), assignment.assigned());
+        Claims claims = new Claims(ranks.route(local.claims(update.indexRanks()::rankOf)), ranks.size());
+        local.takeOwners(ranks.route(claims.answers()));
+        List<Message> descriptions = ranks.route(local.describeToOwners(new Outbox(), ranks.rank()));
+        return update.finish(local, claims, local.assigned(descriptions, ranks.rank(), (in, from) -> {}));
     }
 
     /** Where this rank's {@link Rows} go: after those of all lower ranks. */

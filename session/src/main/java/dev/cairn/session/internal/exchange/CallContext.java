@@ -6,7 +6,6 @@ import dev.cairn.api.internal.SlabPool;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.report.Meter;
-import dev.cairn.storage.internal.store.CellSource;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -14,13 +13,22 @@ import org.jspecify.annotations.Nullable;
 
 /** What one rank of a session works with, for as long as the session lasts. */
 public record CallContext(
-        Channel channel, Collectives collectives, SlabPool pool, Meter meter, Consumer<Progress> progress) {
+        Channel channel,
+        Collectives collectives,
+        SlabPool pool,
+        Meter meter,
+        Threads threads,
+        Consumer<Progress> progress) {
     private static final long PROGRESS_NANOS = 100_000_000;
 
     public static CallContext of(
-            Channel channel, SlabPool pool, @Nullable Path traceDirectory, Consumer<Progress> progress) {
+            Channel channel,
+            SlabPool pool,
+            Threads threads,
+            @Nullable Path traceDirectory,
+            Consumer<Progress> progress) {
         Meter meter = new Meter(channel.environment(), channel.traffic(), traceDirectory);
-        return new CallContext(channel, new Collectives(channel), pool, meter, progress);
+        return new CallContext(channel, new Collectives(channel), pool, meter, threads, progress);
     }
 
     public Environment environment() {
@@ -31,9 +39,9 @@ public record CallContext(
         return channel.rank();
     }
 
-    /** What a source needs to read for this rank. */
-    public CellSource.Context forReading() {
-        return new CellSource.Context(pool, meter::enter, total -> gauge(Progress.Kind.LOAD, total));
+    /** The same, but for who hears of progress. */
+    public CallContext telling(Consumer<Progress> listener) {
+        return new CallContext(channel, collectives, pool, meter, threads, listener);
     }
 
     /** Starts to report progress through this many bytes, but not too often. The result counts the bytes that are done. */

@@ -7,12 +7,11 @@ import dev.cairn.api.internal.SlabPool;
 import dev.cairn.mpi.internal.BulkChannel;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
-import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +31,9 @@ public final class FragmentExchange {
     /** One fragment to send. {@code packer} copies its cells to the given byte of a slab. */
     public record Item(int fragment, int bytes, ObjIntConsumer<Slab> packer) {}
 
+    /** A message that is ready to leave. */
+    public record Parcel(Slab slab, int bytes, int cellBytes) {}
+
     public interface Receiver {
         /** The bytes of a fragment that this rank still awaits from that one, or else {@link #NOT_AWAITED}. */
         int awaitedBytes(int from, int fragment);
@@ -48,14 +50,13 @@ public final class FragmentExchange {
     private BulkChannel.@Nullable Delivery delivered;
 
     /** Makes room for messages made of fragments of these sizes. */
-    public FragmentExchange(CallContext context, IntStream incomingBytes, Receiver receiver) {
+    public FragmentExchange(CallContext context, PendingFragments.Sizes incoming, Receiver receiver) {
         this.context = context;
         this.receiver = receiver;
         bulk = context.channel().bulk();
-        IntSummaryStatistics sizes =
-                incomingBytes.map(FragmentExchange::labelled).summaryStatistics();
-        long room = Math.min(sizes.getSum(), Math.max(SlabPool.BATCH_BYTES, sizes.getMax()));
-        tag = sizes.getCount() == 0 ? BulkChannel.NO_TAG : bulk.expect(HEADER_BYTES + Math.toIntExact(room));
+        long all = incoming.bytes() + 2L * LABEL_BYTES * incoming.count();
+        long room = Math.min(all, Math.max(SlabPool.BATCH_BYTES, labelled(incoming.largest())));
+        tag = incoming.count() == 0 ? BulkChannel.NO_TAG : bulk.expect(HEADER_BYTES + Math.toIntExact(room));
     }
 
     /** What another rank must know to {@link #send} to this one. */
@@ -72,34 +73,48 @@ public final class FragmentExchange {
         return LABEL_BYTES + SlabPool.padded(bytes);
     }
 
+    /** Packs and sends one message at a time. */
     public void send(int to, int receiversTag, List<Item> items) {
+        Phase outer = context.meter().enter(Phase.PACK);
+        pack(items, parcel -> send(to, receiversTag, parcel));
+        context.meter().enter(outer);
+    }
+
+    /** Makes messages of fragments. Any thread may call this. */
+    public void pack(List<Item> items, Consumer<Parcel> sink) {
         for (int from = 0, end = 0; from < items.size(); from = end) {
             int bytes = labelled(items.get(end++).bytes());
             while (end < items.size() && bytes + labelled(items.get(end).bytes()) <= SlabPool.BATCH_BYTES) {
                 bytes += labelled(items.get(end++).bytes());
             }
-            while (bytesUnderWay > 0 && bytesUnderWay + bytes > MAX_BYTES_UNDER_WAY) {
-                await(() -> false, BitSet::new);
-            }
-            sendBulk(to, receiversTag, items.subList(from, end), HEADER_BYTES + bytes);
+            sink.accept(parcelOf(items.subList(from, end), HEADER_BYTES + bytes));
         }
     }
 
-    private void sendBulk(int to, int receiversTag, List<Item> items, int bytes) {
-        Phase outer = context.meter().enter(Phase.PACK);
+    private Parcel parcelOf(List<Item> items, int bytes) {
         Slab slab = context.pool().take(bytes);
         ByteBuffer message = slab.slice(0, bytes).putInt(BulkChannel.HEADER_BYTES, items.size());
         int at = HEADER_BYTES;
+        int cellBytes = 0;
         for (Item item : items) {
             message.putInt(at, item.fragment()).putInt(at + 4, item.bytes());
             item.packer().accept(slab, at + LABEL_BYTES);
             at += labelled(item.bytes());
-            context.meter().sentCells(item.bytes());
+            cellBytes += item.bytes();
         }
-        context.meter().enter(Phase.EXCHANGE);
+        return new Parcel(slab, bytes, cellBytes);
+    }
+
+    public void send(int to, int receiversTag, Parcel parcel) {
+        Slab slab = parcel.slab();
+        while (bytesUnderWay > 0 && bytesUnderWay + parcel.bytes() > MAX_BYTES_UNDER_WAY) {
+            await(() -> false, BitSet::new);
+        }
+        Phase outer = context.meter().enter(Phase.EXCHANGE);
+        context.meter().sentCells(parcel.cellBytes());
         bytesUnderWay += slab.capacity();
         context.pool().keepPastScope(slab);
-        bulk.sendBulk(to, receiversTag, slab, bytes, () -> {
+        bulk.sendBulk(to, receiversTag, slab, parcel.bytes(), () -> {
             bytesUnderWay -= slab.capacity();
             context.pool().give(slab);
         });

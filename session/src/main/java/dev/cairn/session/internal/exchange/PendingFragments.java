@@ -1,13 +1,16 @@
 package dev.cairn.session.internal.exchange;
 
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.session.internal.plan.Fragments;
 import java.util.BitSet;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /** The fragments of a table that have yet to pass between this rank and another. */
 public final class PendingFragments {
+    /** How many fragments there are, and the bytes of all and of the largest. */
+    public record Sizes(int count, long bytes, int largest) {}
+
     private final Fragments table;
     private final IntFunction<ChunkGrid> grids;
     private final BitSet rows = new BitSet();
@@ -19,8 +22,10 @@ public final class PendingFragments {
         this.table = table;
         this.grids = grids;
         counts = new int[context.channel().size()];
+        int rank = context.rank();
         for (int row = 0; row < table.size(); row++) {
-            if (table.peer(row) != context.rank()) {
+            Heartbeat.count(row);
+            if (table.peer(row) != rank) {
                 rows.set(row);
                 counts[table.peer(row)]++;
                 ranks.set(table.peer(row));
@@ -37,8 +42,14 @@ public final class PendingFragments {
         return table.cells(row) * grids.apply(table.array(row)).type().bytes();
     }
 
-    public IntStream sizes() {
-        return rows.stream().map(this::bytesOf);
+    public Sizes sizes() {
+        long bytes = 0;
+        int largest = 0;
+        for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+            bytes += bytesOf(row);
+            largest = Math.max(largest, bytesOf(row));
+        }
+        return new Sizes(rows.cardinality(), bytes, largest);
     }
 
     public void settle(int row) {

@@ -1,11 +1,11 @@
 package dev.cairn.session.internal.exchange;
 
+import dev.cairn.api.internal.Names;
 import dev.cairn.api.io.Storage;
 import dev.cairn.storage.internal.store.RunHistory;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 
 /**
@@ -24,8 +24,7 @@ public record SessionContext(CallContext context, Storage storage, RunHistory ru
     }
 
     /** On rank 0: turns the meter readings of all ranks into the figures of a report, and perhaps a trace. */
-    public List<ByteBuffer> conclude(String call, long sequence, List<ByteBuffer> readings) {
-        return context.meter()
-                .conclude(String.format(Locale.ROOT, "%s-%06d", call, sequence), readings, storage, warnings);
+    public ByteBuffer conclude(String call, long sequence, List<ByteBuffer> readings) {
+        return context.meter().conclude(call + "-" + Names.padded(sequence), readings, storage, warnings);
     }
 }

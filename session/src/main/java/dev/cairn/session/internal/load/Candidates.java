@@ -84,7 +84,7 @@ final class Candidates {
                 if (own == null) {
                     throw Store.notShared(path, null);
                 }
-                CheckpointInfo info = CheckpointInfo.of(path, identity.id(), Summary.decode(offer), own.size());
+                CheckpointInfo info = CheckpointInfo.of(path, identity.id(), Summary.decode(offer.view()), own.size());
                 StoredCheckpoint.Source source = own.source(offer.view(), collectives.rank(), collectives.size());
                 opened = new Opened(info, source.catalog(), new Restart(source));
                 return opened.restart();
@@ -116,9 +116,9 @@ final class Candidates {
         }
         isHere = !(chosen instanceof CheckpointInfo info) ? chosen == null : store.has(info.identity());
         Summary summary = opened.summary();
-        ancestors = summary.ancestors();
+        ancestors = store.ancestorsIn(summary.ancestry());
         Encoder out = new Identity(tried, opened.id()).encode(new Encoder().flag(true));
-        return summary.withParentOnly().encode(out).bytes(opened.catalog());
+        return out.bytes(summary.withParentOnly().encode()).bytes(opened.catalog());
     }
 
     private @Nullable StoredCheckpoint openNewest() {

@@ -4,6 +4,7 @@ import dev.cairn.api.Phase;
 import dev.cairn.api.internal.geometry.CellCopy;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Selection;
+import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.plan.Coverage;
 import dev.cairn.session.internal.plan.Fragments;
@@ -31,22 +32,21 @@ final class DirectReader {
             counts.addCells(array, Coverage.count(fragments, row, source.grid(array)), 0);
         }
         context.pool()
-                .scoped(() -> source.read(reads, context.forReading(), chunks -> {
+                .scoped(() -> ReadAhead.read(source, reads, context, chunks -> {
                     for (CellSource.Decoded chunk : chunks) {
                         ChunkGrid grid = source.grid(chunk.read().array());
                         for (int row = chunk.read().ticket(), end = fragments.endOfChunk(row); row < end; row++) {
                             Selection selection = fragments.selection(row, grid);
+                            Strided inChunk = selection.inChunk(
+                                    grid, chunk.offset() / grid.type().bytes());
                             Target target = targets.get(fragments.piece(row));
+                            Strided inMemory =
+                                    fragments.inMemory(row, target.placement().strides());
                             CellCopy.unpack(
-                                    chunk.slab(),
-                                    selection.inChunk(
-                                            grid, chunk.offset() / grid.type().bytes()),
-                                    grid.type(),
-                                    target.cells(),
-                                    fragments.inMemory(row, target.placement()),
-                                    selection.size());
+                                    chunk.slab(), inChunk, grid.type(), target.cells(), inMemory, selection.size());
                         }
                     }
+                    return () -> {};
                 }));
     }
 }

@@ -12,6 +12,7 @@ import dev.cairn.session.internal.safeguard.LoadedState;
 import dev.cairn.storage.internal.foreign.ForeignFile;
 import dev.cairn.storage.internal.imports.ImportSource;
 import dev.cairn.storage.internal.store.CellSource;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +39,7 @@ public record Importer(SessionContext session, Mapper mapper, CommitAudit commit
         LoadAudit audit = new LoadAudit(call, commits.safeguard(), false, new LoadedState());
         LoadAttempt.Conclusion conclusion = (same, readings) -> {
             audit.checkImport();
-            return List.of();
+            return ByteBuffer.allocate(0);
         };
         LoadAttempt load = new LoadAttempt(
                 session.context(), conclusion, () -> new Restart(open(file, opened)), false, request, audit);

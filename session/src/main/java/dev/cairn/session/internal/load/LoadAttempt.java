@@ -3,12 +3,10 @@ package dev.cairn.session.internal.load;
 import dev.cairn.api.LayoutException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.Phase;
-import dev.cairn.api.Rows;
-import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
-import dev.cairn.api.internal.geometry.Placer;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.mapper.internal.Filling;
 import dev.cairn.mapper.internal.Routing;
 import dev.cairn.session.internal.agreement.Participant;
@@ -21,16 +19,16 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a load on one rank. No member is set until every rank has read and checked all of its share. */
 final class LoadAttempt implements Participant {
     /** What rank 0 makes of the ranks' meter readings, once the audit has their votes: the figures of the report. */
     interface Conclusion {
-        List<ByteBuffer> of(LoadAudit audit, List<ByteBuffer> readings);
+        ByteBuffer of(LoadAudit audit, List<ByteBuffer> readings);
     }
 
     private static final int READS_AFTER_CHECK = 0;
@@ -44,8 +42,8 @@ final class LoadAttempt implements Participant {
     private final LoadRequest request;
     final LoadAudit audit;
 
-    private final List<Object> objects = new ArrayList<>();
-    private final List<List<Restart.RowsTaken>> rows = new ArrayList<>();
+    private List<Object> objects = List.of();
+    private List<List<Restart.RowsTaken>> rows = List.of();
     private @Nullable Restart restart;
 
     private final List<ChunkReader> readers = new ArrayList<>();
@@ -86,63 +84,42 @@ final class LoadAttempt implements Participant {
         }
         context.meter().enter(Phase.PREPARE);
         audit.repeats = request.wasServed(from);
-        List<Finding> findings = new ArrayList<>();
-        List<LoadRequest.Item> items = request.items(from, context.collectives(), findings);
-        audit.checkItems(items, findings);
-        List<Target> targets = new ArrayList<>(request.arrays(checkpoint, audit.own));
-        List<Target> afterCheck = new ArrayList<>();
-        Placer placer = new Placer();
-        for (LoadRequest.Item item : items) {
-            List<Restart.RowsTaken> taken = new ArrayList<>();
-            for (ArrayPiece piece : item.filling().targets()) {
-                Target target = Target.of(piece, checkpoint, placer);
-                if (piece.region() instanceof Rows) {
-                    taken.add(new Restart.RowsTaken(
-                            target.array(), target.placement().cells()));
-                }
-                // A fallback may have nothing to refill such an array with, and a wipe brings back only zeros.
-                (first && item.filling().isOptional(piece) && !target.isZero() ? afterCheck : targets).add(target);
-            }
-            item.filling()
-                    .tableRows((column, count) -> taken.add(new Restart.RowsTaken(
-                            checkpoint.numberOf(column.path()),
-                            count * column.traits().perCell())));
-            rows.add(taken);
-        }
+        LoadItems items = LoadItems.of(request, from, first, audit, context.collectives());
+        rows = items.rows;
         if (request instanceof LoadRequest.Managed all) {
             rows.forEach(audit::addRows);
-            all.managed().forEach(state -> audit.addRows(from.filled.getOrDefault(state, List.of())));
+            for (Object state : from.filledCount() == 0 ? List.of() : all.managed()) {
+                audit.addRows(Objects.requireNonNullElse(from.rowsOf(state), List.of()));
+            }
         }
         // Rows are built aside, so they come first: what is wrong with them is found before any array changes.
         WindowedReader windows = new WindowedReader(checkpoint, context, checked);
-        windows.read(
-                items.stream()
-                        .flatMap(item -> item.filling().tables().stream())
-                        .map(windows::of)
-                        .toList(),
-                audit.own);
-        read(checkpoint, targets, first ? Scope.EVERY_CHUNK : Scope.WANTED);
+        windows.read(items.tables.stream().map(windows::of).toList(), audit.own);
+        read(checkpoint, items.targets, first ? Scope.EVERY_CHUNK : Scope.WANTED);
         BitSet needed = new BitSet();
-        needed.set(READS_AFTER_CHECK, !afterCheck.isEmpty());
-        needed.set(ROUTES, items.stream().anyMatch(item -> item.filling().mayRoute()));
+        needed.set(READS_AFTER_CHECK, !items.afterCheck.isEmpty());
+        needed.set(ROUTES, items.mayRoute);
         BitSet steps = context.collectives().union(needed);
         if (steps.get(READS_AFTER_CHECK)) {
-            read(checkpoint, afterCheck, Scope.WANTED);
+            read(checkpoint, items.afterCheck, Scope.WANTED);
         }
 
         context.meter().enter(Phase.PREPARE);
-        Stream.concat(targets.stream(), afterCheck.stream()).forEach(target -> target.checkFinite(checkpoint));
-        apply(items.stream().map(LoadRequest.Item::filling).toList(), windows, steps.get(ROUTES));
+        for (List<Target> filled : List.of(items.targets, items.afterCheck)) {
+            for (Target target : filled) {
+                target.checkFinite(checkpoint);
+            }
+        }
+        objects = items.apply();
+        finish(items.fillings, windows, steps.get(ROUTES));
     }
 
-    private void apply(List<Filling> fillings, WindowedReader windows, boolean routes) {
-        Set<Object> refilled = Collections.newSetFromMap(new IdentityHashMap<>());
-        fillings.forEach(filling -> objects.add(filling.apply(refilled)));
+    private void finish(List<Filling> fillings, WindowedReader windows, boolean routes) {
         List<Filling> all = new ArrayList<>(fillings);
-        List<Routing> routings = fillings.stream()
-                .flatMap(filling -> filling.routings().stream())
-                .toList();
         if (routes) {
+            List<Routing> routings = fillings.stream()
+                    .flatMap(filling -> filling.routings().stream())
+                    .toList();
             List<Filling> routed = Router.route(routings, context.collectives(), windows, audit);
             context.meter().enter(Phase.PREPARE);
             Set<Object> again = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -150,10 +127,16 @@ final class LoadAttempt implements Participant {
             fillings.forEach(filling -> filling.applyValuesAgain(again));
             all.addAll(routed);
         }
-        audit.check(
-                all.stream().flatMap(filling -> filling.lateFindings().stream()).toList());
+        List<Finding> late = new ArrayList<>();
+        for (Filling filling : all) {
+            late.addAll(filling.lateFindings());
+        }
+        audit.check(late);
         all.forEach(Filling::finishRows);
-        fillings.forEach(Filling::finish);
+        for (Filling filling : fillings) {
+            Heartbeat.beat();
+            filling.finish();
+        }
     }
 
     private void read(CellSource checkpoint, List<Target> targets, Scope scope) {
@@ -171,10 +154,10 @@ final class LoadAttempt implements Participant {
     public Encoder decide(List<ByteBuffer> votes) {
         List<Decoder> decoders = votes.stream().map(Decoder::new).toList();
         audit.absorb(decoders);
-        List<ByteBuffer> figures = restart == null
-                ? List.of()
+        ByteBuffer figures = restart == null
+                ? ByteBuffer.allocate(0)
                 : conclusion.of(audit, decoders.stream().map(Decoder::view).toList());
-        return new Encoder().list(audit.allNotes(), Encoder::text).list(figures, Encoder::bytes);
+        return new Encoder().list(audit.allNotes(), Encoder::text).bytes(figures);
     }
 
     @Override
@@ -196,9 +179,7 @@ final class LoadAttempt implements Participant {
 
     /** After success: adds what was loaded to the restart, and returns the objects. */
     List<Object> record(Restart in) {
-        for (int number = 0; number < objects.size(); number++) {
-            in.filled.put(objects.get(number), rows.get(number));
-        }
+        in.addFilled(objects, rows);
         in.managedFilled |= request instanceof LoadRequest.Managed;
         return objects;
     }

@@ -3,7 +3,6 @@ package dev.cairn.session.internal.load;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.ArrayDescription;
-import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Finding;
@@ -11,16 +10,13 @@ import dev.cairn.mapper.internal.Filling;
 import dev.cairn.session.internal.safeguard.LoadedState;
 import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.storage.internal.catalog.Catalog;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -54,49 +50,24 @@ final class LoadAudit {
         this.goesBack = goesBack;
     }
 
-    /** Before any array changes. */
-    void checkItems(List<LoadRequest.Item> items, List<Finding> found) {
-        IdentityHashMap<Object, ArrayPiece> users = new IdentityHashMap<>();
-        BiConsumer<ArrayPiece, Object> checkShared = (target, array) -> {
-            ArrayPiece other = users.putIfAbsent(array, target);
-            if (repeatsARow(array)) {
+    /** Adds to {@code found} the slips of one object's load, for {@link #check}. */
+    void note(Filling filling, List<Finding> found) {
+        own.addObject(filling.group(), filling.hasPiece(), filling.isBinding(), filling.leftOut());
+        notes.addAll(filling.notes());
+        for (Finding finding : filling.findings()) {
+            if (finding.slip() != Slip.MIXED_STATE) {
+                found.add(finding);
+            } else if (goesBack) {
                 found.add(new Finding(
-                        Slip.SHARED_ARRAY,
-                        target.path(),
-                        "The rows of a piece of " + target.path()
-                                + " are one Java array, so the load overwrites each with the next",
-                        "Allocate each row"));
-            }
-            if (other != null && target.cells().length() > 0 && !isSamePart(target, other)) {
-                found.add(new Finding(
-                        Slip.SHARED_ARRAY,
-                        target.path(),
-                        "A piece of " + other.path() + " and one of " + target.path()
-                                + " are the same Java array, so the load overwrites one with the other",
-                        "Give each its own array"));
-            }
-        };
-        for (LoadRequest.Item item : items) {
-            Filling filling = item.filling();
-            own.addObject(item.group(), filling.hasPiece(), filling.isBinding(), filling.leftOut());
-            notes.addAll(filling.notes());
-            filling.givenArrays(checkShared);
-            for (Finding finding : filling.findings()) {
-                if (finding.slip() != Slip.MIXED_STATE) {
-                    found.add(finding);
-                } else if (goesBack) {
-                    found.add(new Finding(
-                            finding.slip(),
-                            finding.path(),
-                            finding.problem() + ", and keeps its present value",
-                            finding.remedy()));
-                } else {
-                    (safeguard.allows(finding) ? quietNotes : notes)
-                            .add(finding.problem() + ", and was left at its default.");
-                }
+                        finding.slip(),
+                        finding.path(),
+                        finding.problem() + ", and keeps its present value",
+                        finding.remedy()));
+            } else {
+                (safeguard.allows(finding) ? quietNotes : notes)
+                        .add(finding.problem() + ", and was left at its default.");
             }
         }
-        check(found);
     }
 
     void check(List<Finding> found) {
@@ -104,22 +75,11 @@ final class LoadAudit {
         findings.addAll(safeguard.screen(found));
     }
 
-    /** What {@code Arrays.fill(rows, new double[n])} makes. */
-    private static boolean repeatsARow(Object array) {
-        return array instanceof Object[] rows
-                && rows.length > 0
-                && rows[0] != null
-                && Array.getLength(rows[0]) > 0
-                && ((rows.length > 1 && rows[0] == rows[1]) || repeatsARow(rows[0]));
-    }
-
-    private static boolean isSamePart(ArrayPiece one, ArrayPiece other) {
-        return one.path().equals(other.path()) && one.region().equals(other.region());
-    }
-
     /** Notes rows that a managed object has from this restart. */
     void addRows(List<Restart.RowsTaken> taken) {
-        taken.forEach(rows -> rowCells.merge(rows.array(), rows.cells(), Long::sum));
+        for (Restart.RowsTaken rows : taken) {
+            rowCells.merge(rows.array(), rows.cells(), Long::sum);
+        }
     }
 
     Encoder encode(Encoder out) {

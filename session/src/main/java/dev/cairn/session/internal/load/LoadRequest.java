@@ -3,7 +3,9 @@ package dev.cairn.session.internal.load;
 import dev.cairn.api.Region;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.mapper.internal.Filling;
 import dev.cairn.mapper.internal.Mapper;
@@ -12,22 +14,21 @@ import dev.cairn.mapper.internal.Outline;
 import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.session.internal.safeguard.LoadedState;
 import dev.cairn.storage.internal.store.CellSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a load is to fill or create. */
 interface LoadRequest {
-    /** One object's load, and the group that it comes from. */
-    record Item(String group, Filling filling) {}
 
-    /** Collective. Adds to {@code findings} what concerns no item. */
-    List<Item> items(Restart restart, Collectives collectives, List<Finding> findings);
+    /** Collective. Gives {@code items} the load of each object, and adds to {@code findings} what concerns none. */
+    void prepare(Restart restart, Collectives collectives, List<Finding> findings, Consumer<Filling> items);
 
     /** The arrays to fill that belong to no object. */
     default List<Target> arrays(CellSource source, LoadedState taken) {
@@ -40,20 +41,23 @@ interface LoadRequest {
     /** Fills the managed objects that the restart has not yet filled. */
     record Managed(Mapper mapper, List<Object> managed) implements LoadRequest {
         @Override
-        public List<Item> items(Restart restart, Collectives collectives, List<Finding> findings) {
-            List<Object> objects = managed.stream()
-                    .filter(state -> !restart.filled.containsKey(state))
-                    .toList();
-            List<Outline> outlines = objects.stream().map(mapper::outline).toList();
-            List<Match> matches = PieceMatcher.match(outlines, restart.filled.size(), restart.source, collectives);
-            CellSource source = restart.source;
-            return IntStream.range(0, objects.size())
-                    .mapToObj(number -> {
-                        String group = outlines.get(number).group();
-                        return new Item(
-                                group, mapper.fill(objects.get(number), source.group(group), matches.get(number)));
-                    })
-                    .toList();
+        public void prepare(Restart restart, Collectives collectives, List<Finding> findings, Consumer<Filling> items) {
+            List<Object> objects = new ArrayList<>(managed.size());
+            List<Outline> outlines = new ArrayList<>(managed.size());
+            for (Object state : managed) {
+                Heartbeat.count(objects.size());
+                if (restart.rowsOf(state) == null) {
+                    objects.add(state);
+                    outlines.add(mapper.outline(state));
+                }
+            }
+            List<Match> matches = PieceMatcher.match(outlines, restart.filledCount(), restart.source, collectives);
+
+            for (int number = 0; number < objects.size(); number++) {
+                Heartbeat.beat();
+                StoredGroup group = restart.source.group(outlines.get(number).group());
+                items.accept(mapper.fill(objects.get(number), group, matches.get(number)));
+            }
         }
 
         @Override
@@ -65,9 +69,8 @@ interface LoadRequest {
     /** Fills an array with a region of a stored one. */
     record Read(String path, Region region, Object array) implements LoadRequest {
         @Override
-        public List<Item> items(Restart restart, Collectives collectives, List<Finding> findings) {
-            return List.of();
-        }
+        public void prepare(
+                Restart restart, Collectives collectives, List<Finding> findings, Consumer<Filling> items) {}
 
         @Override
         public List<Target> arrays(CellSource source, LoadedState taken) {
@@ -102,22 +105,21 @@ interface LoadRequest {
     record Created(Mapper mapper, Class<?> type, Function<Predicate<String>, List<Finding>> replace)
             implements LoadRequest {
         @Override
-        public List<Item> items(Restart restart, Collectives collectives, List<Finding> findings) {
+        public void prepare(Restart restart, Collectives collectives, List<Finding> findings, Consumer<Filling> items) {
             if (!collectives.any(!wasServed(restart))) {
-                return List.of();
+                return;
             }
             restart.created.remove(type);
             CellSource source = restart.source;
             Predicate<String> dealt = mapper.groupsOf(type).and(source.groupPaths()::contains);
             findings.addAll(replace.apply(dealt));
-            return PieceDealer.deal(dealt, restart.source, collectives).stream()
-                    .map(piece -> new Item(
-                            piece.group(),
-                            mapper.create(
-                                    type,
-                                    source.group(piece.group()),
-                                    new Match(piece, 0, 1, source.writers() != collectives.size(), false, 0))))
-                    .toList();
+            boolean moved = source.writers() != collectives.size();
+
+            for (PieceRecord piece : PieceDealer.deal(dealt, source, collectives)) {
+                Heartbeat.beat();
+                Match match = new Match(piece, 0, 1, moved, false, 0);
+                items.accept(mapper.create(type, source.group(piece.group()), match));
+            }
         }
 
         @Override

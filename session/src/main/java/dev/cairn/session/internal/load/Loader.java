@@ -220,13 +220,12 @@ public final class Loader {
         }
         List<String> notes = Stream.concat(damage.stream(), verdict.list(Decoder::text).stream())
                 .toList();
-        return new Loaded(
-                Report.of(from.info(), verdict.list(Decoder::view), notes), load.record(from.restart()), wentBack);
+        return new Loaded(Report.of(from.info(), verdict.view(), notes), load.record(from.restart()), wentBack);
     }
 
     /** Whether a load of the present restart has filled an object. */
     public boolean hasFilled(Object state) {
-        return checkpoint != null && checkpoint.restart().filled.containsKey(state);
+        return checkpoint != null && checkpoint.restart().rowsOf(state) != null;
     }
 
     /** After a transaction that did not commit, the objects have moved on, so the next load fills them again. Local. */

@@ -1,8 +1,10 @@
 package dev.cairn.session.internal.load;
 
 import dev.cairn.api.Block;
+import dev.cairn.api.Region;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.RankGroup;
@@ -15,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -63,7 +66,8 @@ final class PieceDealer {
         List<Entry> entries = new ArrayList<>();
         for (int shard : source.shardsOf(collectives.rank(), collectives.size())) {
             int serial = 0;
-            for (PieceRecord piece : source.pieces(shard)) {
+            for (Iterator<PieceRecord> stored = source.pieces(shard).iterator(); stored.hasNext(); ) {
+                PieceRecord piece = stored.next();
                 if (groups.test(piece.group()) && piece.path().equals(piece.group())) {
                     List<Block> blocks = piece.blocks();
                     long[] corner =
@@ -93,7 +97,7 @@ final class PieceDealer {
 
     /** A sample sort: afterwards each rank's entries follow those of the rank before. */
     private static List<Entry> sort(List<Entry> entries, Collectives collectives) {
-        entries.sort(Comparator.comparing(Entry::position));
+        sortByPosition(entries);
         Encoder samples = new Encoder();
         int stride = entries.size() / SAMPLES_PER_RANK + 1;
         for (int i = 0; i < entries.size(); i += stride) {
@@ -152,21 +156,30 @@ final class PieceDealer {
 
     /** The cells and rows of a piece. */
     private static long weight(PieceRecord piece) {
-        return Math.max(
-                1,
-                piece.regions().values().stream()
-                        .mapToLong(
-                                region -> Strided.product(RegionShape.of(region).size()))
-                        .sum());
+        long weight = 0;
+        for (Region region : piece.regions().values()) {
+            weight += Strided.product(RegionShape.of(region).size());
+        }
+        return Math.max(1, weight);
     }
 
     private static List<Entry> send(List<Entry> entries, ToIntFunction<Entry> destination, Collectives collectives) {
         Outbox outbox = new Outbox();
-        entries.forEach(entry ->
-                PieceCodec.encode(entry.position().encode(outbox.to(destination.applyAsInt(entry))), entry.piece()));
+        for (Entry entry : entries) {
+            Heartbeat.beat();
+            PieceCodec.encode(entry.position().encode(outbox.to(destination.applyAsInt(entry))), entry.piece());
+        }
         List<Entry> received = new ArrayList<>();
         collectives.route(outbox, (in, rank) -> received.add(new Entry(Position.decode(in), PieceCodec.decode(in))));
-        received.sort(Comparator.comparing(Entry::position));
+        sortByPosition(received);
         return received;
+    }
+
+    private static void sortByPosition(List<Entry> entries) {
+        int[] comparisons = {0};
+        entries.sort((one, other) -> {
+            Heartbeat.count(comparisons[0]++ & Integer.MAX_VALUE);
+            return one.position().compareTo(other.position());
+        });
     }
 }

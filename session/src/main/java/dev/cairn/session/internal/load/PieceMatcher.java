@@ -2,7 +2,9 @@ package dev.cairn.session.internal.load;
 
 import dev.cairn.api.Block;
 import dev.cairn.api.Region;
+import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.RankGroup;
@@ -13,6 +15,7 @@ import dev.cairn.mpi.internal.Collectives;
 import dev.cairn.storage.internal.catalog.PieceCodec;
 import dev.cairn.storage.internal.catalog.ValueCodec;
 import dev.cairn.storage.internal.store.CellSource;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,6 +23,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,7 +48,8 @@ final class PieceMatcher {
     /** The count that sums up the stored per-piece values. */
     private static final String DIGEST = "=";
 
-    private record Stored(int writer, PieceRecord piece) {}
+    /** A piece stays encoded until it has reached its object. */
+    private record Stored(int writer, ByteBuffer piece) {}
 
     private record Found(PieceRecord piece, int writer, boolean isRepeat) {}
 
@@ -70,12 +75,14 @@ final class PieceMatcher {
 
     /** A piece with a box is known by its boxes, and one without by the rank that had it. */
     private static String key(String group, List<Block> blocks, int rank) {
+        String[] boxes = new String[blocks.size()];
+        for (int number = 0; number < boxes.length; number++) {
+            boxes[number] = Arrays.toString(blocks.get(number).offset())
+                    + Arrays.toString(blocks.get(number).size());
+        }
         // Sorted, because renaming a decomposition can change their order.
-        String boxes = blocks.stream()
-                .map(block -> Arrays.toString(block.offset()) + Arrays.toString(block.size()))
-                .sorted()
-                .collect(Collectors.joining());
-        return group + "//" + (blocks.isEmpty() ? String.valueOf(rank) : boxes);
+        Arrays.sort(boxes);
+        return group + "//" + (blocks.isEmpty() ? String.valueOf(rank) : String.join("", boxes));
     }
 
     private int homeOf(String key) {
@@ -85,7 +92,8 @@ final class PieceMatcher {
     private Map<String, List<Stored>> spreadStored() {
         Outbox outbox = new Outbox();
         for (int shard : source.shardsOf(collectives.rank(), collectives.size())) {
-            for (PieceRecord piece : source.pieces(shard)) {
+            for (Iterator<PieceRecord> pieces = source.pieces(shard).iterator(); pieces.hasNext(); ) {
+                PieceRecord piece = pieces.next();
                 boolean hasValues = !piece.valueNames().isEmpty();
                 if (hasValues) {
                     CRC32C digest = new CRC32C();
@@ -104,9 +112,10 @@ final class PieceMatcher {
                     String key = key(piece.path(), blocks, shard);
                     SortedMap<String, Region> small = new TreeMap<>(piece.regions());
                     small.values().removeIf(region -> RegionShape.of(region).map() != null);
+                    Encoder record = new Encoder();
                     PieceCodec.encode(
-                            outbox.to(homeOf(key)).text(key).number(shard),
-                            new PieceRecord(piece.group(), small, piece.values(), piece.nullArrays()));
+                            record, new PieceRecord(piece.group(), small, piece.values(), piece.nullArrays()));
+                    outbox.to(homeOf(key)).text(key).number(shard).bytes(record.view());
                 }
             }
         }
@@ -114,13 +123,14 @@ final class PieceMatcher {
         collectives.route(
                 outbox,
                 (in, rank) -> stored.computeIfAbsent(in.text(), key -> new ArrayList<>(1))
-                        .add(new Stored(in.integer(), PieceCodec.decode(in))));
+                        .add(new Stored(in.integer(), in.view())));
         return stored;
     }
 
     private Map<Integer, Found> lookUp(List<Outline> outlines, Map<String, List<Stored>> stored) {
         Outbox requests = new Outbox();
         for (int number = 0; number < outlines.size(); number++) {
+            Heartbeat.count(number);
             Outline outline = outlines.get(number);
             if (outline.needsPiece() && (!outline.blocks().isEmpty() || source.writers() == collectives.size())) {
                 String key = key(outline.path(), outline.blocks(), collectives.rank());
@@ -149,21 +159,25 @@ final class PieceMatcher {
                 found = own == null ? null : own.poll();
             }
             if (found != null) {
-                Encoder answer = answers.to(rank).number(number);
-                PieceCodec.encode(answer, found.piece());
-                answer.number(found.writer()).flag(!taken.add(found));
+                answers.to(rank)
+                        .number(number)
+                        .bytes(found.piece())
+                        .number(found.writer())
+                        .flag(!taken.add(found));
             }
         });
         Map<Integer, Found> found = new HashMap<>();
         collectives.route(
                 answers,
-                (in, rank) -> found.put(in.integer(), new Found(PieceCodec.decode(in), in.integer(), in.flag())));
+                (in, rank) -> found.put(
+                        in.integer(), new Found(PieceCodec.decode(new Decoder(in.view())), in.integer(), in.flag())));
         return found;
     }
 
     /** Without a box, pieces get their own back only if all of the group do; otherwise rows would be lost or doubled. */
     private List<Match> withHolders(List<Outline> outlines, Map<Integer, Found> found, int earlier) {
         for (int number = 0; number < outlines.size(); number++) {
+            Heartbeat.count(number);
             Outline outline = outlines.get(number);
             Found own = found.get(number);
             if (isShared(outline) || outline.hasRoutes()) {
@@ -182,6 +196,7 @@ final class PieceMatcher {
                 + earlier;
         List<Match> matches = new ArrayList<>();
         for (int number = 0; number < outlines.size(); number++) {
+            Heartbeat.count(number);
             Outline outline = outlines.get(number);
             String path = outline.path();
             boolean counted = isShared(outline) || outline.hasRoutes();

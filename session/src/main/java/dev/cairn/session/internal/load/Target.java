@@ -8,6 +8,7 @@ import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.geometry.FiniteScan;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Placer;
@@ -61,7 +62,7 @@ public record Target(int array, ArrayTraits traits, Cells cells, Placement place
 
     /** The fragments of some targets, whose pieces are their places in the list. */
     static Fragments split(List<Target> targets, CellSource source) {
-        Splitter splitter = new Splitter(false);
+        Splitter splitter = new Splitter(false, targets.size());
         for (int piece = 0; piece < targets.size(); piece++) {
             Target target = targets.get(piece);
             splitter.add(piece, target.placement(), target.array(), source.grid(target.array()));
@@ -71,8 +72,12 @@ public record Target(int array, ArrayTraits traits, Cells cells, Placement place
 
     /** Once it is filled. An array that was {@code @Finite} at its commit has been checked already. */
     void checkFinite(CellSource source) {
+        if (!traits.finite()) {
+            return;
+        }
+        Heartbeat.beat();
         ArrayDescription stored = source.grid(array).array();
-        if (traits.finite() && traits.type().isFloating() && !stored.traits().finite()) {
+        if (traits.type().isFloating() && !stored.traits().finite()) {
             FiniteScan scan = new FiniteScan(stored.path(), false);
             if (!scan.add(cells, placement)) {
                 throw scan.failure("Load an earlier checkpoint than " + source);

@@ -67,8 +67,7 @@ final class WindowedReader {
         LongConsumer progress = context.gauge(
                 Progress.Kind.LOAD,
                 jobs.stream().mapToLong(WindowedReader::bytesOf).sum());
-        CallContext quiet =
-                new CallContext(context.channel(), context.collectives(), context.pool(), context.meter(), each -> {});
+        CallContext quiet = context.telling(each -> {});
         // In rounds, every rank would wait out the pauses of every other's collector.
         for (Job job : jobs) {
             if (job.isRun() && job.remaining() >= LONG_RUN_ROWS) {

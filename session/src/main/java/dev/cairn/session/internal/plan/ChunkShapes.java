@@ -36,6 +36,11 @@ public final class ChunkShapes {
     /** In a sparse array, a chunk that a piece fills only in part is stored whole. */
     private static final double SPARSE_TRAVEL_COST = 4;
 
+    /** Shorter chunks of a sparse array must cost so many times less, where each costs as much as so many bytes of cells. */
+    private static final double SHORT_CHUNK_GAIN = 2;
+
+    private static final double SHORT_CHUNK_COST_BYTES = 256;
+
     /** Chunks that are short on every axis also suit the decomposition of a restart, whatever it is. */
     private static final double RESTART_COST = 0.08;
 
@@ -107,8 +112,34 @@ public final class ChunkShapes {
             }
         }
         Choice little = shapes.search(Aim.LITTLE_TRAVEL);
+        if (traits.sparse()) {
+            return shapes.fittedToData(little.lengths());
+        }
         Choice any = shapes.search(Aim.ANY_TRAVEL);
-        return (array.traits().sparse() || shapes.wholeCost(little) <= shapes.wholeCost(any) ? little : any).lengths();
+        return (shapes.wholeCost(little) <= shapes.wholeCost(any) ? little : any).lengths();
+    }
+
+    /** Where scattered cells would leave the usual chunks of a sparse array mostly empty, shorter ones. */
+    private long[] fittedToData(long[] usual) {
+        long[] best = usual;
+        double least = storageCost(usual) / SHORT_CHUNK_GAIN;
+        for (double factor = 0.25; factor <= maxCells; factor *= 2) {
+            long[] shorter = usual.clone();
+            for (int axis = 0; axis <= rowAxis; axis++) {
+                long length = Math.max(1, Math.round(footprint.run(axis) * factor));
+                shorter[axis] = footprint.grain(axis) == 0 ? usual[axis] : Math.min(usual[axis], length);
+            }
+            if (storageCost(shorter) < least) {
+                least = storageCost(shorter);
+                best = shorter;
+            }
+        }
+        return best;
+    }
+
+    private double storageCost(long[] chunk) {
+        return footprint.storedCells(chunk, shape)
+                * (traits.type().bytes() + SHORT_CHUNK_COST_BYTES / (double) Strided.product(chunk));
     }
 
     /** The columns of a table are cut alike, so that a commit can pack them all while their objects are in the cache. */

@@ -11,7 +11,8 @@ public final class Claims extends Table {
 
     private static final int RANK = KEY;
     private static final int OWNER = KEY + 1;
-    private static final int CELLS = KEY + 2;
+    private static final int LISTED = KEY + 2;
+    private static final int CELLS = KEY + 3;
 
     /** Takes what {@link Fragments#claims} sent. */
     public Claims(List<Message> claims, int ranks) {
@@ -19,7 +20,9 @@ public final class Claims extends Table {
         Message.forEachRecord(claims, (in, rank) -> {
             int row = add(in.integer(), in.number());
             set(row, RANK, rank);
-            setLong(row, CELLS, in.number());
+            long cells = in.signed();
+            setLong(row, CELLS, Math.abs(cells));
+            set(row, LISTED, cells < 0 ? 1 : 0);
         });
         sort();
         long[] work = new long[ranks];
@@ -36,16 +39,24 @@ public final class Claims extends Table {
             largest = Math.max(largest, getLong(row, CELLS));
             all += getLong(row, CELLS);
         }
+        // The arrays on one index map get the same owners, which then need its rows only once.
+        boolean balances = get(start, LISTED) == 0 || chunk(start) == 0;
         int owner = -1;
         for (int i = 0; i < end - start; i++) {
             // Each chunk starts the search elsewhere, so that index ranks do not all favour the lowest rank.
             int row = start + (int) ((chunk(start) + i) % (end - start));
-            if (getLong(row, CELLS) >= NEAR_TIE * largest && (owner < 0 || work[get(row, RANK)] < work[owner])) {
+            if (getLong(row, CELLS) >= NEAR_TIE * largest
+                    && (owner < 0 || (balances && work[get(row, RANK)] < work[owner]))) {
                 owner = get(row, RANK);
             }
         }
         work[owner] += all;
-        for (int row = start; row < end; row++) {
+        setOwner(start, owner);
+    }
+
+    /** Of the chunk that starts at this row. */
+    public void setOwner(int start, int owner) {
+        for (int row = start, end = endOfChunk(start); row < end; row++) {
             set(row, OWNER, owner);
         }
     }

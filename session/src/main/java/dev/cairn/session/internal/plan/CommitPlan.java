@@ -1,6 +1,7 @@
 package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.internal.CellForm;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.storage.internal.catalog.IndexRanks;
@@ -24,8 +25,12 @@ public record CommitPlan(
 
     /** Whether this rank has the pieces that it had, in the same order. */
     public boolean fits(int count, IntFunction<PieceShape> now) {
-        return count == pieces.size()
-                && IntStream.range(0, count).allMatch(piece -> pieces.get(piece).isSameAs(now.apply(piece)));
+        boolean same = count == pieces.size();
+        for (int piece = 0; same && piece < count; piece++) {
+            Heartbeat.count(piece);
+            same = pieces.get(piece).isSameAs(now.apply(piece));
+        }
+        return same;
     }
 
     /** Those of all ranks. An array's number is its place here. */

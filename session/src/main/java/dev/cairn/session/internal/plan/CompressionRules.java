@@ -10,9 +10,9 @@ import java.util.Objects;
  * Which arrays are compressed, and how.
  *
  * @param byPath for arrays and for whole groups
- * @param threads those that compress on one rank
+ *
  */
-public record CompressionRules(Compression usual, Map<String, Compression> byPath, int threads) {
+public record CompressionRules(Compression usual, Map<String, Compression> byPath) {
     /** The index that a compressed array needs would be larger than what a smaller one could save. */
     private static final int MIN_BYTES = 4096;
 

@@ -1,5 +1,6 @@
 package dev.cairn.session.internal.plan;
 
+import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.geometry.ChunkGrid;
@@ -7,7 +8,10 @@ import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.storage.internal.catalog.IndexRanks;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What the planner knows of all pieces of an array: a few numbers for each axis, which merge across ranks. */
 public final class Footprint {
@@ -20,20 +24,23 @@ public final class Footprint {
     /** The sum of the pieces' cross sections, in cells. */
     private final long[] sections;
 
+    /** Of a sparse array alone. */
+    private final @Nullable Occupancy occupancy;
+
     long cells;
     long pieces;
+    /** Some piece is a list of rows, which may lie anywhere. */
+    boolean isListed;
 
-    public Footprint(int axes) {
-        this(new long[axes], new long[axes], new long[axes], new long[axes], new long[axes]);
+    public Footprint(ArrayDescription array) {
+        int axes = array.shape().length;
+        grain = new long[axes];
+        longest = new long[axes];
+        low = new long[axes];
+        high = new long[axes];
+        sections = new long[axes];
         Arrays.fill(low, Long.MAX_VALUE);
-    }
-
-    private Footprint(long[] grain, long[] longest, long[] low, long[] high, long[] sections) {
-        this.grain = grain;
-        this.longest = longest;
-        this.low = low;
-        this.high = high;
-        this.sections = sections;
+        occupancy = array.traits().sparse() ? new Occupancy(array) : null;
     }
 
     public void add(Placement piece) {
@@ -43,6 +50,9 @@ public final class Footprint {
         }
         cells = Math.addExact(cells, count);
         pieces++;
+        if (occupancy != null) {
+            occupancy.add(piece);
+        }
         for (int axis = 0; axis < grain.length; axis++) {
             boolean listed = piece.map() != null && axis == piece.rowAxis();
             long length = piece.shape()[axis];
@@ -50,12 +60,17 @@ public final class Footprint {
             long end = listed ? length : start + piece.size()[axis];
             long cuts = listed ? 1 : gcd(start, end == length ? 0 : end);
             merge(axis, cuts, piece.size()[axis], start, end, count / piece.size()[axis]);
+            isListed |= listed;
         }
     }
 
     public void merge(Footprint other) {
         cells = Math.addExact(cells, other.cells);
         pieces += other.pieces;
+        isListed |= other.isListed;
+        if (occupancy != null) {
+            occupancy.merge(Objects.requireNonNull(other.occupancy));
+        }
         for (int axis = 0; axis < grain.length; axis++) {
             long section = other.sections[axis];
             merge(axis, other.grain[axis], other.longest[axis], other.low[axis], other.high[axis], section);
@@ -83,6 +98,20 @@ public final class Footprint {
         return sections[axis] == 0 ? 1 : (double) cells / sections[axis];
     }
 
+    /** The same for the cells that follow each other for certain. */
+    double run(int axis) {
+        return isListed && grain[axis] == 1 ? 1 : extent(axis);
+    }
+
+    /** Of a sparse array: about the cells of all chunks that would be stored, if they had this shape. */
+    double storedCells(long[] chunk, long[] shape) {
+        double unshared = (double) cells;
+        for (int axis = 0; axis < chunk.length; axis++) {
+            unshared *= grain[axis] % chunk[axis] == 0 ? 1 : (run(axis) + (double) chunk[axis] - 1) / run(axis);
+        }
+        return Math.min(unshared, Objects.requireNonNull(occupancy).cellsAround(chunk, shape));
+    }
+
     /** Whether the pieces are boxes of one size on a grid, with no shorter ones at the edge. */
     boolean isGrid() {
         return IntStream.range(0, grain.length)
@@ -101,8 +130,8 @@ public final class Footprint {
         }
         long first = grid.chunkOf(low);
         long chunks = grid.chunkOf(Arrays.stream(high).map(end -> end - 1).toArray()) - first + 1;
-        return new IndexRanks.Range(
-                first, chunks, Strided.ceilDiv(chunks, cells / Strided.product(grid.chunk()) + pieces));
+        long present = (long) (storedCells(grid.chunk(), grid.array().shape()) / grid.cells());
+        return new IndexRanks.Range(first, chunks, Strided.ceilDiv(chunks, Math.max(1, Math.min(cells, present))));
     }
 
     public void encode(Encoder out) {
@@ -112,13 +141,25 @@ public final class Footprint {
                 .numbers(high)
                 .numbers(sections)
                 .number(cells)
-                .number(pieces);
+                .number(pieces)
+                .flag(isListed);
+        if (occupancy != null) {
+            occupancy.encode(out);
+        }
     }
 
-    public static Footprint decode(Decoder in) {
-        Footprint footprint = new Footprint(in.numbers(), in.numbers(), in.numbers(), in.numbers(), in.numbers());
+    public static Footprint decode(Decoder in, ArrayDescription array) {
+        Footprint footprint = new Footprint(array);
+        for (long[] numbers :
+                List.of(footprint.grain, footprint.longest, footprint.low, footprint.high, footprint.sections)) {
+            System.arraycopy(in.numbers(), 0, numbers, 0, numbers.length);
+        }
         footprint.cells = in.number();
         footprint.pieces = in.number();
+        footprint.isListed = in.flag();
+        if (footprint.occupancy != null) {
+            footprint.occupancy.decode(in);
+        }
         return footprint;
     }
 }

@@ -2,14 +2,18 @@ package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Message;
 import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.geometry.ChunkGrid;
-import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Selection;
 import dev.cairn.api.internal.geometry.Strided;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ObjIntConsumer;
 
 /**
  * A table of fragments. A fragment is what one piece has of one chunk: a box, which its first and last cell in the chunk
@@ -110,7 +114,9 @@ public final class Fragments extends Table {
         for (int axis = 0, first = get(row, FIRST), last = get(row, LAST); axis < strides.length; axis++) {
             int stride = (int) strides[axis];
             offset[axis] = first / stride;
-            size[axis] = axis == listAxis ? rows(row, 0).length : last / stride - offset[axis] + 1;
+            size[axis] = axis == listAxis
+                    ? Math.max(rows(row, 0).length, rows(row, 1).length)
+                    : last / stride - offset[axis] + 1;
             first %= stride;
             last %= stride;
         }
@@ -118,11 +124,11 @@ public final class Fragments extends Table {
     }
 
     /** The fragment's cells in the memory of its piece. Of an assigned fragment, only if that is on this rank. */
-    public Strided inMemory(int row, Placement piece) {
-        return new Strided(getLong(row, BASE), piece.strides(), get(row, LIST_AXIS), rows(row, 1));
+    public Strided inMemory(int row, long[] strides) {
+        return new Strided(getLong(row, BASE), strides, get(row, LIST_AXIS), rows(row, 1));
     }
 
-    /** Of local fragments: tells the index rank of each chunk how many of its cells this rank has, or wants. */
+    /** Of local fragments: tells the index rank of each chunk how many of its cells this rank has, or wants; negated for a list of rows. */
     public Outbox claims(ChunkRanks indexRanks) {
         Outbox outbox = new Outbox();
         for (int row = 0, end; row < size(); row = end) {
@@ -130,7 +136,7 @@ public final class Fragments extends Table {
             outbox.to(indexRanks.of(array(row), chunk(row)))
                     .number(array(row))
                     .number(chunk(row))
-                    .number(cellsOfChunk(row));
+                    .signed(isBox(row) ? cellsOfChunk(row) : -cellsOfChunk(row));
         }
         return outbox;
     }
@@ -144,9 +150,8 @@ public final class Fragments extends Table {
         return cells;
     }
 
-    /** Of local fragments: takes the answers to their claims, and describes each fragment to its chunk's owner. */
-    public Outbox describeToOwners(List<Message> answers, int rank) {
-        Outbox outbox = new Outbox();
+    /** Of local fragments: takes the answers to their claims. */
+    public void takeOwners(List<Message> answers) {
         int row = 0;
         // Index ranks follow each other in the order of the chunks, so their answers come in the order of the claims.
         for (Message answer : answers) {
@@ -155,15 +160,6 @@ public final class Fragments extends Table {
                 for (int end = endOfChunk(row); row < end; row++) {
                     set(row, PEER, owner);
                     set(row, NUMBER, row);
-                    if (owner != rank) {
-                        Encoder out = outbox.to(owner).number(array(row)).number(chunk(row));
-                        out.number(get(row, FIRST))
-                                .number(get(row, LAST))
-                                .number(cells(row))
-                                .number(row)
-                                .signed(get(row, LIST_AXIS))
-                                .ints(rows(row, 0));
-                    }
                 }
             }
         }
@@ -171,29 +167,75 @@ public final class Fragments extends Table {
             throw new IllegalStateException(
                     "No index rank answered for chunk " + chunk(row) + " of array " + array(row));
         }
+    }
+
+    /** Of local fragments: describes each to its chunk's owner. A list of rows that several arrays share goes there once. */
+    public Outbox describeToOwners(Outbox outbox, int rank) {
+        Map<Integer, IdentityHashMap<int[], Integer>> sent = new HashMap<>();
+        for (int row = 0; row < size(); row++) {
+            Heartbeat.count(row);
+            if (peer(row) != rank) {
+                Encoder out = outbox.to(peer(row)).number(array(row)).number(chunk(row));
+                out.number(get(row, FIRST))
+                        .number(get(row, LAST))
+                        .number(cells(row))
+                        .number(row)
+                        .signed(get(row, LIST_AXIS));
+                if (!isBox(row)) {
+                    IdentityHashMap<int[], Integer> known =
+                            sent.computeIfAbsent(peer(row), owner -> new IdentityHashMap<>());
+                    Integer number = known.putIfAbsent(rows(row, 0), known.size());
+                    if (number == null) {
+                        out.number(known.size() - 1).ints(rows(row, 0));
+                    } else {
+                        out.number(number);
+                    }
+                }
+            }
+        }
         return outbox;
     }
 
-    /** Of local fragments: returns the assigned ones, which are those that stay here and those that others have described. */
-    public Fragments assigned(List<Message> descriptions, int rank) {
+    /**
+     * Of local fragments: returns the assigned ones, which are those that stay here and those that others have described. Only
+     * those know their rows in the chunk from now on.
+     *
+     * @param heading reads what a sender had in its outbox before the descriptions
+     */
+    public Fragments assigned(List<Message> descriptions, int rank, ObjIntConsumer<Decoder> heading) {
         Fragments assigned = new Fragments();
+        assigned.reserve(size());
         for (int row = 0; row < size(); row++) {
             if (peer(row) == rank) {
                 assigned.copy(this, row, array(row), piece(row));
             }
         }
-        Message.forEachRecord(descriptions, (in, from) -> {
-            int row = assigned.add(in.integer(), in.number(), in.integer(), in.integer(), in.integer());
-            assigned.set(row, PEER, from);
-            assigned.set(row, NUMBER, in.integer());
-            int axis = (int) in.signed();
-            int[] rows = in.ints();
-            if (axis >= 0) {
-                assigned.setRows(row, axis, rows, Strided.NO_ROWS);
+        for (int list = 0; list < lists.size(); list += 2) {
+            lists.set(list, Strided.NO_ROWS);
+        }
+        for (Message message : descriptions) {
+            Decoder in = message.decoder();
+            heading.accept(in, message.from());
+            for (List<int[]> known = new ArrayList<>(); in.hasMore(); ) {
+                assigned.addDescribed(in, message.from(), known);
             }
-        });
+        }
         assigned.sort();
         return assigned;
+    }
+
+    private void addDescribed(Decoder in, int from, List<int[]> known) {
+        int row = add(in.integer(), in.number(), in.integer(), in.integer(), in.integer());
+        set(row, PEER, from);
+        set(row, NUMBER, in.integer());
+        int axis = (int) in.signed();
+        if (axis >= 0) {
+            int list = in.integer();
+            if (list == known.size()) {
+                known.add(in.ints());
+            }
+            setRows(row, axis, known.get(list), Strided.NO_ROWS);
+        }
     }
 
     /** Gives each chunk a rank. */

@@ -1,6 +1,7 @@
 package dev.cairn.session.internal.plan;
 
 import dev.cairn.api.internal.Decoder;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Placer;
@@ -49,12 +50,14 @@ public final class PlanUpdate {
         int[] upcoming = new int[numbers.size()];
         int[] next = new int[moved.length];
         for (int piece = moved.length - 1; piece >= 0; piece--) {
+            Heartbeat.count(piece);
             int array = numberOf(old.pieces().get(piece));
             next[piece] = upcoming[array];
             upcoming[array] = piece + 1;
         }
         BitSet changed = new BitSet();
         for (int piece = 0; piece < pieces.size(); piece++) {
+            Heartbeat.count(piece);
             int array = numberOf(pieces.get(piece));
             int before = array < 0 ? -1 : upcoming[array] - 1;
             if (before >= 0 && old.pieces().get(before).isSameAs(pieces.get(piece))) {
@@ -85,6 +88,7 @@ public final class PlanUpdate {
         Schema schema = new Schema(arrays.size());
         Placer placer = new Placer();
         for (int number = 0; number < pieces.size(); number++) {
+            Heartbeat.count(number);
             PieceShape piece = pieces.get(number);
             if (numberOf(piece) < 0) {
                 newPieces.set(number);
@@ -114,16 +118,17 @@ public final class PlanUpdate {
     /** Takes what rank 0 has decided of the schema, and returns the local fragments of the arrays in it. */
     public Fragments split(Decoder decided) {
         decided.list(Schema.Planned::decode).forEach(array -> addArray(array, array.range()));
-        Splitter splitter = new Splitter(true);
+        Splitter splitter = new Splitter(true, newPieces.cardinality());
         BitSet seen = new BitSet();
-        newPieces.stream().forEach(piece -> {
+        for (int piece = newPieces.nextSetBit(0); piece >= 0; piece = newPieces.nextSetBit(piece + 1)) {
+            Heartbeat.count(piece);
             int array = numberOf(pieces.get(piece));
             if (!pieces.get(piece).traits().replicated()
                     || (arrays.get(array).firstRank() == rank && !seen.get(array))) {
                 splitter.add(piece, placements[piece], array, arrays.get(array).grid());
             }
             seen.set(array);
-        });
+        }
         return splitter.fragments();
     }
 

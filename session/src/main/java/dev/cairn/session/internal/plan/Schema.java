@@ -44,9 +44,18 @@ public final class Schema {
             throw new LayoutException(piece.path() + " has the shape " + Arrays.toString(placement.shape())
                     + ", but the axes " + axes + ". Give @Axes one name for each axis of the region");
         }
-        Footprint footprint = new Footprint(placement.shape().length);
-        footprint.add(placement);
+        Entry known = entries.get(piece.path());
+        if (known != null
+                && Arrays.equals(known.array().shape(), placement.shape())
+                && known.array().traits().equals(piece.traits())) {
+            if (!piece.traits().replicated()) {
+                known.footprint().add(placement);
+            }
+            return;
+        }
         ArrayDescription array = new ArrayDescription(piece.path(), piece.traits(), placement.shape());
+        Footprint footprint = new Footprint(array);
+        footprint.add(placement);
         merge(new Entry(array, piece.decomposition(), rank, footprint));
     }
 
@@ -61,7 +70,11 @@ public final class Schema {
     public void absorb(Decoder in) {
         for (int left = in.count(); left > 0; left--) {
             StoredArray array = StoredArray.decodeWhole(in);
-            merge(new Entry(array.description(), array.decomposition(), in.integer(), Footprint.decode(in)));
+            merge(new Entry(
+                    array.description(),
+                    array.decomposition(),
+                    in.integer(),
+                    Footprint.decode(in, array.description())));
         }
     }
 

@@ -4,19 +4,13 @@ import dev.cairn.api.IndexMap;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Strided;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** Cuts this rank's pieces along chunk boundaries. */
 public final class Splitter {
-    /** The rows of an index map that lie in one layer of chunks. */
-    private record RowGroup(long layer, int[] inChunk, int[] inMemory) {}
 
     private static final RowGroup NO_GROUP = new RowGroup(0, Strided.NO_ROWS, Strided.NO_ROWS);
 
@@ -27,7 +21,8 @@ public final class Splitter {
     private final Fragments fragments = new Fragments();
 
     /** A commit takes only the owned rows of an index map, and a load takes all. */
-    public Splitter(boolean ownedOnly) {
+    public Splitter(boolean ownedOnly, int pieces) {
+        fragments.reserve(pieces);
         this.ownedOnly = ownedOnly;
     }
 
@@ -71,7 +66,7 @@ public final class Splitter {
             if (map != null && axis == placement.rowAxis()) {
                 for (RowGroup group : sortedRows
                         .computeIfAbsent(map, key -> new HashMap<>())
-                        .computeIfAbsent(length, key -> sortRows(map, length))) {
+                        .computeIfAbsent(length, key -> RowGroup.of(map, length, ownedOnly))) {
                     long next = chunk + group.layer() * grid.gridStrides()[axis];
                     along(axis + 1, next, first, last, cells * group.inChunk().length, base, group);
                 }
@@ -93,56 +88,5 @@ public final class Splitter {
                 done += taken;
             }
         }
-    }
-
-    /** A counting sort of the rows by layer, which keeps their order in memory. */
-    private List<RowGroup> sortRows(IndexMap map, long length) {
-        long allLayers = Strided.ceilDiv(map.total(), length);
-        boolean countAll = allLayers <= map.count();
-        long[] layers = countAll ? LongStream.range(0, allLayers).toArray() : layersInUse(map, length);
-        int[] slots = new int[map.count()];
-        // Shifted by one, so that the rows that are left out count in the first.
-        int[] counts = new int[layers.length + 1];
-        for (int row = 0; row < slots.length; row++) {
-            long layer = map.index(row) / length;
-            slots[row] = ownedOnly && !map.owns(row) ? -1 : countAll ? (int) layer : Arrays.binarySearch(layers, layer);
-            counts[slots[row] + 1]++;
-        }
-        int[][] chunkRows = new int[layers.length][];
-        int[][] memoryRows = new int[layers.length][];
-        Arrays.setAll(chunkRows, slot -> new int[counts[slot + 1]]);
-        Arrays.setAll(memoryRows, slot -> new int[counts[slot + 1]]);
-        int[] filled = new int[layers.length];
-        for (int row = 0; row < slots.length; row++) {
-            int slot = slots[row];
-            if (slot >= 0) {
-                chunkRows[slot][filled[slot]] = (int) (map.index(row) - layers[slot] * length);
-                memoryRows[slot][filled[slot]++] = row;
-            }
-        }
-        List<RowGroup> groups = new ArrayList<>();
-        for (int slot = 0; slot < layers.length; slot++) {
-            // Rows may repeat, but no fragment may be larger than a chunk.
-            for (int from = 0, to; from < filled[slot]; from = to) {
-                to = (int) Math.min(filled[slot], from + length);
-                groups.add(
-                        new RowGroup(layers[slot], part(chunkRows[slot], from, to), part(memoryRows[slot], from, to)));
-            }
-        }
-        return groups;
-    }
-
-    private static int[] part(int[] rows, int from, int to) {
-        return to - from == rows.length ? rows : Arrays.copyOfRange(rows, from, to);
-    }
-
-    private static long[] layersInUse(IndexMap map, long length) {
-        long[] layers = map.indices();
-        Arrays.setAll(layers, row -> layers[row] / length);
-        Arrays.sort(layers);
-        return IntStream.range(0, layers.length)
-                .filter(i -> i == 0 || layers[i] != layers[i - 1])
-                .mapToLong(i -> layers[i])
-                .toArray();
     }
 }

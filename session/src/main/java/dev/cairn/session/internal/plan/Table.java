@@ -1,5 +1,7 @@
 package dev.cairn.session.internal.plan;
 
+import dev.cairn.api.internal.Heartbeat;
+import dev.cairn.api.internal.RadixSort;
 import dev.cairn.api.internal.Search;
 import java.util.Arrays;
 
@@ -30,6 +32,7 @@ public abstract class Table {
 
     /** The row after the last one of this row's chunk. */
     public final int endOfChunk(int row) {
+        Heartbeat.count(row);
         int end = row + 1;
         while (end < size && compare(end, array(row), chunk(row)) == 0) {
             end++;
@@ -46,6 +49,21 @@ public abstract class Table {
     public final int find(int array, long chunk) {
         int row = search(array, chunk);
         return row < size && compare(row, array, chunk) == 0 ? row : -1;
+    }
+
+    public final Cursor cursor() {
+        return new Cursor();
+    }
+
+    /** Finds chunks as {@link Table#find} does, and at once if each follows the last. */
+    public final class Cursor {
+        private int next;
+
+        public int find(int array, long chunk) {
+            int row = next < size && compare(next, array, chunk) == 0 ? next : Table.this.find(array, chunk);
+            next = row < 0 ? next : endOfChunk(row);
+            return row;
+        }
     }
 
     private int compare(int row, int array, long chunk) {
@@ -70,10 +88,17 @@ public abstract class Table {
         set(row, column + 1, (int) value);
     }
 
+    /** Makes room for so many rows more, which saves the copies of growing. */
+    final void reserve(int rows) {
+        int length = Math.multiplyExact(Math.addExact(size, rows), width);
+        data = length > data.length ? Arrays.copyOf(data, length) : data;
+    }
+
     final int add(int array, long chunk) {
         if (size * width == data.length) {
             data = Arrays.copyOf(data, Math.multiplyExact(size + size / 2 + 4, width));
         }
+        Heartbeat.count(size);
         set(size, 0, array);
         setLong(size, 1, chunk);
         return size++;
@@ -86,31 +111,29 @@ public abstract class Table {
         return copy;
     }
 
-    /** By array and chunk, and otherwise in the order of adding: a merge sort of the runs that are in order already. */
+    /** By array and chunk, and otherwise in the order of adding. */
     final void sort() {
-        int[] merged = {};
-        for (int first = endOfRun(0); first < size; first = endOfRun(0)) {
-            merged = merged.length == 0 ? new int[size * width] : merged;
-            for (int start = 0, middle, end; start < size; start = end) {
-                middle = endOfRun(start);
-                end = endOfRun(middle);
-                for (int left = start, right = middle, to = start; to < end; to++) {
-                    boolean takesLeft =
-                            right == end || (left < middle && compare(left, array(right), chunk(right)) <= 0);
-                    System.arraycopy(data, (takesLeft ? left++ : right++) * width, merged, to * width, width);
-                }
-            }
-            int[] unsorted = data;
-            data = merged;
-            merged = unsorted;
+        int inOrder = 1;
+        while (inOrder < size && compare(inOrder - 1, array(inOrder), chunk(inOrder)) <= 0) {
+            inOrder++;
         }
-    }
-
-    private int endOfRun(int start) {
-        int end = Math.min(size, start + 1);
-        while (end < size && compare(end - 1, array(end), chunk(end)) <= 0) {
-            end++;
+        if (inOrder >= size) {
+            return;
         }
-        return end;
+        long[] keys = new long[size];
+        for (int row = 0; row < size; row++) {
+            keys[row] = chunk(row);
+        }
+        int[] byChunk = RadixSort.order(keys);
+        for (int place = 0; place < size; place++) {
+            keys[place] = array(byChunk[place]);
+        }
+        int[] byArray = RadixSort.order(keys);
+        int[] sorted = new int[size * width];
+        for (int row = 0; row < size; row++) {
+            Heartbeat.count(row);
+            System.arraycopy(data, byChunk[byArray[row]] * width, sorted, row * width, width);
+        }
+        data = sorted;
     }
 }

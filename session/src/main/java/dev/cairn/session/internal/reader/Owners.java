@@ -11,22 +11,46 @@ import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /** Works out from the piece tables who owned which cells. */
 final class Owners {
     private Owners() {}
 
     static Stream<OwnedRegion> in(StoredCheckpoint.Source checkpoint) {
-        Catalog catalog = checkpoint.catalog();
-        // One table at a time, and none kept: together they may be larger than the heap.
-        return IntStream.range(0, checkpoint.writers())
-                .boxed()
-                .flatMap(rank -> checkpoint.piecesOnce(rank).stream().flatMap(piece -> of(piece, rank, catalog)));
+        // A flatMap would hold all regions of a writer for a caller that takes them through an iterator.
+        Spliterator<OwnedRegion> regions = new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, Spliterator.ORDERED) {
+            private int writer = -1;
+            private Iterator<PieceRecord> pieces = Collections.emptyIterator();
+            private Iterator<OwnedRegion> ofPiece = Collections.emptyIterator();
+
+            @Override
+            public boolean tryAdvance(Consumer<? super OwnedRegion> action) {
+                while (!ofPiece.hasNext()) {
+                    if (pieces.hasNext()) {
+                        ofPiece = of(pieces.next(), writer, checkpoint.catalog())
+                                .toList()
+                                .iterator();
+                    } else if (writer + 1 < checkpoint.writers()) {
+                        pieces = checkpoint.piecesOnce(++writer).iterator();
+                    } else {
+                        return false;
+                    }
+                }
+                action.accept(ofPiece.next());
+                return true;
+            }
+        };
+        return StreamSupport.stream(regions, false);
     }
 
     private static Stream<OwnedRegion> of(PieceRecord piece, int rank, Catalog catalog) {

@@ -7,6 +7,7 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Channel;
 import dev.cairn.mpi.internal.Endpoint;
 import dev.cairn.session.internal.exchange.CallContext;
+import dev.cairn.session.internal.exchange.Threads;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.storage.internal.foreign.ForeignFile;
 import dev.cairn.storage.internal.imports.ImportSource;
@@ -15,13 +16,14 @@ import dev.cairn.storage.internal.store.Store;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /** Opens the right reader for a file. */
 public final class Readers {
     private Readers() {}
 
     /** A file that is, or ever was, a checkpoint must pass as one; any other is read as plain HDF5. */
-    public static CheckpointReader open(Store store, Storage storage, Path path) {
+    public static CheckpointReader open(Store store, Storage storage, Threads threads, Path path) {
         StoredCheckpoint file;
         try {
             file = store.open(path);
@@ -41,13 +43,13 @@ public final class Readers {
                 foreign.close();
                 throw damage;
             }
-            return new ImportReader(ImportSource.of(foreign, path, 0, 1), alone());
+            return new ImportReader(ImportSource.of(foreign, path, 0, 1), alone(threads));
         }
         try {
             return new LocalReader(
                     file.source(file.catalog(), 0, 1),
                     CheckpointInfo.of(path, file.id(), file.summary(), file.size()),
-                    alone());
+                    alone(threads));
         } catch (RuntimeException | Error e) {
             file.close();
             throw e;
@@ -55,13 +57,15 @@ public final class Readers {
     }
 
     public static CheckpointReader openUnchecked(Storage storage, Path path) {
-        return new ImportReader(ImportSource.of(ForeignFile.open(storage, path), path, 0, 1), alone());
+        return new ImportReader(
+                ImportSource.of(ForeignFile.open(storage, path), path, 0, 1), alone(Threads.byDefault(List.of())));
     }
 
-    private static CallContext alone() {
+    private static CallContext alone(Threads threads) {
         return CallContext.of(
                 Channel.open(Endpoint.solo(), Duration.ofHours(1), warning -> {}),
                 new SlabPool(),
+                threads,
                 null,
                 progress -> {});
     }

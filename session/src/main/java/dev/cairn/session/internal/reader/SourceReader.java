@@ -108,10 +108,7 @@ abstract class SourceReader implements CheckpointReader {
 
     @Override
     public void verify(ProgressListener listener) {
-        read(
-                List.of(),
-                Scope.EVERY_CHUNK,
-                CallContext.of(context.channel(), context.pool(), null, listener::progressed));
+        read(List.of(), Scope.EVERY_CHUNK, context.telling(listener::progressed));
     }
 
     ChunkGrid grid(String path) {

@@ -30,7 +30,7 @@ public record CheckpointInfo(
                 summary.committedAt(),
                 summary.rankCount(),
                 Collections.unmodifiableMap(summary.tags()),
-                summary.ancestors().stream().mapToLong(Identity::sequence).findFirst(),
+                summary.ancestry().parent(),
                 size);
     }
 

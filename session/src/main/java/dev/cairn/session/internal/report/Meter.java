@@ -9,10 +9,10 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.mpi.internal.Traffic;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Divides one rank's time in a call among the phases. Time that the channel spent waiting is taken out of each. */
@@ -128,19 +128,23 @@ public final class Meter {
      * On rank 0: takes the readings of all ranks, saves their trace if there is to be one, and returns their figures for
      * {@link Report#of}. A trace that cannot be saved is only a warning.
      */
-    public List<ByteBuffer> conclude(
-            String name, List<ByteBuffer> readings, Storage storage, Consumer<String> warnings) {
-        List<Decoder> timelines = readings.stream().map(Decoder::new).toList();
-        // A rank takes its reading as it votes, and then waits for as long as the slowest takes.
-        long[] elapsed = timelines.stream().mapToLong(Decoder::number).toArray();
-        long end = Math.max(Arrays.stream(elapsed).max().orElse(0), environment.nanoTime() - admittedAt);
-        long[] lastWaits = Arrays.stream(elapsed).map(each -> end - each).toArray();
-        List<ByteBuffer> figures = IntStream.range(0, elapsed.length)
-                .mapToObj(rank -> new Encoder()
-                        .number(lastWaits[rank])
-                        .bytes(timelines.get(rank).view())
-                        .view())
-                .toList();
+    public ByteBuffer conclude(String name, List<ByteBuffer> readings, Storage storage, Consumer<String> warnings) {
+        List<Decoder> timelines = new ArrayList<>();
+        long[] lastWaits = new long[readings.size()];
+        long end = environment.nanoTime() - admittedAt;
+        for (int rank = 0; rank < lastWaits.length; rank++) {
+            timelines.add(new Decoder(readings.get(rank)));
+            lastWaits[rank] = -timelines.get(rank).number();
+            end = Math.max(end, -lastWaits[rank]);
+        }
+        ByteBuffer starts = ByteBuffer.allocate(lastWaits.length * Integer.BYTES);
+        Encoder figures = new Encoder();
+        for (int rank = 0; rank < lastWaits.length; rank++) {
+            // A rank takes its reading as it votes, and then waits for as long as the slowest takes.
+            lastWaits[rank] += end;
+            starts.putInt(figures.size());
+            figures.number(lastWaits[rank]).bytes(timelines.get(rank).view());
+        }
         if (traceDirectory != null) {
             try {
                 TraceFile.save(storage, traceDirectory, name, timelines, lastWaits);
@@ -148,6 +152,6 @@ public final class Meter {
                 warnings.accept("The trace " + name + " was not saved: " + e.getMessage());
             }
         }
-        return figures;
+        return new Encoder().bytes(starts.flip()).bytes(figures.view()).view();
     }
 }

@@ -16,6 +16,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * The report of a commit or a load. A rank's figures are decoded when they are asked for, as most never are. The
@@ -28,16 +29,21 @@ public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String>
     private static final List<Phase> WORK = List.copyOf(EnumSet.complementOf(EnumSet.of(Phase.WAIT)));
 
     /** Takes what {@link Meter#conclude} gave. */
-    public static Report of(Checkpoint checkpoint, List<ByteBuffer> figures, List<String> notes) {
+    public static Report of(Checkpoint checkpoint, ByteBuffer figures, List<String> notes) {
+
+        Decoder in = new Decoder(figures);
+        ByteBuffer starts = in.view().slice();
+        ByteBuffer all = in.view().slice();
         List<RankReport> ranks = new AbstractList<>() {
             @Override
             public RankReport get(int rank) {
-                return RankFigures.decode(rank, new Decoder(figures.get(rank)));
+                int start = starts.getInt(Objects.checkIndex(rank, size()) * Integer.BYTES);
+                return RankFigures.decode(rank, new Decoder(all.slice(start, all.limit() - start)));
             }
 
             @Override
             public int size() {
-                return figures.size();
+                return starts.limit() / Integer.BYTES;
             }
         };
         return new Report(checkpoint, ranks, List.copyOf(notes));

@@ -5,11 +5,13 @@ import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayPiece;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Piece;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.session.internal.safeguard.Safeguard;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -18,8 +20,9 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /**
  * All that one rank puts into a commit: its objects as they are now, and the writes and tags of its transaction.
@@ -29,48 +32,62 @@ import java.util.stream.Stream;
  */
 public record Contents(
         List<Piece> pieces, List<Contribution> arrays, Map<String, String> tags, List<Finding> findings) {
-    /** Runs every {@code @PreCommit} first, because one object's may change another, or add to the transaction. */
+
     public static Contents gather(
             Mapper mapper,
             ManagedObjects managed,
             Transaction transaction,
             Safeguard safeguard,
             Function<List<Object>, List<Piece>> describe) {
-        Set<Object> prepared = Collections.newSetFromMap(new IdentityHashMap<>());
-        List<Object> objects;
-        int before;
-        do {
-            before = prepared.size();
-            objects = managed.list();
-            objects.stream().filter(prepared::add).forEach(mapper::preCommit);
-        } while (prepared.size() > before);
-
+        List<Object> objects = prepare(mapper, managed);
         List<Piece> pieces = describe.apply(objects);
         List<Contribution> arrays = new ArrayList<>();
-        for (Piece piece : pieces) {
-            for (ArrayPiece array : piece.arrays()) {
-                String rowsKey =
-                        array.region() instanceof Rows ? rowsKey(piece.record().group(), array.decomposition()) : "";
-                arrays.add(new Contribution(
-                        array.path(),
-                        array.traits(),
-                        array.decomposition(),
-                        rowsKey,
-                        array.region(),
-                        array.cells().dimensions(),
-                        false,
-                        array::cells));
-            }
+        for (int number = 0; number < pieces.size(); number++) {
+            Heartbeat.count(number);
+            addArrays(pieces.get(number), arrays);
         }
         arrays.addAll(transaction.writes());
         List<Finding> findings = new ArrayList<>(transaction.findings());
+        Predicate<Object> isManaged = managed::contains;
+        Consumer<Finding> found = findings::add;
         for (int number = 0; number < objects.size(); number++) {
-            mapper.checkStored(objects.get(number)).ifPresent(findings::add);
-            String group = pieces.get(number).record().group();
-            mapper.checkReferences(objects.get(number), group, managed::contains, findings::add);
+            Heartbeat.count(number);
+            mapper.checkStored(objects.get(number)).ifPresent(found);
+            mapper.checkReferences(
+                    objects.get(number), pieces.get(number).record().group(), isManaged, found);
         }
         findings.addAll(managed.undoneChanges(mapper::groupOf));
         return new Contents(pieces, arrays, transaction.tags(), safeguard.screen(findings));
+    }
+
+    /** Runs every {@code @PreCommit} first, because one object's may change another, or add to the transaction. */
+    private static List<Object> prepare(Mapper mapper, ManagedObjects managed) {
+        Set<Object> prepared = Collections.newSetFromMap(new IdentityHashMap<>());
+        while (true) {
+            int before = prepared.size();
+            List<Object> objects = managed.list();
+            for (Object state : objects) {
+                if (mapper.hasPreCommit(state) && prepared.add(state)) {
+                    mapper.preCommit(state);
+                }
+                Heartbeat.beat();
+            }
+            if (prepared.size() == before) {
+                return objects;
+            }
+        }
+    }
+
+    private static void addArrays(Piece piece, List<Contribution> arrays) {
+        long[] last = {};
+        for (ArrayPiece array : piece.arrays()) {
+            String rowsKey =
+                    array.region() instanceof Rows ? rowsKey(piece.record().group(), array.decomposition()) : "";
+            long[] dimensions = array.cells().dimensions();
+            last = Arrays.equals(dimensions, last) ? last : dimensions;
+            arrays.add(new Contribution(
+                    array.path(), array.traits(), array.decomposition(), rowsKey, array.region(), last, false, array));
+        }
     }
 
     /** The same contents with other sources for their arrays. */
@@ -80,25 +97,37 @@ public record Contents(
 
     /** The arrays that are no members of an object. */
     public List<Contribution> writes() {
-        return arrays.subList(
-                pieces.stream().mapToInt(piece -> piece.arrays().size()).sum(), arrays.size());
+        int first = 0;
+        for (Piece piece : pieces) {
+            first += piece.arrays().size();
+        }
+        return arrays.subList(first, arrays.size());
     }
 
     /** What the file keeps of the objects, and of who made each write. An index map for each write would be too large. */
     public List<PieceRecord> records() {
-        Stream<PieceRecord> written = writes().stream()
-                .filter(write -> !(write.region() instanceof IndexMap))
-                .map(write ->
+        List<PieceRecord> records = new ArrayList<>(pieces.size());
+        for (Piece piece : pieces) {
+            records.add(piece.record());
+        }
+        for (Contribution write : writes()) {
+            Heartbeat.count(records.size());
+            if (!(write.region() instanceof IndexMap)) {
+                records.add(
                         new PieceRecord(write.path(), new TreeMap<>(Map.of("", write.region())), Map.of(), Set.of()));
-        return Stream.concat(pieces.stream().map(Piece::record), written).toList();
+            }
+        }
+        return records;
     }
 
     /** These contents with every {@link Rows} replaced, in the order in which they are appended. */
     public Contents placeRows(BiFunction<String, Rows, Rows> place) {
+
         List<Piece> placedPieces = new ArrayList<>(pieces);
         List<Contribution> placedArrays = new ArrayList<>(arrays);
         int next = 0;
         for (int number = 0; number < pieces.size(); number++) {
+            Heartbeat.count(number);
             Piece piece = pieces.get(number);
             PieceRecord record = piece.record();
             if (record.hasRows()) {
@@ -117,6 +146,7 @@ public record Contents(
             next += piece.arrays().size();
         }
         for (; next < arrays.size(); next++) {
+            Heartbeat.count(next);
             Contribution write = arrays.get(next);
             if (write.region() instanceof Rows rows) {
                 placedArrays.set(next, write.on(place.apply(write.rowsKey(), rows)));

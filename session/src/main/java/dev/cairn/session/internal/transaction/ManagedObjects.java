@@ -2,6 +2,7 @@ package dev.cairn.session.internal.transaction;
 
 import dev.cairn.api.Slip;
 import dev.cairn.api.internal.Finding;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.mapper.internal.Binding;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -42,7 +43,9 @@ public final class ManagedObjects {
     private final Set<Same> successors = new HashSet<>();
 
     public void add(Object state) {
-        undone.remove(new Same(state));
+        if (!undone.isEmpty()) {
+            undone.remove(new Same(state));
+        }
         if (!undone.isEmpty()) {
             successors.add(new Same(state));
         }
@@ -84,7 +87,12 @@ public final class ManagedObjects {
     }
 
     public List<Object> list() {
-        return objects.stream().map(Same::state).toList();
+        List<Object> states = new ArrayList<>(objects.size());
+        for (Same same : objects) {
+            Heartbeat.count(states.size());
+            states.add(same.state());
+        }
+        return states;
     }
 
     private Set<Same> forChange() {
@@ -136,6 +144,9 @@ public final class ManagedObjects {
 
     /** The changes that {@link #rollback} noted, and that the program has not made again. */
     List<Finding> undoneChanges(Function<Object, String> groupOf) {
+        if (undone.isEmpty()) {
+            return List.of();
+        }
         Set<String> renewed = successors.stream()
                 .filter(objects::contains)
                 .map(same -> groupOf.apply(same.state()))

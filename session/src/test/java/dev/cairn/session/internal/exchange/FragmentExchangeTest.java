@@ -13,7 +13,6 @@ import dev.cairn.mpi.internal.Endpoint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,8 +20,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FragmentExchangeTest implements FragmentExchange.Receiver {
     private final List<Integer> unpacked = new ArrayList<>();
     private final CallContext peers = CallContext.of(
-            Channel.open(Endpoint.solo(), Duration.ofSeconds(30), warning -> {}), new SlabPool(), null, progress -> {});
-    private final FragmentExchange exchange = new FragmentExchange(peers, IntStream.of(1000), this);
+            Channel.open(Endpoint.solo(), Duration.ofSeconds(30), warning -> {}),
+            new SlabPool(),
+            Threads.byDefault(List.of()),
+            null,
+            progress -> {});
+    private final FragmentExchange exchange =
+            new FragmentExchange(peers, new PendingFragments.Sizes(1, 1000, 1000), this);
 
     @Override
     public int awaitedBytes(int from, int fragment) {

@@ -21,8 +21,9 @@ final class AllRanks {
         List<List<Message>> inboxes =
                 Stream.<List<Message>>generate(ArrayList::new).limit(ranks).toList();
         IntStream.range(0, ranks)
-                .forEach(from ->
-                        sent.apply(from).drain((to, body) -> inboxes.get(to).add(new Message(from, body.view()))));
+                .forEach(from -> sent.apply(from)
+                        .drain()
+                        .forEach((to, body) -> inboxes.get(to).add(new Message(from, body))));
         return inboxes;
     }
 
@@ -38,22 +39,22 @@ final class AllRanks {
             other.encode(out);
             schemas.get(0).absorb(new Decoder(out.view()));
         }
-        Encoder decided = schemas.get(0).decide(new CompressionRules(Compression.NONE, Map.of(), 1));
+        Encoder decided = schemas.get(0).decide(new CompressionRules(Compression.NONE, Map.of()));
         List<Fragments> local = each(ranks, rank -> updates.get(rank).split(new Decoder(decided.view())));
         split.addAll(local);
         List<List<Message>> claimed =
                 deliver(ranks, rank -> local.get(rank).claims(updates.get(rank).indexRanks()::rankOf));
         List<Claims> claims = each(ranks, rank -> new Claims(claimed.get(rank), ranks));
         List<List<Message>> answers = deliver(ranks, rank -> claims.get(rank).answers());
-        List<List<Message>> described =
-                deliver(ranks, rank -> local.get(rank).describeToOwners(answers.get(rank), rank));
+        IntStream.range(0, ranks).forEach(rank -> local.get(rank).takeOwners(answers.get(rank)));
+        List<List<Message>> described = deliver(ranks, rank -> local.get(rank).describeToOwners(new Outbox(), rank));
         return each(
                 ranks,
                 rank -> updates.get(rank)
                         .finish(
                                 local.get(rank),
                                 claims.get(rank),
-                                local.get(rank).assigned(described.get(rank), rank)));
+                                local.get(rank).assigned(described.get(rank), rank, (in, from) -> {})));
     }
 
     static <T> List<T> each(int ranks, IntFunction<T> part) {

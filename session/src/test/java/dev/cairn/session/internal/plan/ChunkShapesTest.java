@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ChunkShapesTest {
     private static long[] choose(ArrayTraits traits, List<Block> blocks) {
         long[] shape = traits.withComponents(blocks.get(0).shape());
-        Footprint footprint = new Footprint(shape.length);
+        Footprint footprint = new Footprint(new ArrayDescription("/a", traits, shape));
         blocks.forEach(
                 block -> footprint.add(Placement.of("/a", traits, block, traits.withComponents(block.arrayShape()))));
         return ChunkShapes.choose(new ArrayDescription("/a", traits, shape), footprint);

@@ -14,6 +14,7 @@ import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Message;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
+import dev.cairn.api.internal.geometry.Selection;
 import dev.cairn.api.internal.geometry.Strided;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -84,8 +85,15 @@ class PlanUpdateTest {
                 ChunkGrid grid = plans.get(owner).grid(assigned.array(row));
                 assertThat(local.peer(there)).isEqualTo(owner);
                 assertThat(local.chunk(there)).isEqualTo(assigned.chunk(row));
-                assertThat(local.selection(there, grid).mark(grid, new BitSet()))
-                        .isEqualTo(assigned.selection(row, grid).mark(grid, new BitSet()));
+                Placement piece = plans.get(assigned.peer(row)).placement(local.piece(there));
+                Selection atOwner = assigned.selection(row, grid);
+                assertThat(local.selection(there, grid).offset()).isEqualTo(atOwner.offset());
+                assertThat(local.selection(there, grid).size()).isEqualTo(atOwner.size());
+                long start = grid.coordinates(assigned.chunk(row), 0)[0];
+                assertThat(IntStream.of(local.inMemory(there, piece.strides()).rows())
+                                .map(inMemory -> (int) (piece.map().index(inMemory) - start))
+                                .toArray())
+                        .isEqualTo(atOwner.rows());
                 cells += assigned.cells(row);
             }
         }
@@ -118,7 +126,7 @@ class PlanUpdateTest {
                     LongStream.of(shape)
                             .map(length -> 1 + random.nextLong(length))
                             .toArray());
-            Splitter splitter = new Splitter(true);
+            Splitter splitter = new Splitter(true, 1);
             splitter.add(0, Placement.of("/a", DOUBLES, block, block.arrayShape()), 0, grid);
 
             Fragments fragments = splitter.fragments();

@@ -2,43 +2,36 @@ package dev.cairn.storage.internal.catalog;
 
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 
-/**
- * What a listing needs to know of a checkpoint.
- *
- * @param ancestors the parent, then the older ancestors that still existed, newest first
- */
-public record Summary(
-        long sequence, Instant committedAt, int rankCount, Map<String, String> tags, List<Identity> ancestors) {
+/** What a listing needs to know of a checkpoint. */
+public record Summary(long sequence, Instant committedAt, int rankCount, Map<String, String> tags, Ancestry ancestry) {
 
     /** All that ranks other than 0 need. */
     public Summary withParentOnly() {
-        return new Summary(
-                sequence,
-                committedAt,
-                rankCount,
-                tags,
-                ancestors.stream().limit(1).toList());
+        return new Summary(sequence, committedAt, rankCount, tags, ancestry.parentOnly());
     }
 
-    public Encoder encode(Encoder out) {
-        return out.number(sequence)
+    public ByteBuffer encode() {
+        Encoder out = new Encoder()
+                .number(sequence)
                 .signed(committedAt.getEpochSecond())
                 .number(committedAt.getNano())
                 .number(rankCount)
-                .map(tags, Encoder::text)
-                .list(ancestors, (to, ancestor) -> ancestor.encode(to));
+                .map(tags, Encoder::text);
+        ancestry.encode(out);
+        return out.view();
     }
 
-    public static Summary decode(Decoder in) {
+    public static Summary decode(ByteBuffer bytes) {
+        Decoder in = new Decoder(bytes);
         return new Summary(
                 in.number(),
                 Instant.ofEpochSecond(in.signed(), in.number()),
                 in.integer(),
                 in.map(Decoder::text),
-                in.list(Identity::decode));
+                Ancestry.decode(in));
     }
 }

@@ -1,7 +1,9 @@
 package dev.cairn.storage.internal.directory;
 
 import dev.cairn.api.Phase;
+import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.Message;
 import dev.cairn.api.internal.Outbox;
 import dev.cairn.api.internal.RankGroup;
@@ -143,13 +145,19 @@ final class FileWriter implements CheckpointWriter {
         }
         context.phases().accept(Phase.METADATA);
         Outbox outbox = new Outbox();
-        written.forEach(chunk -> chunk.encode(outbox.to(indexRanks.rankOf(chunk.array(), chunk.chunk()))));
+        for (int number = 0; number < written.size(); number++) {
+            Heartbeat.count(number);
+            ChunkRecord chunk = written.get(number);
+            chunk.encode(outbox.to(indexRanks.rankOf(chunk.array(), chunk.chunk())));
+        }
+        written.clear();
         List<ChunkRecord> indexed = new ArrayList<>();
         Message.forEachRecord(ranks.route(outbox), (in, rank) -> indexed.add(ChunkRecord.decode(in)));
 
         ShardWriter shard = new ShardWriter(arrays, indexRanks, indexed, pieces);
-        List<ByteBuffer> receipts =
-                ranks.gather(shard.write(file, ranks.allGather(shard.outline()), ranks.rank(), end, alignment));
+        List<ByteBuffer> outlines = ranks.gather(shard.outline());
+        Decoder place = ranks.scatter(() -> shard.place(outlines, end, alignment));
+        List<ByteBuffer> receipts = ranks.gather(shard.write(file, place));
         return manifest == null ? 0 : new FileFinisher(shard, receipts).finish(file, id, manifest);
     }
 

@@ -4,7 +4,7 @@ import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.io.Storage;
-import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.catalog.Ancestry;
 import dev.cairn.storage.internal.catalog.PieceCodec;
 import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.io.OpenFile;
@@ -12,7 +12,6 @@ import dev.cairn.storage.internal.store.Store;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +46,9 @@ public final class CheckpointFile implements StoredCheckpoint {
         try (OpenFile file = OpenFile.toRead(storage, path)) {
             Header header = Header.readUnchecked(file);
             int length = header.summary().length();
-            List<Identity> ancestors = length > 0 && length <= file.size()
+            Ancestry ancestors = length > 0 && length <= file.size()
                     ? unlessDamaged(
-                            () -> new CheckpointFile(file, header).summary().ancestors())
+                            () -> new CheckpointFile(file, header).summary().ancestry())
                     : null;
             Long parent =
                     ancestors == null ? unlessDamaged(() -> Header.read(file).parent()) : null;
@@ -86,9 +85,9 @@ public final class CheckpointFile implements StoredCheckpoint {
 
     @Override
     public Summary summary() {
-        Summary stored = Summary.decode(new Decoder(read(header.summary(), "its summary")));
+        Summary stored = Summary.decode(read(header.summary(), "its summary"));
         long sequence = CheckpointNames.sequenceOf(path()).orElse(stored.sequence());
-        return new Summary(sequence, stored.committedAt(), stored.rankCount(), stored.tags(), stored.ancestors());
+        return new Summary(sequence, stored.committedAt(), stored.rankCount(), stored.tags(), stored.ancestry());
     }
 
     @Override

@@ -18,10 +18,15 @@ public final class ChunkTable {
             new ObjectTree.Column("length", ElementType.INT),
             new ObjectTree.Column("crc32c", ElementType.INT));
 
-    private final ByteBuffer rows;
+    private static final int ROW_INTS = ROW_BYTES / Integer.BYTES;
 
-    ChunkTable(ByteBuffer rows) {
-        this.rows = rows.order(ByteOrder.LITTLE_ENDIAN);
+    private final int[] rows;
+    /** Chunks are mostly looked up in order. */
+    private int next;
+
+    ChunkTable(ByteBuffer stored) {
+        rows = new int[stored.limit() / Integer.BYTES];
+        stored.order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().get(rows);
     }
 
     static void append(ByteBuffer out, ChunkRecord row) {
@@ -37,26 +42,35 @@ public final class ChunkTable {
     }
 
     public int size() {
-        return rows.limit() / ROW_BYTES;
+        return rows.length / ROW_INTS;
+    }
+
+    int array(int row) {
+        return rows[row * ROW_INTS];
+    }
+
+    long chunk(int row) {
+        return longAt(row * ROW_INTS + 1);
+    }
+
+    private long longAt(int at) {
+        return (long) rows[at + 1] << Integer.SIZE | Integer.toUnsignedLong(rows[at]);
     }
 
     public ChunkRecord get(int row) {
-        int at = row * ROW_BYTES;
-        return new ChunkRecord(
-                rows.getInt(at),
-                rows.getLong(at + 4),
-                rows.getLong(at + 12),
-                rows.getInt(at + 20),
-                rows.getInt(at + 24));
+        int at = row * ROW_INTS;
+        return new ChunkRecord(array(row), chunk(row), longAt(at + 3), rows[at + 5], rows[at + 6]);
     }
 
     /** The row of a chunk, or -1. */
     public int find(int array, long chunk) {
-        int row = Search.first(size(), each -> compareRow(each, array, chunk) >= 0);
+        boolean follows = next < size() && compareRow(next, array, chunk) == 0;
+        int row = follows ? next : Search.first(size(), each -> compareRow(each, array, chunk) >= 0);
+        next = row + 1;
         return row < size() && compareRow(row, array, chunk) == 0 ? row : -1;
     }
 
     private int compareRow(int row, int array, long chunk) {
-        return compare(rows.getInt(row * ROW_BYTES), rows.getLong(row * ROW_BYTES + 4), array, chunk);
+        return compare(array(row), chunk(row), array, chunk);
     }
 }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A catalog as a file stores it, with the shard of each rank that wrote. */
-public record FileCatalog(Catalog catalog, List<Shard> shards) {
+public record FileCatalog(Catalog catalog, Shards shards) {
     static Encoder encode(List<StoredArray> arrays, Map<String, GroupEntry> groups, List<Shard> shards) {
         Encoder catalog = new Encoder()
                 .list(arrays, (out, array) -> array.encode(out))
@@ -44,7 +44,7 @@ public record FileCatalog(Catalog catalog, List<Shard> shards) {
     public static FileCatalog decode(Decoder in, int version) {
         List<StoredArray> arrays = new ArrayList<>(in.list(StoredArray::decode));
         Map<String, GroupEntry> groups = in.map(GroupEntry::decode);
-        List<Shard> shards = in.list(Shard::decode);
+        Shards shards = new Shards(in);
         if (version > Header.PLAIN_VERSION) {
             in.count();
             arrays.replaceAll(array -> array.withCompression(in));

@@ -3,11 +3,9 @@ package dev.cairn.storage.internal.format;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
-import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Names;
 import dev.cairn.api.internal.Value;
 import dev.cairn.storage.internal.catalog.GroupEntry;
-import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
@@ -46,7 +44,7 @@ public final class FileFinisher {
     public long finish(OpenFile file, UUID id, CheckpointWriter.Manifest manifest) {
         Summary summary = manifest.summary();
         long address = own.end;
-        ByteBuffer summaryBytes = summary.encode(new Encoder()).view();
+        ByteBuffer summaryBytes = summary.encode();
         ByteBuffer catalogBytes =
                 FileCatalog.encode(own.arrays, manifest.groups(), shards).view();
         Section summarySection = Section.of(address, summaryBytes);
@@ -71,10 +69,7 @@ public final class FileFinisher {
         int structuresAt = (int) (catalogSection.end() - start);
         Section structures = Section.of(catalogSection.end(), all.slice(structuresAt, all.capacity() - structuresAt));
         file.write(all.flip(), start);
-        long parent = summary.ancestors().stream()
-                .mapToLong(Identity::sequence)
-                .findFirst()
-                .orElse(0);
+        long parent = summary.ancestry().parent().orElse(0);
         Header header = new Header(version, id, structures.end(), summarySection, catalogSection, structures, parent);
         file.write(header.encode(encoded.rootAddress()), 0);
         return structures.end();

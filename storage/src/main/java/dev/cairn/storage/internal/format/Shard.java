@@ -10,11 +10,24 @@ import dev.cairn.api.internal.Encoder;
  * @param index this rank's nodes of the HDF5 chunk indexes
  */
 public record Shard(Section chunks, int firstArray, long firstChunk, Section index, Section pieces) {
+    /** Three for each section, and two for the key. */
+    private static final int NUMBERS = 11;
+
     public void encode(Encoder out) {
         chunks.encode(out);
         out.number(firstArray).number(firstChunk);
         index.encode(out);
         pieces.encode(out);
+    }
+
+    /** Reads past one, and tells whether its chunk table has rows. */
+    static boolean skip(Decoder in) {
+        in.number();
+        boolean hasChunks = in.number() > 0;
+        for (int read = 2; read < NUMBERS; read++) {
+            in.number();
+        }
+        return hasChunks;
     }
 
     public static Shard decode(Decoder in) {

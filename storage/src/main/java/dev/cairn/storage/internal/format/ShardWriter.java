@@ -3,6 +3,7 @@ package dev.cairn.storage.internal.format;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.storage.internal.catalog.IndexRanks;
 import dev.cairn.storage.internal.catalog.StoredArray;
@@ -13,12 +14,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one rank's {@link Shard}, in one extent. Each rank shares its {@link #outline}; from all of them it knows its
- * own address, and the index nodes of its neighbours that its own must point to.
+ * Writes one rank's {@link Shard}, in one extent. From the {@link #outline} of each, rank 0 tells it its address,
+ * and the index nodes of its neighbours that its own must point to.
  */
 public final class ShardWriter {
     private static final int SMALL_BYTES = 4096;
@@ -34,7 +34,7 @@ public final class ShardWriter {
 
     private final int tableBytes;
     private final int indexEnd;
-    /** After {@link #write}: the end of the shards of all ranks. */
+    /** On rank 0, after {@link #place}: the end of the shards of all ranks. */
     long end;
 
     /** Takes the chunks that this rank is the index rank of, and the records of its own pieces. */
@@ -44,6 +44,7 @@ public final class ShardWriter {
         this.chunks = new ArrayList<>(chunks);
         this.pieces = pieces;
         this.chunks.sort((a, b) -> ChunkTable.compare(a.array(), a.chunk(), b.array(), b.chunk()));
+        Heartbeat.beat();
         tableBytes = Math.multiplyExact(chunks.size(), ChunkTable.ROW_BYTES);
         long offset = tableBytes;
         for (int from = 0, to = 0; from < chunks.size(); from = to) {
@@ -84,40 +85,66 @@ public final class ShardWriter {
     }
 
     /**
-     * Writes the shard.
+     * On rank 0: what each rank needs for {@link #write}.
      *
      * @param outlines those of all ranks
      * @param start where the shards begin, aligned
-     * @return the receipt for {@link FileFinisher}
      */
-    public Encoder write(OpenFile file, List<Decoder> outlines, int rank, long start, Alignment alignment) {
-        long[] sizes = outlines.stream().mapToLong(Decoder::number).toArray();
-        long smallOnes = LongStream.of(sizes)
-                .filter(size -> size > 0 && size < SMALL_BYTES)
-                .count();
-        long handedBelow = smallOnes > MAX_PADDING_BYTES / alignment.bytes() ? SMALL_BYTES : 0;
-        long[] addresses = place(sizes, handedBelow, start, alignment);
-        long address = addresses[rank];
-        ChunkRun before = null;
-        ChunkRun after = null;
-        for (int other = 0; other < outlines.size(); other++) {
-            List<ChunkRun> edges = outlines.get(other).list(ChunkRun::decode);
-            if (!edges.isEmpty() && other < rank) {
-                before = edges.get(1).movedBy(addresses[other]);
-            } else if (!edges.isEmpty() && other > rank && after == null) {
-                after = edges.get(0).movedBy(addresses[other]);
-            }
+    public List<Encoder> place(List<ByteBuffer> outlines, long start, Alignment alignment) {
+        long[] sizes = new long[outlines.size()];
+        List<List<ChunkRun>> edges = new ArrayList<>();
+        long smallOnes = 0;
+        for (int rank = 0; rank < sizes.length; rank++) {
+            Decoder in = new Decoder(outlines.get(rank));
+            sizes[rank] = in.number();
+            edges.add(in.list(ChunkRun::decode));
+            smallOnes += sizes[rank] > 0 && sizes[rank] < SMALL_BYTES ? 1 : 0;
         }
+        long handedBelow = smallOnes > MAX_PADDING_BYTES / alignment.bytes() ? SMALL_BYTES : 0;
+        long[] addresses = addresses(sizes, handedBelow, start, alignment);
+        List<Encoder> places = new ArrayList<>();
+        List<ChunkRun> before = List.of();
+        for (int rank = 0; rank < sizes.length; rank++) {
+            places.add(new Encoder()
+                    .number(addresses[rank])
+                    .flag(sizes[rank] < handedBelow)
+                    .list(before, ChunkRun::encode));
+            before = edges.get(rank).isEmpty()
+                    ? before
+                    : List.of(edges.get(rank).get(1).movedBy(addresses[rank]));
+        }
+        List<ChunkRun> after = List.of();
+        for (int rank = sizes.length - 1; rank >= 0; rank--) {
+            places.get(rank).list(after, ChunkRun::encode);
+            after = edges.get(rank).isEmpty()
+                    ? after
+                    : List.of(edges.get(rank).get(0).movedBy(addresses[rank]));
+        }
+        return places;
+    }
+
+    private static @Nullable ChunkRun neighbour(Decoder place) {
+        return place.flag() ? ChunkRun.decode(place) : null;
+    }
+
+    /** Writes the shard, and returns the receipt for {@link FileFinisher}. */
+    public Encoder write(OpenFile file, Decoder place) {
+        long address = place.number();
+        boolean small = place.flag();
+        ChunkRun before = neighbour(place);
+        ChunkRun after = neighbour(place);
         ByteBuffer out = ByteBuffer.allocate(indexEnd).order(ByteOrder.LITTLE_ENDIAN);
-        chunks.forEach(chunk -> ChunkTable.append(out, chunk));
+        for (int row = 0; row < chunks.size(); row++) {
+            Heartbeat.count(row);
+            ChunkTable.append(out, chunks.get(row));
+        }
         List<ChunkRun> placed = encodeIndexes(address, before, after, out);
         out.flip();
-        boolean small = sizes[rank] < handedBelow;
         if (!small) {
             file.write(out, address);
             file.write(pieces, address + indexEnd);
         }
-        ByteBuffer handedOver = ByteBuffer.allocate(small ? (int) sizes[rank] : 0);
+        ByteBuffer handedOver = ByteBuffer.allocate(small ? indexEnd + pieces.remaining() : 0);
         if (small) {
             handedOver.put(out.duplicate()).put(pieces.duplicate());
         }
@@ -133,7 +160,7 @@ public final class ShardWriter {
     }
 
     /** The shards that their ranks write have blocks of their own. Those that rank 0 writes follow. */
-    private long[] place(long[] sizes, long handedBelow, long start, Alignment alignment) {
+    private long[] addresses(long[] sizes, long handedBelow, long start, Alignment alignment) {
         long[] addresses = new long[sizes.length];
         end = start;
         for (boolean small : new boolean[] {false, true}) {
@@ -150,12 +177,17 @@ public final class ShardWriter {
 
     private List<ChunkRun> encodeIndexes(
             long address, @Nullable ChunkRun before, @Nullable ChunkRun after, ByteBuffer out) {
-        long[] numbers = chunks.stream().mapToLong(ChunkRecord::chunk).toArray();
-        long[] addresses = chunks.stream().mapToLong(ChunkRecord::offset).toArray();
+        long[] numbers = new long[chunks.size()];
+        long[] addresses = new long[chunks.size()];
+        for (int row = 0; row < numbers.length; row++) {
+            numbers[row] = chunks.get(row).chunk();
+            addresses[row] = chunks.get(row).offset();
+        }
         int[] sizes = new int[chunks.size()];
         List<ChunkRun> placed = new ArrayList<>();
         int from = 0;
         for (ChunkRun run : runs) {
+            Heartbeat.beat();
             ChunkTree tree = treeOf(run.array());
             if (tree == null) {
                 placed.add(run);

@@ -33,6 +33,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the tables under {@code /.cairn} still tell of an imported file, where edits have not outdated it. Of any other file, nothing. */
@@ -139,17 +140,15 @@ final class FormerCheckpoint {
         return new PieceRecord(piece.group(), regions, piece.values(), nullArrays);
     }
 
-    List<PieceRecord> pieces(int shard) {
+    Stream<PieceRecord> pieces(int shard) {
         Section section = shards.get(shard).pieces();
         return section.length() == 0
-                ? List.of()
+                ? Stream.empty()
                 : table(OWN + "/pieces/" + shard, bytes -> {
                     if (Section.checksum(bytes) != section.checksum()) {
                         throw new IllegalStateException("it fails its checksum");
                     }
-                    return PieceCodec.decodeAll(bytes).stream()
-                            .filter(piece -> groupPaths().contains(piece.group()))
-                            .toList();
+                    return PieceCodec.stream(bytes).filter(piece -> groupPaths().contains(piece.group()));
                 });
     }
 }

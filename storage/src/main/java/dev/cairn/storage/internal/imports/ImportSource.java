@@ -1,7 +1,6 @@
 package dev.cairn.storage.internal.imports;
 
 import dev.cairn.api.LimitException;
-import dev.cairn.api.Phase;
 import dev.cairn.api.SchemaException;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
@@ -10,6 +9,7 @@ import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Slab;
+import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.api.internal.StoredTable;
 import dev.cairn.api.internal.Value;
@@ -34,8 +34,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The cells of any HDF5 file. Its arrays are cut into tiles, so that one rank reads each and sends on what others want. */
 public final class ImportSource implements CellSource {
@@ -214,10 +215,8 @@ public final class ImportSource implements CellSource {
     }
 
     @Override
-    public List<PieceRecord> pieces(int shard) {
-        return former.pieces(shard).stream()
-                .map(piece -> FormerCheckpoint.within(group(piece.group()), piece))
-                .toList();
+    public Stream<PieceRecord> pieces(int shard) {
+        return former.pieces(shard).map(piece -> FormerCheckpoint.within(group(piece.group()), piece));
     }
 
     @Override
@@ -231,34 +230,57 @@ public final class ImportSource implements CellSource {
     }
 
     @Override
-    public void forEachOwnChunk(ObjIntConsumer<Read> visitor) {
+    public void forEachOwnChunk(ChunkTest test, ObjIntConsumer<Read> visitor) {
         for (int array = 0; array < grids.size(); array++) {
             for (long tile = indexRanks.firstChunk(array, rank);
                     tile < indexRanks.firstChunk(array, rank + 1);
                     tile++) {
-                visitor.accept(new Read(array, tile, NO_LOCATOR, -1), rank);
+                if (test.passes(array, tile)) {
+                    visitor.accept(new Read(array, tile, NO_LOCATOR, -1), rank);
+                }
             }
         }
     }
 
     @Override
-    public void read(List<Read> reads, Context context, Consumer<List<Decoded>> sink) {
+    public List<Run> runs(List<Read> reads, int bytes) {
         reads.sort(Comparator.comparingInt(Read::array)
                 .thenComparingLong(tile -> arrayOf(tile).position(tile.chunk())));
-        LongConsumer progress = context.progress()
-                .apply(reads.stream()
-                        .mapToLong(tile -> grid(tile.array()).cellBytes())
-                        .sum());
-        for (Read tile : reads) {
-            int bytes = grid(tile.array()).cellBytes();
-            Slab cells = context.pool().take(bytes);
-            context.phases().accept(Phase.WRITE);
-            arrayOf(tile).read(tile.chunk(), cells.slice(0, bytes));
-            context.phases().accept(Phase.PACK);
-            sink.accept(List.of(new Decoded(tile, cells, 0, null)));
-            context.pool().give(cells);
-            progress.accept(bytes);
-        }
+        return reads.stream().map(this::runOf).toList();
+    }
+
+    private Run runOf(Read tile) {
+        int bytes = grid(tile.array()).cellBytes();
+        return new Run() {
+            @Override
+            public long bytes() {
+                return bytes;
+            }
+
+            @Override
+            public void read(SlabPool pool, Consumer<Runnable> storage, Consumer<List<Decoded>> sink) {
+                Slab cells = pool.take(bytes);
+                storage.accept(() -> arrayOf(tile).read(tile.chunk(), cells.slice(0, bytes)));
+                sink.accept(List.of(new Decoded(tile, cells, 0, null)));
+                pool.give(cells);
+            }
+        };
+    }
+
+    /** The parser keeps what it has read of the indexes. */
+    @Override
+    public boolean allowsThreads() {
+        return false;
+    }
+
+    @Override
+    public boolean isInMemory() {
+        return false;
+    }
+
+    @Override
+    public @Nullable Addresses addresses() {
+        return null;
     }
 
     private ForeignArray arrayOf(Read tile) {

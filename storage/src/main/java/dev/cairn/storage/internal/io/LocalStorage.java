@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 
 /** The bottom of the stack of layers: the file system. */
 public final class LocalStorage implements Storage {
@@ -49,6 +50,15 @@ public final class LocalStorage implements Storage {
             steps.push(step);
         }
         return steps;
+    }
+
+    /** Whether a file is known to lie in a file system that has no device. */
+    public static boolean isInMemory(Path file) {
+        try {
+            return Set.of("tmpfs", "ramfs").contains(Files.getFileStore(file).type());
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     /** Whether the system denies this process the right to write to a directory that exists. */

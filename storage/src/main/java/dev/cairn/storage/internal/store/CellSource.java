@@ -1,19 +1,18 @@
 package dev.cairn.storage.internal.store;
 
-import dev.cairn.api.Phase;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.api.internal.geometry.ChunkGrid;
+import dev.cairn.api.internal.geometry.Strided;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
-import java.util.function.LongFunction;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's view of the arrays and pieces of a checkpoint, or of any other file. It gives decoded cells, chunk by chunk. */
@@ -30,8 +29,32 @@ public interface CellSource extends AutoCloseable {
     record Decoded(
             Read read, Slab slab, int offset, @Nullable ByteBuffer mask) {}
 
-    /** {@code progress} takes the bytes to read in all, and gives what counts those that have been. */
-    record Context(SlabPool pool, Consumer<Phase> phases, LongFunction<LongConsumer> progress) {}
+    interface ChunkTest {
+        boolean passes(int array, long chunk);
+    }
+
+    /** Chunks that are read into memory together. */
+    interface Run {
+        /** What it counts for in a load's progress. */
+        long bytes();
+
+        /**
+         * Hands the chunks on a few at a time. Their slabs last until {@code sink} returns.
+         *
+         * @param storage runs the step that waits for the storage
+         */
+        void read(SlabPool pool, Consumer<Runnable> storage, Consumer<List<Decoded>> sink);
+    }
+
+    /** Where the chunks lie in storage that gives long ranges faster than short ones. */
+    interface Addresses {
+        /** No chunk lies beyond this. */
+        long size();
+
+        long start(long[] locator);
+
+        long length(long[] locator);
+    }
 
     /** The number of the array at a path, or -1. */
     int numberOf(String path);
@@ -48,17 +71,18 @@ public interface CellSource extends AutoCloseable {
 
     /** The writers whose tables a rank reads. On the ranks that wrote the file, that is itself. */
     default int[] shardsOf(int rank, int ranks) {
-        return IntStream.range(0, writers())
-                .filter(shard -> readerOf(shard, ranks) == rank)
-                .toArray();
+        int first = (int) Strided.ceilDiv((long) rank * writers(), ranks);
+        int[] shards = new int[(int) Strided.ceilDiv((rank + 1L) * writers(), ranks) - first];
+        Arrays.setAll(shards, number -> first + number);
+        return shards;
     }
 
     default int readerOf(int shard, int ranks) {
         return (int) ((long) shard * ranks / writers());
     }
 
-    /** The pieces that one rank wrote, in its order. */
-    List<PieceRecord> pieces(int shard);
+    /** The pieces that one rank wrote, in its order. Each is decoded as the stream gets to it. */
+    Stream<PieceRecord> pieces(int shard);
 
     /** The rank that can locate a chunk. It never falls from one chunk to the next. */
     int indexRankOf(int array, long chunk);
@@ -66,11 +90,21 @@ public interface CellSource extends AutoCloseable {
     /** Cheapest on its index rank. Null for a chunk of a sparse array that was never written. */
     long @Nullable [] locate(int array, long chunk);
 
-    /** Gives each chunk of which this is the index rank, in order, with a rank that could check it cheaply. */
-    void forEachOwnChunk(ObjIntConsumer<Read> visitor);
+    /** Gives each chunk of which this is the index rank and that passes, in order, with a rank that could check it cheaply. */
+    void forEachOwnChunk(ChunkTest test, ObjIntConsumer<Read> visitor);
 
-    /** Reads in the cheapest order, and hands the chunks on a few at a time. Their slabs last until {@code sink} returns. */
-    void read(List<Read> reads, Context context, Consumer<List<Decoded>> sink);
+    /** Puts chunks in the cheapest order, and groups them into runs of at most so many bytes, or of one chunk. */
+    List<Run> runs(List<Read> reads, int bytes);
+
+    /** Whether threads may work on several runs at once. */
+    boolean allowsThreads();
+
+    /** Whether a read is known to take no longer than a copy, unless a layer slows it. */
+    boolean isInMemory();
+
+    /** Null if the source cannot tell. */
+    @Nullable
+    Addresses addresses();
 
     /** Checks this rank's share of all but the chunks. */
     void verifyMetadata();

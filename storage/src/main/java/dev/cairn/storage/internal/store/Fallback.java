@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.store;
 
+import dev.cairn.storage.internal.catalog.Ancestry;
 import dev.cairn.storage.internal.catalog.Identity;
 import java.util.HashMap;
 import java.util.List;
@@ -54,13 +55,13 @@ public final class Fallback {
             return;
         }
         Store.Remains remains = store.remainsOf(store.pathOf(sequence));
-        List<Identity> ancestors = remains.ancestors();
+        Ancestry ancestors = remains.ancestors();
         if (ancestors == null) {
             below = remains.parent() == 0 ? below : Math.min(below, remains.parent() + 1);
-        } else if (ancestors.isEmpty()) {
+        } else if (ancestors.listed().isEmpty()) {
             crossedToEarlierRun = true;
         } else {
-            restrictTo(ancestors);
+            restrictTo(store.ancestorsIn(ancestors));
         }
     }
 

@@ -73,7 +73,7 @@ public final class Pruning {
         Path newest = store.pathOf(listing.highest());
         List<Identity> ancestors;
         try (StoredCheckpoint file = store.open(newest)) {
-            ancestors = file.summary().ancestors();
+            ancestors = store.ancestorsIn(file.summary().ancestry());
         }
         if (retention.expired(ancestors, listing, store::has, store::has).isEmpty()) {
             return List.of();

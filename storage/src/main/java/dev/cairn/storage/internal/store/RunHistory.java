@@ -5,6 +5,7 @@ import dev.cairn.api.ConflictException;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.Environment;
+import dev.cairn.storage.internal.catalog.Ancestry;
 import dev.cairn.storage.internal.catalog.Identity;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,14 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What a session knows of its run, on rank 0: its ancestry, the next number, and what retention may delete. */
 public final class RunHistory {
-    /** Older ancestors are forgotten, and so never deleted. */
-    private static final int MAX_ANCESTORS = 4096;
 
     private final Environment environment;
     private final Store store;
     private final Retention retention;
     private final Consumer<String> warnings;
 
+    private @Nullable UUID lastId;
     private long highestSeen;
 
     /** The highest number of another job that a commit has reported. */
@@ -111,7 +111,7 @@ public final class RunHistory {
 
     private void descendFrom(Identity parent, List<Identity> itsAncestors) {
         ancestors = Stream.concat(Stream.of(parent), itsAncestors.stream())
-                .limit(MAX_ANCESTORS)
+                .limit(Ancestry.MAX_ANCESTORS)
                 .toList();
     }
 
@@ -122,7 +122,8 @@ public final class RunHistory {
 
     /** Begins the next checkpoint, unless another job has written here. */
     public Identity begin() {
-        return store.begin(environment.newId(), listing -> {
+        lastId = lastId == null ? environment.newId() : Ancestry.after(lastId);
+        return store.begin(lastId, listing -> {
             resolveDoubt(listing);
             if (listing.highest() > highestSeen) {
                 conflicting = listing.highest();

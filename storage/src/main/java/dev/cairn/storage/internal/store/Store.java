@@ -7,9 +7,11 @@ import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.internal.HostName;
 import dev.cairn.api.internal.RankNames;
+import dev.cairn.storage.internal.catalog.Ancestry;
 import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.io.Io;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.ToLongFunction;
@@ -26,7 +28,7 @@ public interface Store {
      * @param ancestors null if they are lost
      * @param parent the parent's number, or 0 if that is lost
      */
-    record Remains(boolean wasCheckpoint, UUID id, @Nullable List<Identity> ancestors, long parent) {}
+    record Remains(boolean wasCheckpoint, UUID id, @Nullable Ancestry ancestors, long parent) {}
 
     Path location();
 
@@ -91,6 +93,36 @@ public interface Store {
             return found != null && found.id().equals(checkpoint.id());
         } catch (DamagedCheckpointException | FormatTooNewException e) {
             return false;
+        }
+    }
+
+    /** The ancestors that a checkpoint lists and, if it has left some out, those that the oldest of them list in turn. */
+    default List<Identity> ancestorsIn(Ancestry ancestry) {
+        List<Identity> all = new ArrayList<>(ancestry.listed());
+        boolean hasMore = ancestry.hasMore();
+        for (int asked = all.size() - 1, known = 0;
+                hasMore && asked >= known && all.size() < Ancestry.MAX_ANCESTORS;
+                asked--) {
+            Ancestry older = ancestryOf(all.get(asked));
+            if (older != null) {
+                known = all.size();
+                long oldest = all.get(known - 1).sequence();
+                older.listed().stream().filter(each -> each.sequence() < oldest).forEach(all::add);
+                hasMore = older.hasMore();
+                asked = all.size();
+            }
+        }
+        return all.subList(0, Math.min(all.size(), Ancestry.MAX_ANCESTORS));
+    }
+
+    /** Null unless this very checkpoint is here, with a sound summary. */
+    private @Nullable Ancestry ancestryOf(Identity checkpoint) {
+        try (StoredCheckpoint found = openIfPresent(pathOf(checkpoint.sequence()))) {
+            return found != null && found.id().equals(checkpoint.id())
+                    ? found.summary().ancestry()
+                    : null;
+        } catch (DamagedCheckpointException | FormatTooNewException e) {
+            return null;
         }
     }
 

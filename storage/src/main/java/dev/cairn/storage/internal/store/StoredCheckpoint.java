@@ -6,9 +6,9 @@ import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.catalog.Summary;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** An open checkpoint whose header has passed its checks. It stays readable if it is deleted. */
 public interface StoredCheckpoint extends AutoCloseable {
@@ -32,7 +32,7 @@ public interface StoredCheckpoint extends AutoCloseable {
         }
 
         /** As {@link #pieces}, but keeps nothing, for a caller that goes through all writers. */
-        List<PieceRecord> piecesOnce(int writer);
+        Stream<PieceRecord> piecesOnce(int writer);
 
         /** Checks the structures that only other HDF5 readers use. */
         void verifyStructures();
