@@ -430,4 +430,9 @@ public final class Channel {
     public int processors() {
         return endpoint.processors();
     }
+
+    /** Whether all ranks of the job are. */
+    public boolean isOnOneHost() {
+        return endpoint.isOnOneHost();
+    }
 }

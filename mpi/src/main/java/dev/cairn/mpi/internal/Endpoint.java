@@ -66,6 +66,8 @@ public final class Endpoint {
     /** The ranks that run on the same processors as this one. */
     private volatile int sharers;
 
+private volatile boolean oneHost = true;
+
     private long groupsProposed;
     private boolean saidLeaving;
     private boolean allLeft;
@@ -102,7 +104,8 @@ public final class Endpoint {
         List<String> names = table.list(Decoder::text);
         long[] places = table.numbers();
         hosts = rank -> names.get((int) places[rank]);
-        sharers = (int) table.numbers()[transport.rank()];
+        oneHost = names.size() == 1;
+sharers = (int) table.numbers()[transport.rank()];
     }
 
     /** A launcher may have bound each rank to processors of its own. Only Linux tells which. */
@@ -117,7 +120,9 @@ public final class Endpoint {
         }
     }
 
-    int processors() {
+    boolean isOnOneHost() { return oneHost; }
+
+int processors() {
         return Math.max(1, Transport.CORES / sharers);
     }
 

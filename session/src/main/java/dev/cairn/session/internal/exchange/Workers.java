@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Workers implements AutoCloseable {
     private static final ThreadLocal<Workers.Helper> HELPER = new ThreadLocal<>();
 
-    private record Task(Runnable work, CompletableFuture<Boolean> done) {
+    private static final long MAX_HELD_BYTES = 3 << 20;
+
+private record Task(Runnable work, CompletableFuture<Boolean> done) {
         Task(Runnable work) {
             this(work, new CompletableFuture<>());
         }
@@ -27,7 +29,9 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    private final Environment environment;
+    private record Held(CompletableFuture<Boolean> done, long bytes) {}
+
+private final Environment environment;
     private final Deque<Task> tasks = new ArrayDeque<>();
     private final Deque<Task> forCaller = new ArrayDeque<>();
     private final List<Helper> helpers = new ArrayList<>();
@@ -53,15 +57,14 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    /** The same, but a helper first waits for its last such step, so that what they hold is bounded. */
-    public void handOver(Runnable step) {
+    /** The same for a step that holds so many bytes until it has run. A helper waits while its earlier ones hold too many. */
+    public void handOver(Runnable step, long bytes) {
         Helper helper = HELPER.get();
         if (helper == null) {
             serveHelpers();
             step.run();
         } else {
-            environment.await(helper.handedOver, Long.MAX_VALUE);
-            helper.handedOver = helper.post(step);
+            helper.handOver(step, bytes);
         }
     }
 
@@ -152,7 +155,8 @@ public final class Workers implements AutoCloseable {
 
     private final class Helper implements Runnable {
         final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-        CompletableFuture<Boolean> handedOver = CompletableFuture.completedFuture(true);
+        private final Deque<Held> handedOver = new ArrayDeque<>();
+        private long heldBytes;
 
         @Override
         public void run() {
@@ -191,6 +195,15 @@ public final class Workers implements AutoCloseable {
             synchronized (Workers.this) {
                 failure = Objects.requireNonNullElse(failure, thrown);
                 newsForCaller.complete(true);
+            }
+        }
+
+        void handOver(Runnable step, long bytes) {
+            handedOver.add(new Held(post(step), bytes));
+            heldBytes += bytes;
+            while (!handedOver.isEmpty() && (heldBytes > MAX_HELD_BYTES || handedOver.element().done().isDone())) {
+                environment.await(handedOver.element().done(), Long.MAX_VALUE);
+                heldBytes -= handedOver.remove().bytes();
             }
         }
 

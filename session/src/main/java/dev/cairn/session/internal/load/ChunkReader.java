@@ -185,9 +185,10 @@ public final class ChunkReader implements FragmentExchange.Receiver {
     }
 
     /** On any thread: fills this rank's arrays, and packs for the others. Returns the rest, which is for the call's thread. */
-    private Runnable distribute(List<CellSource.Decoded> chunks, LoadedState counts) {
+    private ReadAhead.Rest distribute(List<CellSource.Decoded> chunks, LoadedState counts) {
         Map<Integer, List<FragmentExchange.Item>> outgoing = new HashMap<>();
         List<Runnable> sends = new ArrayList<>();
+long bytes = 0;
         for (CellSource.Decoded chunk : chunks) {
             BitSet written = chunk.mask() == null ? null : BitSet.valueOf(chunk.mask());
             count(chunk.read(), written, counts);
@@ -199,14 +200,13 @@ public final class ChunkReader implements FragmentExchange.Receiver {
             }
         }
         for (Map.Entry<Integer, List<FragmentExchange.Item>> items : outgoing.entrySet()) {
-            int to = items.getKey();
+            for (FragmentExchange.Item item : items.getValue()) { bytes += item.bytes(); }
+int to = items.getKey();
             int tag = Objects.requireNonNull(tags.get(to));
             exchange.pack(items.getValue(), parcel -> sends.add(() -> exchange.send(to, tag, parcel)));
         }
-        return () -> {
-            sends.forEach(Runnable::run);
-            exchange.poll();
-        };
+        Runnable rest = () -> { sends.forEach(Runnable::run); exchange.poll(); };
+return new ReadAhead.Rest(rest, bytes);
     }
 
     private void count(CellSource.Read read, @Nullable BitSet written, LoadedState counts) {

@@ -46,7 +46,7 @@ final class DirectReader {
                                     chunk.slab(), inChunk, grid.type(), target.cells(), inMemory, selection.size());
                         }
                     }
-                    return () -> {};
+                    return ReadAhead.Rest.NONE;
                 }));
     }
 }

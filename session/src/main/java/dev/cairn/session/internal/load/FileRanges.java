@@ -24,7 +24,8 @@ final class FileRanges {
     /** What a file system reads beyond the end of a range hardly counts beside this. */
     private static final long LONG_RANGE_BYTES = 32 << 20;
 
-    private static final int FEW_RANGES = 2;
+    private static final long LONG_READ_BYTES = 512 << 10;
+private static final int FEW_RANGES = 2;
 
     private final CellSource.Addresses addresses;
     private final int ranks;
@@ -45,7 +46,7 @@ final class FileRanges {
         if (addresses == null || all.size() == 1 || addresses.size() < MIN_BYTES) {
             return null;
         }
-        if (!all.any(ReadAhead.favoursRanges(source, context) && isScattered(reads, addresses))) {
+        if (!all.any(isScattered(reads, addresses, longRangeBytes(context)) && ReadAhead.favoursRanges(source, context))) {
             return null;
         }
         FileRanges ranges = new FileRanges(addresses, all.size());
@@ -62,7 +63,12 @@ final class FileRanges {
         return ranges;
     }
 
-    private static boolean isScattered(List<CellSource.Read> reads, CellSource.Addresses addresses) {
+    /** Ranks of one host fetch nothing twice, so with several reads in flight each need only be worth its cost. */
+    private static long longRangeBytes(CallContext context) {
+        return context.channel().isOnOneHost() && context.threads().layers().isEmpty() ? LONG_READ_BYTES : LONG_RANGE_BYTES;
+    }
+
+    private static boolean isScattered(List<CellSource.Read> reads, CellSource.Addresses addresses, long longBytes) {
         long[] starts = new long[reads.size()];
         Arrays.setAll(starts, number -> addresses.start(reads.get(number).locator()));
         long ranges = 0;
@@ -74,7 +80,7 @@ final class FileRanges {
             bytes += addresses.length(locator);
             end = addresses.start(locator) + addresses.length(locator);
         }
-        return bytes >= MIN_BYTES && ranges > FEW_RANGES + bytes / LONG_RANGE_BYTES;
+        return bytes >= MIN_BYTES && ranges > FEW_RANGES + bytes / longBytes;
     }
 
     private int partOf(long address) {

@@ -17,17 +17,28 @@ import java.util.function.LongConsumer;
  */
 final class ReadAhead {
     private static final int MIB = 1 << 20;
-    private static final int RANGE_BYTES = 4 * MIB;
+    private static final int RANGE_BYTES = 2 * MIB;
     private static final int READS_IN_FLIGHT = 4;
 
+    /** A shorter load may be one window of many, for which the system reads ahead better. */
+    private static final long LONG_LOAD_BYTES = 16 * MIB;
+
     /** A layer that takes one read at a time gets longer ones, and one thread checks and copies while another reads. */
-    private static final int SERIAL_RANGE_BYTES = 8 * MIB;
+    private static final int SERIAL_RANGE_BYTES = 12 * MIB;
 
     private static final int SERIAL_THREADS = 2;
 
-    /** Takes a few chunks on any thread, and returns what is left to do for them on the thread of the call. */
+/** Each holds a range, and more could hardly be kept busy. */
+private static final int MAX_SERIAL_THREADS = 3;
+
+    /** What is left to do for some chunks on the thread of the call, and the memory that it holds until then. */
+    record Rest(Runnable step, long bytes) {
+        static final Rest NONE = new Rest(() -> {}, 0);
+    }
+
+    /** Takes a few chunks, on any thread. */
     interface Sink {
-        Runnable accept(List<CellSource.Decoded> chunks);
+        Rest accept(List<CellSource.Decoded> chunks);
     }
 
     private final CallContext context;
@@ -52,12 +63,18 @@ final class ReadAhead {
     }
 
     private void read(CellSource source, List<CellSource.Read> reads, Sink sink) {
-        boolean ranges = reads.size() > 1 && favoursRanges(source, context);
-        List<CellSource.Run> runs = source.runs(reads, !ranges ? MIB : takesTurns ? SERIAL_RANGE_BYTES : RANGE_BYTES);
+        long cells = 0;
+        for (CellSource.Read read : reads) {
+            cells += source.grid(read.array()).storedBytes();
+        }
+        boolean ranges = cells > MIB && favoursRanges(source, context);
         int inFlight = !ranges ? 1 : takesTurns ? SERIAL_THREADS : READS_IN_FLIGHT;
-        int threads = source.allowsThreads()
-                ? context.threads().forLoad(context.channel().processors(), inFlight)
-                : 1;
+        int processors = Math.min(context.channel().processors(), ranges && takesTurns ? MAX_SERIAL_THREADS : Integer.MAX_VALUE);
+        int threads = source.allowsThreads() ? context.threads().forLoad(processors, inFlight) : 1;
+        List<CellSource.Run> runs = source.runs(
+                reads,
+                !ranges ? MIB : takesTurns ? SERIAL_RANGE_BYTES : RANGE_BYTES,
+                ranges && threads > 1 && cells >= LONG_LOAD_BYTES);
         long bytes = 0;
         for (CellSource.Run run : runs) {
             bytes += run.bytes();
@@ -68,7 +85,10 @@ final class ReadAhead {
             List<CompletableFuture<Boolean>> tasks = new ArrayList<>();
             for (CellSource.Run run : runs) {
                 tasks.add(workers.submit(() -> {
-                    run.read(context.pool(), this::waitForStorage, chunks -> workers.handOver(sink.accept(chunks)));
+                    run.read(context.pool(), this::waitForStorage, chunks -> {
+                        Rest rest = sink.accept(chunks);
+                        workers.handOver(rest.step(), rest.bytes());
+                    });
                     Workers.onCaller(() -> progress.accept(run.bytes()));
                 }));
             }

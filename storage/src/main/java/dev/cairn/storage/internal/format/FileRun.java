@@ -1,5 +1,7 @@
 package dev.cairn.storage.internal.format;
 
+import dev.cairn.storage.internal.io.LocalReadFile;
+
 import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.RadixSort;
 import dev.cairn.api.internal.Slab;
@@ -15,11 +17,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Chunks of a checkpoint file that are read into one slab, with one read for those that follow each other. */
-record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long bytes) implements CellSource.Run {
+/** Chunks of a checkpoint file that are read into one slab, with one read for those that follow each other.
+ *
+ * @param aligned whether long reads are widened to whole blocks, so that they can bypass the page cache
+ */
+record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long bytes, boolean aligned) implements CellSource.Run {
     static final int ADDRESS = 0;
     private static final int LENGTH = 1;
     private static final int CHECKSUM = 2;
+private static final int BLOCK = LocalReadFile.ALIGNMENT;
 
     /** Cells that compress very well would otherwise make a few runs, which threads could not share. */
     private static final long MAX_EXPANSION = 4;
@@ -32,7 +38,7 @@ record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long by
         return SlabPool.padded((int) locator[LENGTH]);
     }
 
-    static List<CellSource.Run> group(CheckpointFile file, CellSource source, List<Read> reads, int mostBytes) {
+    static List<CellSource.Run> group(CheckpointFile file, CellSource source, List<Read> reads, int mostBytes, boolean aligned) {
         long[] addresses = new long[reads.size()];
         for (int number = 0; number < addresses.length; number++) {
             addresses[number] = reads.get(number).locator()[ADDRESS];
@@ -47,7 +53,7 @@ record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long by
             int length = paddedLength(read.locator());
             int whole = source.grid(read.array()).storedBytes();
             if (!run.isEmpty() && (stored + length > mostBytes || expanded + whole > MAX_EXPANSION * mostBytes)) {
-                runs.add(new FileRun(file, source, run, stored));
+                runs.add(new FileRun(file, source, run, stored, aligned));
                 run = new ArrayList<>();
                 stored = 0;
                 expanded = 0;
@@ -57,22 +63,24 @@ record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long by
             expanded += whole;
         }
         if (!run.isEmpty()) {
-            runs.add(new FileRun(file, source, run, stored));
+            runs.add(new FileRun(file, source, run, stored, aligned));
         }
         return runs;
     }
 
     @Override
     public void read(SlabPool pool, Consumer<Runnable> storage, Consumer<List<Decoded>> sink) {
-        Slab stored = pool.take((int) bytes);
-        storage.accept(() -> fetch(stored));
-        for (int next = 0, offset = 0; next < reads.size(); ) {
+        // Each long read may be widened at both ends, and then moved to the next block of memory.
+        long spare = aligned ? bytes / LocalReadFile.MIN_DIRECT_BYTES * 3 * BLOCK : 0;
+        Slab stored = pool.take((int) (bytes + spare));
+        int[] offsets = new int[reads.size()];
+        storage.accept(() -> fetch(stored, offsets));
+        for (int next = 0; next < reads.size(); ) {
             List<Decoded> chunks = new ArrayList<>();
             // No more than stays in the cache between the checksum and the copy.
             for (int expanded = 0; next < reads.size() && expanded < SlabPool.BATCH_BYTES; next++) {
                 Read read = reads.get(next);
-                chunks.add(decode(read, stored, offset, pool));
-                offset += paddedLength(read.locator());
+                chunks.add(decode(read, stored, offsets[next], pool));
                 expanded += source.grid(read.array()).storedBytes();
             }
             sink.accept(chunks);
@@ -85,15 +93,24 @@ record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long by
         pool.give(stored);
     }
 
-    private void fetch(Slab into) {
-        for (int next = 0, offset = 0; next < reads.size(); ) {
-            long start = reads.get(next).locator()[ADDRESS];
-            int length = 0;
-            while (next < reads.size() && reads.get(next).locator()[ADDRESS] == start + length) {
-                length += paddedLength(reads.get(next++).locator());
+    /** Notes the byte of the slab where each chunk then starts. */
+    private void fetch(Slab into, int[] offsets) {
+        for (int first = 0, next = 0, used = 0; first < reads.size(); first = next) {
+            long start = reads.get(first).locator()[ADDRESS];
+            long end = start;
+            while (next < reads.size() && reads.get(next).locator()[ADDRESS] == end) {
+                end += paddedLength(reads.get(next++).locator());
             }
-            file.readChunks(into.slice(offset, length), start);
-            offset += length;
+            if (aligned && end - start >= LocalReadFile.MIN_DIRECT_BYTES && end + BLOCK <= file.size()) {
+                start -= start % BLOCK;
+                end += Math.floorMod(-end, BLOCK);
+                used += Math.floorMod(-into.slice(used, 0).alignmentOffset(0, BLOCK), BLOCK);
+            }
+            file.readChunks(into.slice(used, (int) (end - start)), start);
+            for (int number = first; number < next; number++) {
+                offsets[number] = used + (int) (reads.get(number).locator()[ADDRESS] - start);
+            }
+            used += (int) (end - start);
         }
     }
 

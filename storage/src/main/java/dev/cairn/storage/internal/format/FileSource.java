@@ -111,8 +111,8 @@ final class FileSource implements StoredCheckpoint.Source {
     }
 
     @Override
-    public List<Run> runs(List<Read> reads, int bytes) {
-        return FileRun.group(file, this, reads, bytes);
+    public List<Run> runs(List<Read> reads, int bytes, boolean inFlight) {
+        return FileRun.group(file, this, reads, bytes, inFlight);
     }
 
     @Override

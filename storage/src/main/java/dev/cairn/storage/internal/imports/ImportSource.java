@@ -243,7 +243,7 @@ public final class ImportSource implements CellSource {
     }
 
     @Override
-    public List<Run> runs(List<Read> reads, int bytes) {
+    public List<Run> runs(List<Read> reads, int bytes, boolean inFlight) {
         reads.sort(Comparator.comparingInt(Read::array)
                 .thenComparingLong(tile -> arrayOf(tile).position(tile.chunk())));
         return reads.stream().map(this::runOf).toList();

@@ -1,5 +1,7 @@
 package dev.cairn.storage.internal.io;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageFile;
 import java.io.IOException;
@@ -73,19 +75,28 @@ public final class LocalStorage implements Storage {
 
     @Override
     public StorageFile openToRead(Path file) throws IOException {
+        BasicFileAttributes attributes = attributesOf(file);
         // Opening a named pipe would wait for a writer.
-        if (isSpecial(file)) {
+        if (attributes != null && attributes.isOther()) {
             throw new FileSystemException(file.toString(), null, "Not a regular file");
         }
-        return LocalFile.open(file, StandardOpenOption.READ);
+        StorageFile cached = LocalFile.open(file, StandardOpenOption.READ);
+        Object key = attributes == null ? null : attributes.fileKey();
+        return key == null ? cached : new LocalReadFile(cached, file, key);
     }
 
-    private static boolean isSpecial(Path file) {
+    /** What tells a file from any other, if the system has that. */
+    static @Nullable Object keyOf(Path file) {
+        BasicFileAttributes attributes = attributesOf(file);
+        return attributes == null ? null : attributes.fileKey();
+    }
+
+    private static @Nullable BasicFileAttributes attributesOf(Path file) {
         try {
-            return Files.readAttributes(file, BasicFileAttributes.class).isOther();
+            return Files.readAttributes(file, BasicFileAttributes.class);
         } catch (IOException e) {
             // Opening it gives the verdict, which on a network file system may be fresher.
-            return false;
+            return null;
         }
     }
 

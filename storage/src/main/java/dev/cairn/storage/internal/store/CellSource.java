@@ -93,8 +93,11 @@ public interface CellSource extends AutoCloseable {
     /** Gives each chunk of which this is the index rank and that passes, in order, with a rank that could check it cheaply. */
     void forEachOwnChunk(ChunkTest test, ObjIntConsumer<Read> visitor);
 
-    /** Puts chunks in the cheapest order, and groups them into runs of at most so many bytes, or of one chunk. */
-    List<Run> runs(List<Read> reads, int bytes);
+    /** Puts chunks in the cheapest order, and groups them into runs of at most so many bytes, or of one chunk.
+     *
+     * @param inFlight whether the caller keeps the storage busy by itself, and needs no read-ahead of the system's
+     */
+    List<Run> runs(List<Read> reads, int bytes, boolean inFlight);
 
     /** Whether threads may work on several runs at once. */
     boolean allowsThreads();
