@@ -56,6 +56,10 @@ public final class Benchmark implements RankTask {
     public void run(Communicator world) throws IOException, InterruptedException {
         List<State> written = Layout.piecesOf(world.rank(), args[2], Path.of(args[3]));
         List<State> restarted = Layout.piecesOf(world.rank(), args[2], Path.of(args[4]));
+        if (Variant.compresses()) {
+            written.forEach(State::useSmoothValues);
+            restarted.forEach(State::useSmoothValues);
+        }
         written.forEach(State::fill);
         int warmUps = Integer.parseInt(args[6]);
         int rounds = warmUps + Integer.parseInt(args[7]);
@@ -65,8 +69,7 @@ public final class Benchmark implements RankTask {
         double[] replanned = new double[rounds];
         AtomicReference<Object> lastLoad = new AtomicReference<>("");
         Object lastCommit = "";
-        SessionFactory cairn = Cairn.builder()
-                .directory(Path.of(args[5]))
+        SessionFactory cairn = Variant.builder().directory(Path.of(args[5]))
                 .onRestart((rank, report) -> lastLoad.set(report))
                 .build();
         long memoryBefore = memoryInUse(world);
@@ -82,7 +85,7 @@ public final class Benchmark implements RankTask {
                                 .orElse(0)
                         / 1e9
                         / commits[round];
-                evict(world, report.checkpoint().path());
+                evict(report.checkpoint().path());
                 timed(world, loads, round, () -> inNewSession(cairn, world, restarted, Session::load));
                 restarted.forEach(State::checkAndClear);
                 delete(world, report);
@@ -99,11 +102,10 @@ public final class Benchmark implements RankTask {
             System.err.println(lastCommit + System.lineSeparator() + lastLoad.get());
             System.out.printf(
                     Locale.ROOT,
-                    "commit=%.3f load=%.3f replanned=%.3f cold=%.3f planning=%.3f memory=%.0f%n",
+                    "commit=%.3f load=%.3f replanned=%.3f planning=%.3f memory=%.0f%n",
                     median(commits, warmUps),
                     median(loads, warmUps),
                     median(replanned, warmUps),
-                    commits[0],
                     median(planning, warmUps),
                     mostMemory);
         }
@@ -131,10 +133,9 @@ public final class Benchmark implements RankTask {
         return result;
     }
 
-    /** Drops the file from the page cache, as the peers do before they read. */
-    private static void evict(Communicator world, Path file) throws IOException, InterruptedException {
-        if (world.rank() == 0
-                && new ProcessBuilder("dd", "if=" + file, "iflag=nocache", "count=0", "status=none")
+    /** Drops the file from this host's page cache, as the peers do before they read. */
+    private static void evict(Path file) throws IOException, InterruptedException {
+        if (new ProcessBuilder("dd", "if=" + file, "iflag=nocache", "count=0", "status=none")
                                 .inheritIO()
                                 .start()
                                 .waitFor()

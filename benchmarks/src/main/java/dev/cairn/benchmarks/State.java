@@ -60,11 +60,8 @@ abstract class State {
         });
     }
 
-    /** Replaces the values, which compress far too well, by the smooth field that the peers use for compression. */
-    void fillSmoothly() {
-        smooth = true;
-        fill();
-    }
+    /** From now on, has the smooth field that the peers use for compression, since the usual values compress far too well. */
+    void useSmoothValues() { smooth = true; }
 
     double[][] fields() {
         return new double[][] {a, b, c, d};

@@ -1,5 +1,7 @@
 package dev.cairn.benchmarks;
 
+import java.util.function.Function;
+
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -37,6 +39,18 @@ class BenchmarkTest {
         assertThat(run(workload, "0 1 1 900 0 0 0 1 1 450 0 0\n0 1 1 900 0 0 450 1 1 450 0 1\n")
                         .successfulOutput())
                 .containsPattern("commit=\\S+ load=\\S+ replanned=");
+    }
+
+    @Test
+    void aColdStartLoadsWhatAnotherHasCommitted() throws IOException {
+        Path layout = Files.writeString(directory.resolve("layout.txt"), "0 1 1 900 0 0 0 1 1 400 0 0\n0 1 1 900 0 0 400 1 1 500 0 1\n");
+        Function<String, JobResult> start = call -> Job.of(Engine.THREADS, 2, ColdStart.class)
+                .arguments("threads", 2, "slabs", layout, directory.resolve("out"), call)
+                .run();
+
+        assertThat(start.apply("load").output()).contains("came back as 0.0");
+        assertThat(start.apply("commit").successfulOutput()).containsPattern("cold-commit=\\d");
+        assertThat(start.apply("load").successfulOutput()).containsPattern("cold-load=\\d");
     }
 
     @Test

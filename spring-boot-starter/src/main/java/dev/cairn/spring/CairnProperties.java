@@ -37,7 +37,8 @@ import org.springframework.util.unit.DataSize;
  * @param trace Directory in which to save a trace of each commit and load.
  * @param compression How arrays are compressed unless they say otherwise: none, deflate or zstd, with a level as in zstd:3.
  * @param compressionByPath How the array at a path, or all arrays below a group, are compressed. Put each path in brackets.
- * @param compressionThreads Most threads that compress on one rank. By default, the number of processors.
+ * @param threads Most threads that one rank uses in a commit or a load. By default, its share of the host's processors.
+ * @param compressionThreads Most threads of one rank in a commit that compresses, within cairn.threads.
  * @param async Whether a transactional method returns once the state is copied, before its checkpoint is durable.
  * @param asyncBudget Off-heap memory for the copy that an asynchronous commit makes on one rank. By default, half of the largest heap.
  * @param lockTimeout How long a thread waits for a run that another thread is using.
@@ -60,7 +61,8 @@ record CairnProperties(
         @Nullable String trace,
         @DefaultValue("none") String compression,
         @DefaultValue Map<String, String> compressionByPath,
-        @Nullable Integer compressionThreads,
+        @Nullable Integer threads,
+@Nullable Integer compressionThreads,
         @DefaultValue("false") boolean async,
         @Nullable DataSize asyncBudget,
         @DefaultValue CheckpointWhen due,
@@ -89,7 +91,8 @@ record CairnProperties(
                 "compression-by-path",
                 compressionByPath,
                 all -> all.forEach((path, text) -> builder.compression(path, Compression.of(text))));
-        set("compression-threads", compressionThreads, builder::compressionThreads);
+        set("threads", threads, builder::threads);
+set("compression-threads", compressionThreads, builder::compressionThreads);
         set("async-budget", asyncBudget, size -> builder.asyncBudget(size.toBytes()));
         due.applyTo(builder);
     }

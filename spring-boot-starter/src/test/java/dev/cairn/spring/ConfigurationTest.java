@@ -102,7 +102,8 @@ class ConfigurationTest {
         "lock-timeout,0",
         "directory,''",
         "compression,lzma",
-        "compression-threads,0",
+        "threads,0",
+"compression-threads,0",
         "due.every,0",
         "watch.interval,0",
         "health.max-age,-1s"

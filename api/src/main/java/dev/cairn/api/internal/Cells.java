@@ -12,6 +12,7 @@ public interface Cells {
      * @param member names the array in an error
      */
     static Cells of(Object array, String member) {
+        
         ElementType type = typeOf(array.getClass(), member);
         if (array instanceof Buffer buffer) {
             return new BufferCells(type, buffer);

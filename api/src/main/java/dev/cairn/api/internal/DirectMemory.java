@@ -22,7 +22,10 @@ record DirectMemory(ByteBuffer buffer, Runnable free) {
     /** From this release on, {@code Unsafe} prints a warning. */
     private static final int FIRST_JDK_WITHOUT_UNSAFE = 24;
 
-    private static final @Nullable MethodHandle INVOKE_CLEANER = JDK < FIRST_JDK_WITHOUT_UNSAFE ? findCleaner() : null;
+    /** Found when the first buffer is freed, as most are kept until their session closes. */
+    private static final class Cleaner {
+        static final @Nullable MethodHandle INVOKE = JDK < FIRST_JDK_WITHOUT_UNSAFE ? findCleaner() : null;
+    }
 
     /** Throws {@link OutOfMemoryError} past {@code -XX:MaxDirectMemorySize}. */
     static DirectMemory allocate(int bytes) {
@@ -35,8 +38,7 @@ record DirectMemory(ByteBuffer buffer, Runnable free) {
 
     private static void clean(ByteBuffer buffer) {
         try {
-            if (INVOKE_CLEANER != null) {
-                INVOKE_CLEANER.invokeExact(buffer);
+            if (Cleaner.INVOKE != null) { Cleaner.INVOKE.invokeExact(buffer);
             }
         } catch (Throwable e) {
             throw unchecked(e);

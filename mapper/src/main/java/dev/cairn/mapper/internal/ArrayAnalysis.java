@@ -108,8 +108,8 @@ final class ArrayAnalysis {
         if (options.components() < 0 || (options.componentsFirst() && options.components() == 0 && shape.length == 0)) {
             mistakes.add(member.label() + " needs components = 1 or more, not " + options.components());
         }
-        double cells =
-                IntStream.of(shape).asDoubleStream().reduce(1, (product, length) -> product * Math.max(0, length));
+        double cells = 1;
+for (int length : shape) { cells *= Math.max(0, length); }
         if (shape.length > 0
                 && (cells < 1
                         || cells > Integer.MAX_VALUE

@@ -1,5 +1,7 @@
 package dev.cairn.mapper.internal;
 
+import dev.cairn.annotations.Checkpointed;
+
 import dev.cairn.api.CallbackException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.internal.Names;
@@ -56,6 +58,8 @@ final class Constraints {
     private static boolean constrains(AnnotatedElement element) {
         return Stream.of(element.getDeclaredAnnotations())
                 .map(Annotation::annotationType)
+                // Reading an annotation's own annotations generates a class for each kind.
+                .filter(type -> !type.getPackageName().equals(Checkpointed.class.getPackageName()))
                 .anyMatch(type ->
                         type == Valid.class || type.isAnnotationPresent(Constraint.class) || repeatsConstraint(type));
     }

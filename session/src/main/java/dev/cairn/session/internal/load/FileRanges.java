@@ -46,7 +46,7 @@ private static final int FEW_RANGES = 2;
         if (addresses == null || all.size() == 1 || addresses.size() < MIN_BYTES) {
             return null;
         }
-        if (!all.any(isScattered(reads, addresses, longRangeBytes(context)) && ReadAhead.favoursRanges(source, context))) {
+        if (!all.any(isScattered(reads, addresses, ReadAhead.isNear(context) ? LONG_READ_BYTES : LONG_RANGE_BYTES) && ReadAhead.favoursRanges(source, context))) {
             return null;
         }
         FileRanges ranges = new FileRanges(addresses, all.size());
@@ -63,10 +63,7 @@ private static final int FEW_RANGES = 2;
         return ranges;
     }
 
-    /** Ranks of one host fetch nothing twice, so with several reads in flight each need only be worth its cost. */
-    private static long longRangeBytes(CallContext context) {
-        return context.channel().isOnOneHost() && context.threads().layers().isEmpty() ? LONG_READ_BYTES : LONG_RANGE_BYTES;
-    }
+    
 
     private static boolean isScattered(List<CellSource.Read> reads, CellSource.Addresses addresses, long longBytes) {
         long[] starts = new long[reads.size()];

@@ -17,7 +17,7 @@ import java.util.function.LongConsumer;
  */
 final class ReadAhead {
     private static final int MIB = 1 << 20;
-    private static final int RANGE_BYTES = 2 * MIB;
+    private static final int RANGE_BYTES = 4 * MIB;
     private static final int READS_IN_FLIGHT = 4;
 
     /** A shorter load may be one window of many, for which the system reads ahead better. */
@@ -57,6 +57,11 @@ private static final int MAX_SERIAL_THREADS = 3;
         return !context.threads().layers().isEmpty() || !source.isInMemory();
     }
 
+    /** Whether reads of about a MiB will do: on one host nothing is fetched twice, and no layer adds to their cost. */
+    static boolean isNear(CallContext context) {
+        return context.channel().isOnOneHost() && context.threads().layers().isEmpty();
+    }
+
     /** Call it within a scope of the pool. */
     static void read(CellSource source, List<CellSource.Read> reads, CallContext context, Sink sink) {
         new ReadAhead(context).read(source, reads, sink);
@@ -73,7 +78,7 @@ private static final int MAX_SERIAL_THREADS = 3;
         int threads = source.allowsThreads() ? context.threads().forLoad(processors, inFlight) : 1;
         List<CellSource.Run> runs = source.runs(
                 reads,
-                !ranges ? MIB : takesTurns ? SERIAL_RANGE_BYTES : RANGE_BYTES,
+                !ranges || isNear(context) ? MIB : takesTurns ? SERIAL_RANGE_BYTES : RANGE_BYTES,
                 ranges && threads > 1 && cells >= LONG_LOAD_BYTES);
         long bytes = 0;
         for (CellSource.Run run : runs) {

@@ -1,0 +1,51 @@
+package dev.cairn.benchmarks;
+
+import java.nio.ByteBuffer;
+import dev.cairn.session.Cairn;
+import dev.cairn.api.Compression;
+import dev.cairn.api.io.ForwardingStorage;
+import java.io.IOException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.cairn.api.io.Storage;
+import dev.cairn.api.io.StorageFile;
+import java.util.concurrent.TimeUnit;
+
+import dev.cairn.api.io.ForwardingFile;
+
+/**
+ * What system properties change in a benchmark: {@code benchmark.threads}, {@code benchmark.compression}, and
+ * {@code benchmark.delay}, which is the milliseconds that a layer adds to every read.
+ */
+final class Variant {
+    private static final String COMPRESSION = "benchmark.compression";
+
+    private Variant() {}
+
+    static boolean compresses() {
+        return System.getProperty(COMPRESSION) != null;
+    }
+
+    static Cairn.Builder builder() {
+        Cairn.Builder builder = Cairn.builder().compression(Compression.of(System.getProperty(COMPRESSION, "none")));
+        Optional.ofNullable(Integer.getInteger("benchmark.threads")).ifPresent(builder::threads);
+        Optional.ofNullable(Long.getLong("benchmark.delay")).ifPresent(millis -> builder.layer((below, rank) -> delayed(below, millis)));
+        return builder;
+    }
+
+    private static Storage delayed(Storage below, long millis) {
+        return new ForwardingStorage(below) {
+            @Override
+            protected StorageFile wrap(Path path, StorageFile file) {
+                return new ForwardingFile(file) {
+                    @Override
+                    public int read(ByteBuffer into, long offset) throws IOException {
+                        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+                        return super.read(into, offset);
+                    }
+                };
+            }
+        };
+    }
+}
