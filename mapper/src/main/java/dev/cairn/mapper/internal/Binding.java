@@ -1,6 +1,7 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.annotations.OnLoad;
+import dev.cairn.api.Block;
 import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import dev.cairn.api.internal.ArrayTraits;
@@ -175,6 +176,21 @@ public final class Binding {
     @SuppressWarnings("ReferenceEquality") // Two lists with equal rows are still two.
     public boolean holds(@Nullable Object state) {
         return set == null && (value == state || (get != null && get == state));
+    }
+
+    /** All that it {@link #holds} at present. */
+    public List<Object> held() {
+        return set != null
+                ? List.of()
+                : Stream.of(value, get)
+                        .filter(Objects::nonNull)
+                        .map(Object.class::cast)
+                        .toList();
+    }
+
+    /** Its region, if that is a box. */
+    public @Nullable Block block() {
+        return region instanceof Block block ? block : null;
     }
 
     /** Whether it takes the place of another. A rank may bind several blocks or index maps of one array. */

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
@@ -85,6 +86,37 @@ class CollectivesTest {
                 channel.send(1 - world.rank(), 0, new Encoder().text(text));
             }
             assertThat(channel.receive(1 - world.rank(), 0).decoder().text()).isEqualTo("fresh");
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 8, 13})
+    void eachRankGetsItsOwnPart(int size) {
+        Ranks.threads(
+                size,
+                world -> assertThat(over(world)
+                                .scatter(() -> IntStream.range(0, size)
+                                        .mapToObj(rank -> new Encoder().number(7L * rank))
+                                        .toList())
+                                .number())
+                        .isEqualTo(7L * world.rank()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 2", "63, 7"})
+    void theLastRankSendsFewMessagesHoweverManyItWritesTo(int partners, int most) {
+        Ranks.threads(64, world -> {
+            Channel channel = Channel.open(world, Duration.ofSeconds(30), warning -> {});
+            Outbox outbox = new Outbox();
+            IntStream.rangeClosed(1, partners)
+                    .forEach(step -> outbox.to((world.rank() + step) % 64).number(step));
+            List<Integer> senders = new ArrayList<>();
+
+            new Collectives(channel).route(outbox, (in, from) -> senders.add((from + in.integer()) % 64));
+
+            assertThat(senders).hasSize(partners).containsOnly(world.rank());
+            assertThat(world.rank() == 63 ? channel.traffic().messagesSent() : 0)
+                    .isLessThanOrEqualTo(most + 1);
         });
     }
 }

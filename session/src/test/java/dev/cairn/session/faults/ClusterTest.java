@@ -3,6 +3,7 @@ package dev.cairn.session.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import dev.cairn.api.Block;
 import dev.cairn.api.CairnException;
 import dev.cairn.api.Session;
 import dev.cairn.api.io.StorageLayer;
@@ -22,8 +23,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -222,5 +225,54 @@ class ClusterTest {
             }
             assertThat(job.await().successfulOutput()).doesNotContain("WARN");
         }
+    }
+
+    /** Commits 48 MiB in small blocks that are dealt at random, or loads them on another deal. */
+    public static final class Scattered {
+        public static void main(String[] args) {
+            Ranks.mpi(world -> {
+                boolean loads = args[1].equals("load");
+                Random dealer = new Random(loads ? 1 : 2);
+                try (Session session =
+                        Runs.in(Path.of(args[0])).strict().build().openSession(world)) {
+                    for (long block = 0; block < 1536; block++) {
+                        if (dealer.nextInt(world.size()) == world.rank()) {
+                            session.bind(
+                                    "/cells",
+                                    Block.of(new long[] {1536 * 4096}, new long[] {block * 4096}, new long[] {4096}),
+                                    new Random(block).doubles(4096).toArray());
+                        }
+                    }
+                    if (loads) {
+                        session.load();
+                    } else {
+                        session.begin();
+                        session.commit();
+                    }
+                }
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"moosefs", "gluster"})
+    void theHostsTogetherFetchAFileOnce(String mount) {
+        Path run = cluster.mount(mount).resolve("scattered");
+        LongSupplier served = () -> Long.parseLong(cluster.on(
+                        "head",
+                        "awk",
+                        "NR > 2 && $1 != \"lo:\" { n += $10 } END { printf \"%.0f\", n }",
+                        "/proc/net/dev")
+                .strip());
+        try (RunningJob job = cluster.mpirun("n3,n3", Scattered.class, run, "commit")) {
+            job.await().successfulOutput();
+        }
+        long before = served.getAsLong();
+
+        try (RunningJob job = cluster.mpirun("n1,n2", Scattered.class, run, "load")) {
+            job.await().successfulOutput();
+        }
+
+        assertThat((served.getAsLong() - before) / (double) (48 << 20)).isBetween(1.0, 1.05);
     }
 }

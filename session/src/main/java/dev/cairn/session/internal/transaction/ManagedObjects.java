@@ -42,6 +42,9 @@ public final class ManagedObjects {
     /** The objects that were persisted since then, and may stand in for those that were lost. */
     private final Set<Same> successors = new HashSet<>();
 
+    /** Made when it is needed. It is dropped whenever the set changes at large, or a supplier may give another array. */
+    private @Nullable BindingIndex index;
+
     public void add(Object state) {
         if (!undone.isEmpty()) {
             undone.remove(new Same(state));
@@ -49,21 +52,28 @@ public final class ManagedObjects {
         if (!undone.isEmpty()) {
             successors.add(new Same(state));
         }
-        forChange().add(new Same(state));
+        if (forChange().add(new Same(state)) && index != null && state instanceof Binding binding) {
+            index.add(binding);
+        }
     }
 
     /** Adds a binding in place of those that it replaces. */
     public void bind(Binding binding) {
-        bindings().filter(binding::replaces).toList().forEach(this::remove);
+        index().replacedBy(binding).forEach(this::remove);
         undone.keySet().removeIf(same -> same.state() instanceof Binding lost && binding.replaces(lost));
         add(binding);
     }
 
-    private Stream<Binding> bindings() {
-        return objects.stream()
-                .map(Same::state)
-                .filter(Binding.class::isInstance)
-                .map(Binding.class::cast);
+    private BindingIndex index() {
+        if (index == null) {
+            index = new BindingIndex();
+            for (Same same : objects) {
+                if (same.state() instanceof Binding binding) {
+                    index.add(binding);
+                }
+            }
+        }
+        return index;
     }
 
     public boolean contains(Object state) {
@@ -72,14 +82,17 @@ public final class ManagedObjects {
 
     public void remove(Object state) {
         if (!(state instanceof Binding) && !contains(state)) {
-            bindings().filter(binding -> binding.holds(state)).toList().forEach(this::remove);
+            index().holding(state).forEach(this::remove);
         }
         undone.remove(new Same(state));
-        forChange().remove(new Same(state));
+        if (forChange().remove(new Same(state)) && index != null && state instanceof Binding binding) {
+            index.remove(binding);
+        }
     }
 
     /** A load's change, which no rollback takes back. */
     public void replace(Predicate<Object> old, List<Object> loaded) {
+        index = null;
         for (Set<Same> set : beforeTransaction == null ? List.of(objects) : List.of(objects, beforeTransaction)) {
             set.removeIf(same -> old.test(same.state()));
             loaded.forEach(state -> set.add(new Same(state)));
@@ -87,6 +100,7 @@ public final class ManagedObjects {
     }
 
     public List<Object> list() {
+        index = null;
         List<Object> states = new ArrayList<>(objects.size());
         for (Same same : objects) {
             Heartbeat.count(states.size());
@@ -180,6 +194,7 @@ public final class ManagedObjects {
     }
 
     private void end() {
+        index = null;
         inTransaction = false;
         beforeTransaction = null;
     }

@@ -20,9 +20,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -165,5 +167,35 @@ class PlanUpdateTest {
                         .mapToObj(chunk -> claims.owner(RANKS * chunk))
                         .collect(Collectors.groupingBy(owner -> owner, Collectors.counting())))
                 .isEqualTo(Map.of(0, 50L, 2, 50L));
+    }
+
+    @Test
+    void theArraysOnAnIndexMapKeepEightBytesForEachRowInAll() {
+        List<Integer> rows =
+                new ArrayList<>(IntStream.range(0, 1_500_000).boxed().toList());
+        Collections.shuffle(rows, new Random(1));
+        List<CommitPlan> plans = first(AllRanks.each(RANKS, rank -> {
+            IndexMap map = IndexMap.of(
+                    rows.size(),
+                    rows.subList(500_000 * rank, 500_000 * (rank + 1)).stream()
+                            .mapToLong(row -> row)
+                            .toArray());
+            return List.of(shape("/a", map), shape("/b", map), shape("/c", map));
+        }));
+
+        Set<int[]> lists = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (CommitPlan plan : plans) {
+            for (Fragments table : List.of(plan.local(), plan.assigned())) {
+                for (int row = 0; row < table.size(); row++) {
+                    lists.add(table.selection(row, plan.grid(table.array(row))).rows());
+                    lists.add(table.inMemory(row, new long[1]).rows());
+                }
+            }
+        }
+
+        // The first chunk of each array may have another owner, so that small arrays are spread over the ranks.
+        long firstChunks = 2 * plans.get(0).grid(0).chunk()[0];
+        assertThat(lists.stream().mapToLong(list -> list.length).sum())
+                .isBetween(2L * rows.size(), 2L * rows.size() + firstChunks);
     }
 }

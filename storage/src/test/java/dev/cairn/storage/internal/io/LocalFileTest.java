@@ -10,7 +10,9 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,6 +55,29 @@ class LocalFileTest {
             assertThatThrownBy(file::sync).hasMessage("Input/output error");
             assertThatThrownBy(file::startSync).hasMessage("Input/output error");
             assertThatThrownBy(file::sync).hasMessage("Input/output error");
+        }
+    }
+
+    @Test
+    void aLongAlignedReadHasTheFileThatWasOpenedEvenIfItsNameIsTaken(@TempDir Path directory) throws IOException {
+        byte[] bytes = new byte[1 << 20];
+        new Random(1).nextBytes(bytes);
+        Path path = Files.write(directory.resolve("file"), bytes);
+        ByteBuffer into = ByteBuffer.allocateDirect(bytes.length + 4096)
+                .alignedSlice(4096)
+                .limit(bytes.length);
+
+        try (StorageFile early = new LocalStorage().openToRead(path);
+                StorageFile late = new LocalStorage().openToRead(path)) {
+            assertThat(early.read(into, 0)).isEqualTo(bytes.length);
+            assertThat(into.flip()).isEqualTo(ByteBuffer.wrap(bytes));
+            Files.move(
+                    Files.write(directory.resolve("other"), new byte[bytes.length]),
+                    path,
+                    StandardCopyOption.REPLACE_EXISTING);
+
+            assertThat(late.read(into, 0)).isEqualTo(bytes.length);
+            assertThat(into.flip()).isEqualTo(ByteBuffer.wrap(bytes));
         }
     }
 }
