@@ -7,7 +7,6 @@ import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.mpi.RankTask;
 import dev.cairn.mpi.Ranks;
-import dev.cairn.session.Cairn;
 import java.io.IOException;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
@@ -69,7 +68,8 @@ public final class Benchmark implements RankTask {
         double[] replanned = new double[rounds];
         AtomicReference<Object> lastLoad = new AtomicReference<>("");
         Object lastCommit = "";
-        SessionFactory cairn = Variant.builder().directory(Path.of(args[5]))
+        SessionFactory cairn = Variant.builder()
+                .directory(Path.of(args[5]))
                 .onRestart((rank, report) -> lastLoad.set(report))
                 .build();
         long memoryBefore = memoryInUse(world);
@@ -136,10 +136,10 @@ public final class Benchmark implements RankTask {
     /** Drops the file from this host's page cache, as the peers do before they read. */
     private static void evict(Path file) throws IOException, InterruptedException {
         if (new ProcessBuilder("dd", "if=" + file, "iflag=nocache", "count=0", "status=none")
-                                .inheritIO()
-                                .start()
-                                .waitFor()
-                        != 0) {
+                        .inheritIO()
+                        .start()
+                        .waitFor()
+                != 0) {
             throw new IOException("dd could not drop " + file + " from the page cache");
         }
     }

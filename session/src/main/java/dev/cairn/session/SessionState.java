@@ -241,7 +241,7 @@ abstract class SessionState implements Session {
         }
         checkIdle("close()");
         closed = true;
-        saved.filled(List.of());
+
         return true;
     }
 

@@ -7,6 +7,8 @@ import dev.cairn.annotations.Checkpointed;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.Session;
+import dev.cairn.api.io.ForwardingStorage;
+import dev.cairn.api.io.StorageFile;
 import dev.cairn.testkit.Judges;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -97,5 +99,23 @@ class AncestorsTest extends OnThreads {
         }
 
         assertThat(restore(new Clock()).step).isEqualTo(9);
+    }
+
+    @Test
+    void anOldAncestorThatCannotBeReadStopsNoLoad() {
+        advance(100, 1);
+        cairn = builder()
+                .layer((below, rank) -> new ForwardingStorage(below) {
+                    @Override
+                    public StorageFile openToRead(Path path) throws IOException {
+                        if (CheckpointNames.sequenceOf(path).orElse(100) < 50) {
+                            throw new IOException("Permission denied");
+                        }
+                        return super.openToRead(path);
+                    }
+                })
+                .build();
+
+        assertThat(restore(new Clock()).step).isEqualTo(100);
     }
 }

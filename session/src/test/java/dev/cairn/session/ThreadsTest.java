@@ -14,15 +14,19 @@ import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.InvalidStateException;
 import dev.cairn.api.RankFailureException;
 import dev.cairn.api.Session;
+import dev.cairn.api.SessionFactory;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.io.ForwardingFile;
 import dev.cairn.api.io.ForwardingStorage;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageFile;
 import dev.cairn.api.io.StorageLayer;
+import dev.cairn.testkit.Engine;
+import dev.cairn.testkit.Job;
 import dev.cairn.testkit.Judges;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -40,6 +44,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -325,5 +330,58 @@ class ThreadsTest extends OnThreads {
     @Test
     void aCountBelowOneIsRefused() {
         assertThatThrownBy(() -> builder().threads(0)).hasMessageContaining("threads must be 1 or more, not 0");
+    }
+
+    /** JDK 17 has confined memory in an incubating module, and later ones in {@code java.lang.foreign}. */
+    private static DoubleBuffer confined(int cells) throws ReflectiveOperationException {
+        boolean incubates = Runtime.version().feature() == 17;
+        Class<?> segments =
+                Class.forName(incubates ? "jdk.incubator.foreign.MemorySegment" : "java.lang.foreign.MemorySegment");
+        Class<?> scopes = Class.forName(incubates ? "jdk.incubator.foreign.ResourceScope" : "java.lang.foreign.Arena");
+        Object scope =
+                scopes.getMethod(incubates ? "newConfinedScope" : "ofConfined").invoke(null);
+        Object segment = incubates
+                ? segments.getMethod("allocateNative", long.class, scopes).invoke(null, 8L * cells, scope)
+                : scopes.getMethod("allocate", long.class).invoke(scope, 8L * cells);
+        return ((ByteBuffer) segments.getMethod("asByteBuffer").invoke(segment)).asDoubleBuffer();
+    }
+
+    /** Commits and loads 48 MiB on four threads and through a layer: in confined memory, or else on the heap. */
+    public static final class Large {
+        public static void main(String[] args) throws ReflectiveOperationException {
+            int length = TILES * TILE_CELLS;
+            DoubleBuffer cells = args[1].equals("confined") ? confined(length) : DoubleBuffer.allocate(length);
+            IntStream.range(0, length).forEach(cell -> cells.put(cell, cell));
+            SessionFactory cairn = Cairn.builder()
+                    .directory(Path.of(args[0]))
+                    .threads(Integer.parseInt(args[2]))
+                    .layer((below, rank) -> below)
+                    .build();
+            try (Session session = cairn.openSession()) {
+                session.bind("/cells", span(length, 0, length), cells);
+                commit(session);
+                cells.put(0, new double[length]);
+                session.reload();
+            }
+            System.out.println("All back: " + IntStream.range(0, length).allMatch(cell -> cells.get(cell) == cell));
+        }
+    }
+
+    @Test
+    void memoryThatIsConfinedToTheCallersThreadStaysThere() {
+        int jdk = Runtime.version().feature();
+        Assumptions.assumeTrue(jdk == 17 || jdk >= 22, "This JDK has confined memory only as a preview");
+        Job job = Job.of(Engine.THREADS, 1, Large.class)
+                .jvmOptions("--add-modules=" + (jdk == 17 ? "jdk.incubator.foreign" : "java.base"));
+
+        assertThat(job.arguments(directory, "confined", 4).run().successfulOutput())
+                .contains("All back: true");
+    }
+
+    @Test
+    void withLittleDirectMemoryALoadMakesShortReads() {
+        Job job = Job.of(Engine.THREADS, 1, Large.class).jvmOptions("-XX:MaxDirectMemorySize=16m");
+
+        assertThat(job.arguments(directory, "heap", 2).run().successfulOutput()).contains("All back: true");
     }
 }

@@ -17,6 +17,11 @@ record BufferCells(ElementType type, Buffer buffer) implements Cells {
     }
 
     @Override
+    public boolean mayBeConfined() {
+        return buffer.isDirect() && buffer.limit() > 0;
+    }
+
+    @Override
     public boolean isReadOnly() {
         return buffer.isReadOnly();
     }

@@ -12,7 +12,7 @@ public interface Cells {
      * @param member names the array in an error
      */
     static Cells of(Object array, String member) {
-        
+
         ElementType type = typeOf(array.getClass(), member);
         if (array instanceof Buffer buffer) {
             return new BufferCells(type, buffer);
@@ -46,6 +46,11 @@ public interface Cells {
     /** The lengths of the nested levels; one length for a flat array or a buffer. */
     default long[] dimensions() {
         return new long[] {length()};
+    }
+
+    /** Whether it is memory outside the heap, which the program may have confined to its own thread. */
+    default boolean mayBeConfined() {
+        return false;
     }
 
     default boolean isReadOnly() {

@@ -1,9 +1,11 @@
 package dev.cairn.api.internal;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -71,7 +73,30 @@ public final class SlabPool {
                 return slab;
             }
         }
-        return Slab.allocateDirect(capacity);
+        try {
+            return Slab.allocateDirect(capacity);
+        } catch (OutOfMemoryError e) {
+            if (idle.isEmpty()) {
+                throw e;
+            }
+            shrinkTo(0);
+            return Slab.allocateDirect(capacity);
+        }
+    }
+
+    /** Whether so many slabs can be had at once, within the JVM's limit on direct memory. They are then ready. */
+    public synchronized boolean hasRoomFor(int count, int bytes) {
+        List<Slab> taken = new ArrayList<>();
+        try {
+            while (taken.size() < count) {
+                taken.add(idleOrNew(bytes));
+            }
+            return true;
+        } catch (OutOfMemoryError e) {
+            return false;
+        } finally {
+            taken.forEach(this::give);
+        }
     }
 
     /** Nothing may touch the slab afterwards, for it may be freed. */

@@ -69,7 +69,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
         this.writer = writer;
         assigned = plan.assigned();
         order = plan.writingOrder();
-        packer = new Packer(plan, pieces, writer, context.pool());
+        packer = new Packer(plan, pieces, writer, context);
         toSend = new PendingFragments(plan.local(), plan::grid, context);
         toReceive = new PendingFragments(assigned, plan::grid, context);
         exchange = new FragmentExchange(context, toReceive.sizes(), this);

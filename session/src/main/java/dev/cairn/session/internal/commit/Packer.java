@@ -12,6 +12,8 @@ import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.FiniteScan;
 import dev.cairn.api.internal.geometry.Selection;
 import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.session.internal.exchange.CallContext;
+import dev.cairn.session.internal.exchange.Workers;
 import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.plan.Fragments;
 import dev.cairn.session.internal.plan.PieceCells;
@@ -31,11 +33,11 @@ final class Packer {
     private final boolean allowsThreads;
     private final PieceCells cells;
 
-    Packer(CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, SlabPool pool) {
+    Packer(CommitPlan plan, List<Contribution> pieces, CheckpointWriter writer, CallContext context) {
         this.plan = plan;
         this.pieces = pieces;
         this.writer = writer;
-        this.pool = pool;
+        pool = context.pool();
         cells = new PieceCells(pieces.size());
         boolean plain = true;
         for (int number = 0; number < pieces.size(); number++) {
@@ -44,7 +46,7 @@ final class Packer {
             plain &= !piece.lazy() && !piece.traits().form().isColumn();
             cells.set(number, piece.lazy() ? null : piece.cells().get(), plan.placement(number));
         }
-        allowsThreads = plain;
+        allowsThreads = plain && Workers.canReach(cells.doubtful(), context.environment());
     }
 
     /** The spool, and the columns of tables, which may run the application's converters, are for the thread of the call. */

@@ -1,5 +1,7 @@
 package dev.cairn.session.internal.exchange;
 
+import dev.cairn.api.CairnException;
+import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.Environment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,7 +20,7 @@ public final class Workers implements AutoCloseable {
 
     private static final long MAX_HELD_BYTES = 3 << 20;
 
-private record Task(Runnable work, CompletableFuture<Boolean> done) {
+    private record Task(Runnable work, CompletableFuture<Boolean> done) {
         Task(Runnable work) {
             this(work, new CompletableFuture<>());
         }
@@ -31,7 +33,7 @@ private record Task(Runnable work, CompletableFuture<Boolean> done) {
 
     private record Held(CompletableFuture<Boolean> done, long bytes) {}
 
-private final Environment environment;
+    private final Environment environment;
     private final Deque<Task> tasks = new ArrayDeque<>();
     private final Deque<Task> forCaller = new ArrayDeque<>();
     private final List<Helper> helpers = new ArrayList<>();
@@ -54,6 +56,22 @@ private final Environment environment;
             step.run();
         } else {
             helper.post(step);
+        }
+    }
+
+    /** Whether helpers may touch these cells. Only a try from another thread tells that of a buffer from a confined arena. */
+    public static boolean canReach(List<Cells> doubtful, Environment environment) {
+        if (doubtful.isEmpty()) {
+            return true;
+        }
+        try {
+            CompletableFuture<?> trial = CompletableFuture.runAsync(
+                    () -> doubtful.forEach(cells -> cells.bits(0)),
+                    task -> environment.start("cairn-worker", true, task));
+            environment.await(trial, Long.MAX_VALUE);
+            return !trial.isCompletedExceptionally();
+        } catch (OutOfMemoryError e) {
+            return false;
         }
     }
 
@@ -85,10 +103,11 @@ private final Environment environment;
 
     private void startHelper() {
         Helper helper = new Helper();
+        helpers.add(helper);
         try {
             environment.start("cairn-worker", true, helper);
-            helpers.add(helper);
         } catch (OutOfMemoryError e) {
+            helpers.remove(helper);
             // The threads that there are do all the work.
             threads = helpers.size() + 1;
         }
@@ -119,13 +138,17 @@ private final Environment environment;
         if (failure instanceof RuntimeException exception) {
             throw exception;
         }
+        if (failure != null) {
+            throw new CairnException("An I/O layer threw " + failure + ". Let it throw an IOException", failure);
+        }
         if (newsForCaller.isDone()) {
             newsForCaller = new CompletableFuture<>();
         }
         return newsForCaller;
     }
 
-    private void serveHelpers() {
+    /** On the thread of the call: does the steps that helpers have handed over. */
+    public void serveHelpers() {
         for (Task step = take(forCaller); step != null; step = take(forCaller)) {
             try {
                 step.work().run();
@@ -165,7 +188,8 @@ private final Environment environment;
                 for (Task task = next(); task != null; task = next()) {
                     task.run();
                 }
-            } catch (RuntimeException | Error e) {
+            } catch (Throwable e) {
+                // A layer in Kotlin or Scala may throw a checked exception.
                 fail(e);
             } finally {
                 HELPER.remove();
@@ -201,7 +225,9 @@ private final Environment environment;
         void handOver(Runnable step, long bytes) {
             handedOver.add(new Held(post(step), bytes));
             heldBytes += bytes;
-            while (!handedOver.isEmpty() && (heldBytes > MAX_HELD_BYTES || handedOver.element().done().isDone())) {
+            while (!handedOver.isEmpty()
+                    && (heldBytes > MAX_HELD_BYTES
+                            || handedOver.element().done().isDone())) {
                 environment.await(handedOver.element().done(), Long.MAX_VALUE);
                 heldBytes -= handedOver.remove().bytes();
             }

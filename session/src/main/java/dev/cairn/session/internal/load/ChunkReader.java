@@ -175,7 +175,7 @@ public final class ChunkReader implements FragmentExchange.Receiver {
             wipe();
         }
         context.pool().scoped(() -> {
-            ReadAhead.read(source, reads, context, chunks -> distribute(chunks, counts));
+            ReadAhead.read(source, reads, cells.doubtful(), context, chunks -> distribute(chunks, counts));
             while (!toReceive.isEmpty() || exchange.isSending()) {
                 exchange.await(() -> false, toReceive::ranks);
             }
@@ -188,7 +188,7 @@ public final class ChunkReader implements FragmentExchange.Receiver {
     private ReadAhead.Rest distribute(List<CellSource.Decoded> chunks, LoadedState counts) {
         Map<Integer, List<FragmentExchange.Item>> outgoing = new HashMap<>();
         List<Runnable> sends = new ArrayList<>();
-long bytes = 0;
+        long bytes = 0;
         for (CellSource.Decoded chunk : chunks) {
             BitSet written = chunk.mask() == null ? null : BitSet.valueOf(chunk.mask());
             count(chunk.read(), written, counts);
@@ -200,13 +200,18 @@ long bytes = 0;
             }
         }
         for (Map.Entry<Integer, List<FragmentExchange.Item>> items : outgoing.entrySet()) {
-            for (FragmentExchange.Item item : items.getValue()) { bytes += item.bytes(); }
-int to = items.getKey();
+            for (FragmentExchange.Item item : items.getValue()) {
+                bytes += item.bytes();
+            }
+            int to = items.getKey();
             int tag = Objects.requireNonNull(tags.get(to));
             exchange.pack(items.getValue(), parcel -> sends.add(() -> exchange.send(to, tag, parcel)));
         }
-        Runnable rest = () -> { sends.forEach(Runnable::run); exchange.poll(); };
-return new ReadAhead.Rest(rest, bytes);
+        Runnable rest = () -> {
+            sends.forEach(Runnable::run);
+            exchange.poll();
+        };
+        return new ReadAhead.Rest(rest, bytes);
     }
 
     private void count(CellSource.Read read, @Nullable BitSet written, LoadedState counts) {

@@ -18,7 +18,7 @@ import java.util.Objects;
 final class DirectReader {
     private DirectReader() {}
 
-    /** For dense arrays. */
+    /** For dense arrays, and targets on the heap. */
     static void read(
             CellSource source, List<Target> targets, CheckedChunks checked, LoadedState counts, CallContext context) {
         context.meter().enter(Phase.PLAN);
@@ -32,7 +32,7 @@ final class DirectReader {
             counts.addCells(array, Coverage.count(fragments, row, source.grid(array)), 0);
         }
         context.pool()
-                .scoped(() -> ReadAhead.read(source, reads, context, chunks -> {
+                .scoped(() -> ReadAhead.read(source, reads, List.of(), context, chunks -> {
                     for (CellSource.Decoded chunk : chunks) {
                         ChunkGrid grid = source.grid(chunk.read().array());
                         for (int row = chunk.read().ticket(), end = fragments.endOfChunk(row); row < end; row++) {

@@ -2,6 +2,8 @@ package dev.cairn.session.internal.load;
 
 import dev.cairn.api.Phase;
 import dev.cairn.api.Progress;
+import dev.cairn.api.internal.Cells;
+import dev.cairn.api.internal.geometry.Strided;
 import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.exchange.Workers;
 import dev.cairn.storage.internal.store.CellSource;
@@ -9,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /**
@@ -19,6 +22,9 @@ final class ReadAhead {
     private static final int MIB = 1 << 20;
     private static final int RANGE_BYTES = 4 * MIB;
     private static final int READS_IN_FLIGHT = 4;
+    private static final int ALL_RANGES_BYTES = 36 * MIB;
+    private static final long POLL_NANOS = 2_000_000;
+    private static final CompletableFuture<Boolean> NO_TURN = CompletableFuture.completedFuture(true);
 
     /** A shorter load may be one window of many, for which the system reads ahead better. */
     private static final long LONG_LOAD_BYTES = 16 * MIB;
@@ -28,8 +34,8 @@ final class ReadAhead {
 
     private static final int SERIAL_THREADS = 2;
 
-/** Each holds a range, and more could hardly be kept busy. */
-private static final int MAX_SERIAL_THREADS = 3;
+    /** Each holds a range, and more could hardly be kept busy. */
+    private static final int MAX_SERIAL_THREADS = 3;
 
     /** What is left to do for some chunks on the thread of the call, and the memory that it holds until then. */
     record Rest(Runnable step, long bytes) {
@@ -44,8 +50,7 @@ private static final int MAX_SERIAL_THREADS = 3;
     private final CallContext context;
     private final boolean takesTurns;
     private final Thread caller = Thread.currentThread();
-    private final AtomicReference<CompletableFuture<Boolean>> lastTurn =
-            new AtomicReference<>(CompletableFuture.completedFuture(true));
+    private final AtomicReference<CompletableFuture<Boolean>> lastTurn = new AtomicReference<>(NO_TURN);
 
     private ReadAhead(CallContext context) {
         this.context = context;
@@ -62,24 +67,48 @@ private static final int MAX_SERIAL_THREADS = 3;
         return context.channel().isOnOneHost() && context.threads().layers().isEmpty();
     }
 
-    /** Call it within a scope of the pool. */
-    static void read(CellSource source, List<CellSource.Read> reads, CallContext context, Sink sink) {
-        new ReadAhead(context).read(source, reads, sink);
-    }
-
-    private void read(CellSource source, List<CellSource.Read> reads, Sink sink) {
+    /**
+     * Call it within a scope of the pool.
+     *
+     * @param doubtful the targets that may be confined to this thread
+     */
+    static void read(
+            CellSource source, List<CellSource.Read> reads, List<Cells> doubtful, CallContext context, Sink sink) {
         long cells = 0;
         for (CellSource.Read read : reads) {
             cells += source.grid(read.array()).storedBytes();
         }
-        boolean ranges = cells > MIB && favoursRanges(source, context);
-        int inFlight = !ranges ? 1 : takesTurns ? SERIAL_THREADS : READS_IN_FLIGHT;
-        int processors = Math.min(context.channel().processors(), ranges && takesTurns ? MAX_SERIAL_THREADS : Integer.MAX_VALUE);
-        int threads = source.allowsThreads() ? context.threads().forLoad(processors, inFlight) : 1;
-        List<CellSource.Run> runs = source.runs(
-                reads,
-                !ranges || isNear(context) ? MIB : takesTurns ? SERIAL_RANGE_BYTES : RANGE_BYTES,
-                ranges && threads > 1 && cells >= LONG_LOAD_BYTES);
+        ReadAhead reader = new ReadAhead(context);
+        boolean isSmall = cells <= MIB || !source.allowsThreads();
+        Pace pace =
+                isSmall ? Pace.LEAST : reader.pace(source, cells, Workers.canReach(doubtful, context.environment()));
+        reader.read(source.runs(reads, pace.runBytes(), pace.inFlight()), pace.threads(), sink);
+    }
+
+    /** {@code inFlight} tells whether the threads keep the storage busy without the system's read-ahead. */
+    private record Pace(int threads, int runBytes, boolean inFlight) {
+        static final Pace LEAST = new Pace(1, MIB, false);
+    }
+
+    private Pace pace(CellSource source, long cells, boolean allowsThreads) {
+        int processors = context.channel().processors();
+        if (!favoursRanges(source, context)) {
+            return new Pace(allowsThreads ? context.threads().forLoad(processors, 1) : 1, MIB, false);
+        }
+        int wanted = takesTurns
+                ? context.threads().forLoad(Math.min(processors, MAX_SERIAL_THREADS), SERIAL_THREADS)
+                : context.threads().forLoad(processors, READS_IN_FLIGHT);
+        int threads = allowsThreads ? wanted : 1;
+        int most = isNear(context) ? MIB : takesTurns ? SERIAL_RANGE_BYTES : RANGE_BYTES;
+        int runBytes = Math.max(MIB, Math.min(most, ALL_RANGES_BYTES / threads));
+        // One more than is read at once leaves room for the messages.
+        int slabs = (int) Math.min(threads + 1L, Strided.ceilDiv(cells, runBytes));
+        return runBytes == MIB || context.pool().hasRoomFor(slabs, (int) Math.min(cells, runBytes))
+                ? new Pace(threads, runBytes, threads > 1 && cells >= LONG_LOAD_BYTES)
+                : Pace.LEAST;
+    }
+
+    private void read(List<CellSource.Run> runs, int threads, Sink sink) {
         long bytes = 0;
         for (CellSource.Run run : runs) {
             bytes += run.bytes();
@@ -87,13 +116,15 @@ private static final int MAX_SERIAL_THREADS = 3;
         LongConsumer progress = context.gauge(Progress.Kind.LOAD, bytes);
         context.meter().enter(Phase.PACK);
         try (Workers workers = new Workers(context.environment(), threads)) {
+            Consumer<Runnable> storage = read -> waitForStorage(read, workers);
+            Consumer<List<CellSource.Decoded>> onward = chunks -> {
+                Rest rest = sink.accept(chunks);
+                workers.handOver(rest.step(), rest.bytes());
+            };
             List<CompletableFuture<Boolean>> tasks = new ArrayList<>();
             for (CellSource.Run run : runs) {
                 tasks.add(workers.submit(() -> {
-                    run.read(context.pool(), this::waitForStorage, chunks -> {
-                        Rest rest = sink.accept(chunks);
-                        workers.handOver(rest.step(), rest.bytes());
-                    });
+                    run.read(context.pool(), storage, onward);
                     Workers.onCaller(() -> progress.accept(run.bytes()));
                 }));
             }
@@ -102,23 +133,29 @@ private static final int MAX_SERIAL_THREADS = 3;
         }
     }
 
-    private void waitForStorage(Runnable read) {
-        enter(Phase.WRITE);
+    @SuppressWarnings("FutureReturnValueIgnored") // The stage only passes the turn on.
+    private void waitForStorage(Runnable read, Workers workers) {
+        boolean isCaller = Thread.currentThread().equals(caller);
+        if (isCaller) {
+            context.meter().enter(Phase.WRITE);
+        }
         CompletableFuture<Boolean> turn = new CompletableFuture<>();
+        CompletableFuture<Boolean> before = takesTurns ? lastTurn.getAndSet(turn) : NO_TURN;
         try {
-            if (takesTurns) {
-                context.environment().await(lastTurn.getAndSet(turn), Long.MAX_VALUE);
+            while (!before.isDone()) {
+                if (!context.environment().await(before, isCaller ? POLL_NANOS : Long.MAX_VALUE) && isCaller) {
+                    workers.serveHelpers();
+                }
             }
             read.run();
         } finally {
-            turn.complete(true);
+            // After a failure in the wait, the read before may still be under way.
+            if (takesTurns) {
+                before.thenRun(() -> turn.complete(true));
+            }
         }
-        enter(Phase.PACK);
-    }
-
-    private void enter(Phase phase) {
-        if (Thread.currentThread().equals(caller)) {
-            context.meter().enter(phase);
+        if (isCaller) {
+            context.meter().enter(Phase.PACK);
         }
     }
 }

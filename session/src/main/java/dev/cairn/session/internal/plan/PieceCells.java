@@ -3,6 +3,8 @@ package dev.cairn.session.internal.plan;
 import dev.cairn.api.internal.Cells;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Strided;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The memory of a rank's pieces in flat tables, so that a fragment is few steps from its cells. */
@@ -18,6 +20,8 @@ public final class PieceCells {
     private final @Nullable Cells[] cells;
     private final long[][] strides;
 
+    private final List<Cells> doubtful = new ArrayList<>();
+
     public PieceCells(int pieces) {
         cells = new Cells[pieces];
         strides = new long[pieces][];
@@ -26,7 +30,15 @@ public final class PieceCells {
     /** The cells are null while they are not in memory. */
     public void set(int piece, @Nullable Cells memory, Placement placement) {
         cells[piece] = memory;
+        if (memory != null && memory.mayBeConfined()) {
+            doubtful.add(memory);
+        }
         strides[piece] = placement.strides();
+    }
+
+    /** Those that other threads may be unable to reach. */
+    public List<Cells> doubtful() {
+        return doubtful;
     }
 
     /** The array that has a fragment of this rank. */

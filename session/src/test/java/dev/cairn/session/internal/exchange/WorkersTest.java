@@ -1,15 +1,19 @@
 package dev.cairn.session.internal.exchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import dev.cairn.api.CairnException;
 import dev.cairn.api.internal.Environment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -79,5 +83,30 @@ class WorkersTest {
 
         assertThat(threads.forCommit(6, false)).isEqualTo(plain);
         assertThat(threads.forCommit(6, true)).isEqualTo(compressed);
+    }
+
+    @Test
+    void aCheckedExceptionOfAHelperReachesTheCaller() {
+        CyclicBarrier both = new CyclicBarrier(2);
+        Thread caller = Thread.currentThread();
+        Runnable task = () -> {
+            assertDoesNotThrow(() -> both.await(30, TimeUnit.SECONDS));
+            if (Thread.currentThread() != caller) {
+                WorkersTest.<RuntimeException>sneak(new TimeoutException("in a layer"));
+            }
+        };
+
+        try (Workers workers = new Workers(Environment.REAL, 2)) {
+            List<CompletableFuture<Boolean>> tasks = List.of(workers.submit(task), workers.submit(task));
+
+            assertThatThrownBy(() -> tasks.forEach(each -> workers.await(each, Long.MAX_VALUE, () -> {})))
+                    .isInstanceOf(CairnException.class)
+                    .hasCauseInstanceOf(TimeoutException.class);
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Throwable> void sneak(Throwable checked) throws E {
+        throw (E) checked;
     }
 }

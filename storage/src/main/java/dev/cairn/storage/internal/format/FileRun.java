@@ -1,13 +1,12 @@
 package dev.cairn.storage.internal.format;
 
-import dev.cairn.storage.internal.io.LocalReadFile;
-
 import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.RadixSort;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.storage.internal.codec.ChunkCodec;
+import dev.cairn.storage.internal.io.LocalReadFile;
 import dev.cairn.storage.internal.store.CellSource;
 import dev.cairn.storage.internal.store.CellSource.Decoded;
 import dev.cairn.storage.internal.store.CellSource.Read;
@@ -21,11 +20,12 @@ import java.util.function.Consumer;
  *
  * @param aligned whether long reads are widened to whole blocks, so that they can bypass the page cache
  */
-record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long bytes, boolean aligned) implements CellSource.Run {
+record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long bytes, boolean aligned)
+        implements CellSource.Run {
     static final int ADDRESS = 0;
     private static final int LENGTH = 1;
     private static final int CHECKSUM = 2;
-private static final int BLOCK = LocalReadFile.ALIGNMENT;
+    private static final int BLOCK = LocalReadFile.ALIGNMENT;
 
     /** Cells that compress very well would otherwise make a few runs, which threads could not share. */
     private static final long MAX_EXPANSION = 4;
@@ -38,13 +38,15 @@ private static final int BLOCK = LocalReadFile.ALIGNMENT;
         return SlabPool.padded((int) locator[LENGTH]);
     }
 
-    static List<CellSource.Run> group(CheckpointFile file, CellSource source, List<Read> reads, int mostBytes, boolean aligned) {
+    static List<CellSource.Run> group(
+            CheckpointFile file, CellSource source, List<Read> reads, int mostBytes, boolean aligned) {
         long[] addresses = new long[reads.size()];
         for (int number = 0; number < addresses.length; number++) {
             addresses[number] = reads.get(number).locator()[ADDRESS];
         }
         List<CellSource.Run> runs = new ArrayList<>();
         List<Read> run = new ArrayList<>();
+        long room = mostBytes - (aligned ? spareFor(mostBytes) : 0);
         long stored = 0;
         long expanded = 0;
         for (int number : RadixSort.order(addresses)) {
@@ -52,7 +54,7 @@ private static final int BLOCK = LocalReadFile.ALIGNMENT;
             Read read = reads.get(number);
             int length = paddedLength(read.locator());
             int whole = source.grid(read.array()).storedBytes();
-            if (!run.isEmpty() && (stored + length > mostBytes || expanded + whole > MAX_EXPANSION * mostBytes)) {
+            if (!run.isEmpty() && (stored + length > room || expanded + whole > MAX_EXPANSION * mostBytes)) {
                 runs.add(new FileRun(file, source, run, stored, aligned));
                 run = new ArrayList<>();
                 stored = 0;
@@ -68,11 +70,14 @@ private static final int BLOCK = LocalReadFile.ALIGNMENT;
         return runs;
     }
 
+    /** Each long read may be widened at both ends, and then moved to the next block of memory. */
+    private static long spareFor(long bytes) {
+        return bytes / LocalReadFile.MIN_DIRECT_BYTES * 3 * BLOCK;
+    }
+
     @Override
     public void read(SlabPool pool, Consumer<Runnable> storage, Consumer<List<Decoded>> sink) {
-        // Each long read may be widened at both ends, and then moved to the next block of memory.
-        long spare = aligned ? bytes / LocalReadFile.MIN_DIRECT_BYTES * 3 * BLOCK : 0;
-        Slab stored = pool.take((int) (bytes + spare));
+        Slab stored = pool.take((int) (bytes + (aligned ? spareFor(bytes) : 0)));
         int[] offsets = new int[reads.size()];
         storage.accept(() -> fetch(stored, offsets));
         for (int next = 0; next < reads.size(); ) {

@@ -121,7 +121,8 @@ public interface Store {
             return found != null && found.id().equals(checkpoint.id())
                     ? found.summary().ancestry()
                     : null;
-        } catch (DamagedCheckpointException | FormatTooNewException e) {
+        } catch (DamagedCheckpointException | FormatTooNewException | StorageException e) {
+            // An old file must not stop a load, and with fewer ancestors retention only deletes less.
             return null;
         }
     }
