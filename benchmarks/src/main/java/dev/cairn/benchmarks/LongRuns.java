@@ -47,7 +47,7 @@ public final class LongRuns implements RankTask {
     public void run(Communicator world) throws IOException {
         List<State> state = Layout.piecesOf(world.rank(), args[2], Path.of(args[3]));
         state.forEach(State::useSmoothValues);
-state.forEach(State::fill);
+        state.forEach(State::fill);
         timeBlocking(world, state);
         timeCompression(world, state, "deflate", Compression.deflate(LEVEL));
         timeCompression(world, state, "zstd", Compression.zstd(LEVEL));

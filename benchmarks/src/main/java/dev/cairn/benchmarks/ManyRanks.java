@@ -1,16 +1,15 @@
 package dev.cairn.benchmarks;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.cairn.api.Block;
-import dev.cairn.session.Cairn;
 import dev.cairn.api.Communicator;
-import java.util.Locale;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
-import dev.cairn.mpi.Ranks;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
-
-import com.sun.management.OperatingSystemMXBean;
+import dev.cairn.mpi.Ranks;
+import dev.cairn.session.Cairn;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.Locale;
 
 /**
  * Measures the processor time of a whole job of thread ranks: a commit, and a load in which each rank takes its neighbour's cells.
@@ -28,7 +27,8 @@ public final class ManyRanks {
     public static void main(String[] args) {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         for (int job = 1; job < args.length; job++) {
-            SessionFactory cairn = Cairn.builder().directory(Path.of(args[0], "job-" + job)).build();
+            SessionFactory cairn =
+                    Cairn.builder().directory(Path.of(args[0], "job-" + job)).build();
             long start = system.getProcessCpuTime();
             Ranks.threads(Integer.parseInt(args[job]), world -> run(cairn, world));
             System.out.printf(Locale.ROOT, "%s %.3f%n", args[job], (system.getProcessCpuTime() - start) / 1e9);
@@ -51,6 +51,9 @@ public final class ManyRanks {
     }
 
     private static Zone zone(long place, long places) {
-        return new Zone(0, Block.of(new long[] {places * EDGE, EDGE, EDGE}, new long[] {place * EDGE, 0, 0}, new long[] {EDGE, EDGE, EDGE}));
+        return new Zone(
+                0, Block.of(new long[] {places * EDGE, EDGE, EDGE}, new long[] {place * EDGE, 0, 0}, new long[] {
+                    EDGE, EDGE, EDGE
+                }));
     }
 }

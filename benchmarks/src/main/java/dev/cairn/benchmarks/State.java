@@ -61,7 +61,9 @@ abstract class State {
     }
 
     /** From now on, has the smooth field that the peers use for compression, since the usual values compress far too well. */
-    void useSmoothValues() { smooth = true; }
+    void useSmoothValues() {
+        smooth = true;
+    }
 
     double[][] fields() {
         return new double[][] {a, b, c, d};

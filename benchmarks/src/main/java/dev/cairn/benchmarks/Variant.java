@@ -1,18 +1,17 @@
 package dev.cairn.benchmarks;
 
-import java.nio.ByteBuffer;
-import dev.cairn.session.Cairn;
 import dev.cairn.api.Compression;
+import dev.cairn.api.io.ForwardingFile;
 import dev.cairn.api.io.ForwardingStorage;
-import java.io.IOException;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageFile;
+import dev.cairn.session.Cairn;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-
-import dev.cairn.api.io.ForwardingFile;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * What system properties change in a benchmark: {@code benchmark.threads}, {@code benchmark.compression}, and
@@ -30,7 +29,8 @@ final class Variant {
     static Cairn.Builder builder() {
         Cairn.Builder builder = Cairn.builder().compression(Compression.of(System.getProperty(COMPRESSION, "none")));
         Optional.ofNullable(Integer.getInteger("benchmark.threads")).ifPresent(builder::threads);
-        Optional.ofNullable(Long.getLong("benchmark.delay")).ifPresent(millis -> builder.layer((below, rank) -> delayed(below, millis)));
+        Optional.ofNullable(Long.getLong("benchmark.delay"))
+                .ifPresent(millis -> builder.layer((below, rank) -> delayed(below, millis)));
         return builder;
     }
 

@@ -1,7 +1,5 @@
 package dev.cairn.benchmarks;
 
-import java.util.function.Function;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +12,7 @@ import dev.cairn.testkit.JobResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,7 +42,8 @@ class BenchmarkTest {
 
     @Test
     void aColdStartLoadsWhatAnotherHasCommitted() throws IOException {
-        Path layout = Files.writeString(directory.resolve("layout.txt"), "0 1 1 900 0 0 0 1 1 400 0 0\n0 1 1 900 0 0 400 1 1 500 0 1\n");
+        Path layout = Files.writeString(
+                directory.resolve("layout.txt"), "0 1 1 900 0 0 0 1 1 400 0 0\n0 1 1 900 0 0 400 1 1 500 0 1\n");
         Function<String, JobResult> start = call -> Job.of(Engine.THREADS, 2, ColdStart.class)
                 .arguments("threads", 2, "slabs", layout, directory.resolve("out"), call)
                 .run();

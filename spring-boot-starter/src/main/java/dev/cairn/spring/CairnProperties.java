@@ -62,7 +62,7 @@ record CairnProperties(
         @DefaultValue("none") String compression,
         @DefaultValue Map<String, String> compressionByPath,
         @Nullable Integer threads,
-@Nullable Integer compressionThreads,
+        @Nullable Integer compressionThreads,
         @DefaultValue("false") boolean async,
         @Nullable DataSize asyncBudget,
         @DefaultValue CheckpointWhen due,
@@ -92,7 +92,7 @@ record CairnProperties(
                 compressionByPath,
                 all -> all.forEach((path, text) -> builder.compression(path, Compression.of(text))));
         set("threads", threads, builder::threads);
-set("compression-threads", compressionThreads, builder::compressionThreads);
+        set("compression-threads", compressionThreads, builder::compressionThreads);
         set("async-budget", asyncBudget, size -> builder.asyncBudget(size.toBytes()));
         due.applyTo(builder);
     }

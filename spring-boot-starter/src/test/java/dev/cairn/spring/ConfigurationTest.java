@@ -103,7 +103,7 @@ class ConfigurationTest {
         "directory,''",
         "compression,lzma",
         "threads,0",
-"compression-threads,0",
+        "compression-threads,0",
         "due.every,0",
         "watch.interval,0",
         "health.max-age,-1s"

@@ -38,7 +38,8 @@ record DirectMemory(ByteBuffer buffer, Runnable free) {
 
     private static void clean(ByteBuffer buffer) {
         try {
-            if (Cleaner.INVOKE != null) { Cleaner.INVOKE.invokeExact(buffer);
+            if (Cleaner.INVOKE != null) {
+                Cleaner.INVOKE.invokeExact(buffer);
             }
         } catch (Throwable e) {
             throw unchecked(e);

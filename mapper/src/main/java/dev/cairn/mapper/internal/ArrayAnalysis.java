@@ -109,7 +109,9 @@ final class ArrayAnalysis {
             mistakes.add(member.label() + " needs components = 1 or more, not " + options.components());
         }
         double cells = 1;
-for (int length : shape) { cells *= Math.max(0, length); }
+        for (int length : shape) {
+            cells *= Math.max(0, length);
+        }
         if (shape.length > 0
                 && (cells < 1
                         || cells > Integer.MAX_VALUE

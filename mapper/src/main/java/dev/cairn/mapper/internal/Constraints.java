@@ -1,7 +1,6 @@
 package dev.cairn.mapper.internal;
 
 import dev.cairn.annotations.Checkpointed;
-
 import dev.cairn.api.CallbackException;
 import dev.cairn.api.MappingException;
 import dev.cairn.api.internal.Names;

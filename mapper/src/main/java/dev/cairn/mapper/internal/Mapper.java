@@ -249,8 +249,11 @@ public final class Mapper {
 
     /** Sorts by the {@link Priority} on each class or its nearest superclass: lowest first, those without last. Stable. */
     public static <T> List<T> byPriority(List<T> listeners) {
-        return listeners.size() < 2 ? List.copyOf(listeners) : listeners.stream().sorted(Comparator.comparingLong(listener -> priority(listener.getClass())))
-                .toList();
+        return listeners.size() < 2
+                ? List.copyOf(listeners)
+                : listeners.stream()
+                        .sorted(Comparator.comparingLong(listener -> priority(listener.getClass())))
+                        .toList();
     }
 
     private static long priority(Class<?> type) {

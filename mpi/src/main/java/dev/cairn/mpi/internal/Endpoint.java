@@ -66,7 +66,7 @@ public final class Endpoint {
     /** The ranks that run on the same processors as this one. */
     private volatile int sharers;
 
-private volatile boolean oneHost = true;
+    private volatile boolean oneHost = true;
 
     private long groupsProposed;
     private boolean saidLeaving;
@@ -105,7 +105,7 @@ private volatile boolean oneHost = true;
         long[] places = table.numbers();
         hosts = rank -> names.get((int) places[rank]);
         oneHost = names.size() == 1;
-sharers = (int) table.numbers()[transport.rank()];
+        sharers = (int) table.numbers()[transport.rank()];
     }
 
     /** A launcher may have bound each rank to processors of its own. Only Linux tells which. */
@@ -120,9 +120,11 @@ sharers = (int) table.numbers()[transport.rank()];
         }
     }
 
-    boolean isOnOneHost() { return oneHost; }
+    boolean isOnOneHost() {
+        return oneHost;
+    }
 
-int processors() {
+    int processors() {
         return Math.max(1, Transport.CORES / sharers);
     }
 

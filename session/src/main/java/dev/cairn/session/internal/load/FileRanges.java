@@ -25,7 +25,7 @@ final class FileRanges {
     private static final long LONG_RANGE_BYTES = 32 << 20;
 
     private static final long LONG_READ_BYTES = 512 << 10;
-private static final int FEW_RANGES = 2;
+    private static final int FEW_RANGES = 2;
 
     private final CellSource.Addresses addresses;
     private final int ranks;
@@ -46,7 +46,8 @@ private static final int FEW_RANGES = 2;
         if (addresses == null || all.size() == 1 || addresses.size() < MIN_BYTES) {
             return null;
         }
-        if (!all.any(isScattered(reads, addresses, ReadAhead.isNear(context) ? LONG_READ_BYTES : LONG_RANGE_BYTES) && ReadAhead.favoursRanges(source, context))) {
+        if (!all.any(isScattered(reads, addresses, ReadAhead.isNear(context) ? LONG_READ_BYTES : LONG_RANGE_BYTES)
+                && ReadAhead.favoursRanges(source, context))) {
             return null;
         }
         FileRanges ranges = new FileRanges(addresses, all.size());
@@ -62,8 +63,6 @@ private static final int FEW_RANGES = 2;
         }
         return ranges;
     }
-
-    
 
     private static boolean isScattered(List<CellSource.Read> reads, CellSource.Addresses addresses, long longBytes) {
         long[] starts = new long[reads.size()];

@@ -48,8 +48,10 @@ public final class Safeguard {
 
     /** On any rank: returns the findings that the program has not allowed, each problem once, or throws if it is strict. */
     public List<Finding> screen(Collection<Finding> findings) {
-        if (findings.isEmpty()) { return List.of(); }
-Set<String> seen = new HashSet<>();
+        if (findings.isEmpty()) {
+            return List.of();
+        }
+        Set<String> seen = new HashSet<>();
         List<Finding> left = findings.stream()
                 .filter(finding -> !rules.allows(finding) && seen.add(finding.problem()))
                 .toList();
@@ -72,7 +74,9 @@ Set<String> seen = new HashSet<>();
 
     /** Warns of screened findings that are new to this session. For a slip that pins, only rank 0 may call it. */
     public synchronized void report(List<Finding> screened) {
-if (screened.isEmpty()) { return; }
+        if (screened.isEmpty()) {
+            return;
+        }
         for (List<Finding> alike : byRemedy(
                 screened.stream().filter(each -> reported.add(each.problem())).toList())) {
             warnings.accept(describe(alike, PINNING.contains(alike.get(0).slip()) ? keepParent() : ""));

@@ -1,13 +1,13 @@
 package dev.cairn.storage.internal.io;
 
-import java.nio.ByteBuffer;
 import dev.cairn.api.io.ForwardingFile;
+import dev.cairn.api.io.StorageFile;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import dev.cairn.api.io.StorageFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file that is open for reading, whose long aligned reads bypass the page cache where the system can. They then cost no copy,
@@ -45,13 +45,17 @@ public final class LocalReadFile extends ForwardingFile {
     }
 
     private static boolean isAligned(ByteBuffer into, long offset) {
-        return into.isDirect() && (offset | into.remaining()) % ALIGNMENT == 0 && into.alignmentOffset(into.position(), ALIGNMENT) == 0;
+        return into.isDirect()
+                && (offset | into.remaining()) % ALIGNMENT == 0
+                && into.alignmentOffset(into.position(), ALIGNMENT) == 0;
     }
 
     private synchronized StorageFile direct() throws IOException, ReflectiveOperationException {
         if (direct == null) {
             // A runtime image may lack the module jdk.unsupported.
-            Object option = Class.forName("com.sun.nio.file.ExtendedOpenOption").getField("DIRECT").get(null);
+            Object option = Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                    .getField("DIRECT")
+                    .get(null);
             StorageFile opened = LocalFile.open(path, StandardOpenOption.READ, (OpenOption) option);
             if (!fileKey.equals(LocalStorage.keyOf(path))) {
                 opened.close();

@@ -1,7 +1,5 @@
 package dev.cairn.storage.internal.io;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageFile;
 import java.io.IOException;
@@ -17,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The bottom of the stack of layers: the file system. */
 public final class LocalStorage implements Storage {
