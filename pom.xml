@@ -134,6 +134,11 @@
         <version>1.6.0-1</version>
       </dependency>
       <dependency>
+        <groupId>com.dynatrace.hash4j</groupId>
+        <artifactId>hash4j</artifactId>
+        <version>0.31.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.jhdf</groupId>
         <artifactId>jhdf</artifactId>
         <version>0.13.0</version>

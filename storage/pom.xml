@@ -27,6 +27,10 @@
       <artifactId>zstd-jni</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.cairn</groupId>
       <artifactId>cairn-testkit</artifactId>
       <scope>test</scope>

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.UUID;
 
-/** A published checkpoint: one HDF5 file that never changes. All calls are local. */
+/** A published checkpoint: one HDF5 file that never changes, perhaps with a folder of {@link Parts} beside it. All calls are local. */
 public interface Checkpoint {
     /** The number in the file's name, from 1. */
     long sequence();
@@ -26,7 +26,12 @@ public interface Checkpoint {
     /** The sequence of the checkpoint that its session had last committed or loaded, if any. */
     OptionalLong parent();
 
-    /** Its size in bytes. */
+    /** The number of files that hold its arrays beside the top file; 0 if it is one file. */
+    default int partCount() {
+        return 0;
+    }
+
+    /** Its size in bytes, with all its parts, also those that it shares with other checkpoints. */
     default long size() {
         throw new UnsupportedOperationException(getClass().getName() + " does not implement size()");
     }

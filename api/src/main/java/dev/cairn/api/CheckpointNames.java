@@ -11,6 +11,9 @@ public final class CheckpointNames {
     private static final Pattern EXACT = Pattern.compile("checkpoint-(\\d{6}|[1-9]\\d{6,17})\\.h5");
     private static final Pattern LOOSE = Pattern.compile("checkpoint-\\d+\\.h5(\\.keep)?", Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern PARTS =
+            Pattern.compile("checkpoint-\\d{6,18}\\.parts-[0-9a-f]{8}|\\.cairn-[0-9a-f]{32}-parts\\.tmp");
+
     private CheckpointNames() {}
 
     /** The name of a checkpoint, such as {@code checkpoint-000042.h5}. */
@@ -32,6 +35,11 @@ public final class CheckpointNames {
     public static OptionalLong sequenceOf(String file) {
         Matcher name = EXACT.matcher(file);
         return name.matches() ? OptionalLong.of(Long.parseLong(name.group(1))) : OptionalLong.empty();
+    }
+
+    /** Whether a name is that of a folder of {@link Parts}, such as {@code checkpoint-000042.parts-5f3a9c01}, or of an unfinished one. */
+    public static boolean isFolderOfParts(String name) {
+        return PARTS.matcher(name).matches();
     }
 
     /** Whether a file could be mistaken for a checkpoint or a pin, by a person or by a file system that ignores case. */

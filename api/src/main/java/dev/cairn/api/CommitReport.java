@@ -9,4 +9,14 @@ public interface CommitReport {
 
     /** What each rank did, in rank order. */
     List<RankReport> ranks();
+
+    /** The bytes that all ranks wrote. */
+    default long bytesWritten() {
+        return ranks().stream().mapToLong(RankReport::bytesWritten).sum();
+    }
+
+    /** The bytes that an incremental commit did not write, because an earlier part has them. */
+    default long bytesReused() {
+        return ranks().stream().mapToLong(RankReport::bytesReused).sum();
+    }
 }

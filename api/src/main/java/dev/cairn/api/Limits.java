@@ -23,5 +23,11 @@ public final class Limits {
     /** How deep records, lists and maps nest in one value. */
     public static final int VALUE_DEPTH = 16;
 
+    /** The parts that one commit writes. With more ranks or hosts, neighbours share a part. */
+    public static final int PARTS = 16_384;
+
+    /** The size of one part, in bytes. */
+    public static final long PART_BYTES = 1L << 44;
+
     private Limits() {}
 }

@@ -10,6 +10,11 @@ public interface RankReport {
     /** The bytes that it wrote to files. */
     long bytesWritten();
 
+    /** The bytes that an incremental commit did not write, because an earlier part has them. */
+    default long bytesReused() {
+        return 0;
+    }
+
     /** The bytes that it read from files. */
     long bytesRead();
 

@@ -13,11 +13,13 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Times commits and restarts as the peers time theirs: between barriers, with every value checked outside the timing.
@@ -85,7 +87,11 @@ public final class Benchmark implements RankTask {
                                 .orElse(0)
                         / 1e9
                         / commits[round];
-                evict(report.checkpoint().path());
+                for (Path file : filesOf(report)) {
+                    if (Files.isRegularFile(file)) {
+                        evict(file);
+                    }
+                }
                 timed(world, loads, round, () -> inNewSession(cairn, world, restarted, Session::load));
                 restarted.forEach(State::checkAndClear);
                 delete(world, report);
@@ -147,7 +153,21 @@ public final class Benchmark implements RankTask {
     static void delete(Communicator world, CommitReport report) throws IOException {
         world.barrier();
         if (world.rank() == 0) {
-            Files.delete(report.checkpoint().path());
+            for (Path file : filesOf(report)) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    /** The files of a checkpoint, with each folder after what it holds. */
+    static List<Path> filesOf(CommitReport report) throws IOException {
+        Path top = report.checkpoint().path();
+        String stem = String.valueOf(top.getFileName()).replace(".h5", ".");
+        try (Stream<Path> all = Files.walk(top.resolveSibling(""))) {
+            return all.filter(file ->
+                            top.resolveSibling("").relativize(file).toString().startsWith(stem))
+                    .sorted(Comparator.reverseOrder())
+                    .toList();
         }
     }
 

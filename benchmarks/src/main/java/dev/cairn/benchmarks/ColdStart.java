@@ -3,7 +3,6 @@ package dev.cairn.benchmarks;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.Session;
 import dev.cairn.mpi.RankTask;
-import dev.cairn.session.Cairn;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,7 +38,7 @@ public final class ColdStart implements RankTask {
         long start = System.nanoTime();
         long end;
         try (Session session =
-                Cairn.builder().directory(Path.of(args[4])).build().openSession(world)) {
+                Variant.builder().directory(Path.of(args[4])).build().openSession(world)) {
             for (State piece : pieces) {
                 session.persist(piece);
             }

@@ -1,6 +1,7 @@
 package dev.cairn.benchmarks;
 
 import dev.cairn.api.Compression;
+import dev.cairn.api.Parts;
 import dev.cairn.api.io.ForwardingFile;
 import dev.cairn.api.io.ForwardingStorage;
 import dev.cairn.api.io.Storage;
@@ -14,7 +15,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * What system properties change in a benchmark: {@code benchmark.threads}, {@code benchmark.compression}, and
+ * What system properties change in a benchmark: {@code benchmark.threads}, {@code benchmark.compression},
+ * {@code benchmark.parts}, and
  * {@code benchmark.delay}, which is the milliseconds that a layer adds to every read.
  */
 final class Variant {
@@ -29,6 +31,9 @@ final class Variant {
     static Cairn.Builder builder() {
         Cairn.Builder builder = Cairn.builder().compression(Compression.of(System.getProperty(COMPRESSION, "none")));
         Optional.ofNullable(Integer.getInteger("benchmark.threads")).ifPresent(builder::threads);
+        Optional.ofNullable(System.getProperty("benchmark.parts"))
+                .map(Parts::of)
+                .ifPresent(builder::parts);
         Optional.ofNullable(Long.getLong("benchmark.delay"))
                 .ifPresent(millis -> builder.layer((below, rank) -> delayed(below, millis)));
         return builder;

@@ -3,6 +3,7 @@ package dev.cairn.cli;
 import dev.cairn.api.CairnException;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.cli.diff.DiffCommand;
+import dev.cairn.cli.directory.JoinCommand;
 import dev.cairn.cli.directory.ListCommand;
 import dev.cairn.cli.directory.PruneCommand;
 import dev.cairn.cli.directory.VerifyCommand;
@@ -46,6 +47,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             VerifyCommand.class,
             DiffCommand.class,
             PruneCommand.class,
+            JoinCommand.class,
             PlotCommand.class,
             SeriesCommand.class,
             CommandLine.HelpCommand.class,

@@ -7,6 +7,7 @@ import dev.cairn.api.Compression;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.MappingException;
+import dev.cairn.api.Parts;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.Session;
@@ -28,6 +29,7 @@ import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.session.internal.timing.EarlySignals;
 import dev.cairn.storage.internal.directory.DirectoryStore;
+import dev.cairn.storage.internal.directory.Form;
 import dev.cairn.storage.internal.io.LocalStorage;
 import dev.cairn.storage.internal.io.NetworkStorage;
 import dev.cairn.storage.internal.store.Retention;
@@ -40,6 +42,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -93,8 +96,20 @@ public final class Cairn {
 
     private static CheckpointReader open(Path file, List<StorageLayer> layers) {
         Storage storage = storage(layers);
-        Store store = new DirectoryStore(storage, file.resolveSibling(""), DEFAULT_ALIGNMENT, warning -> {});
+        Store store = new DirectoryStore(storage, file.resolveSibling(""), Form.ANY, warning -> {});
         return Readers.open(store, storage, Threads.byDefault(layers), file);
+    }
+
+    /**
+     * Copies a checkpoint, with all its parts, into one self-contained file. It checks all that it copies, in bounded memory. The copy is
+     * the same checkpoint, with the same id and ancestors. Local.
+     *
+     * @param out appears whole or not at all, and must not exist
+     * @throws DamagedCheckpointException if the checkpoint is damaged
+     */
+    public static void join(Path checkpoint, Path out) {
+        new DirectoryStore(storage(List.of()), out.resolveSibling(""), Form.ANY, warning -> {})
+                .join(checkpoint, out, UUID.randomUUID());
     }
 
     /** Whether this is the thread of a {@link Session#commitAsync()}, for which that session's next commit waits. Local. */
@@ -122,6 +137,8 @@ public final class Cairn {
         private final Map<Class<?>, Converter> converters = new HashMap<>();
         private final Map<String, Class<?>> renamed = new HashMap<>();
         private boolean strict;
+        private @Nullable Parts parts;
+        private boolean incremental;
         private int keepLast;
         private int keepEvery;
         private Duration timeout = Duration.ofHours(1);
@@ -198,6 +215,24 @@ public final class Cairn {
                     bytes >= 8 && bytes % 8 == 0 && bytes <= MAX_ALIGNMENT,
                     "The alignment must be a multiple of 8 bytes, up to 4 GiB, not " + bytes);
             alignment = bytes;
+            return this;
+        }
+
+        /**
+         * Writes each checkpoint as a small top file and a folder of parts, so that ranks do not take turns on one file. HDF5 readers see whole
+         * arrays through the top file. By default a checkpoint is one file. A load needs no setting.
+         */
+        public Builder parts(Parts parts) {
+            this.parts = Objects.requireNonNull(parts, "parts");
+            return this;
+        }
+
+        /**
+         * Does not write a chunk again if a part that this session wrote still has it, but links that part into the new checkpoint.
+         * Unless {@link #parts} says otherwise, there is a part for each host.
+         */
+        public Builder incremental() {
+            incremental = true;
             return this;
         }
 
@@ -344,7 +379,11 @@ public final class Cairn {
                             new Retention(keepLast, keepEvery),
                             new SlipRules(strict, Map.copyOf(allowed)),
                             timeout,
-                            alignment,
+                            new Form(
+                                    alignment,
+                                    parts == null && incremental ? Parts.perHost() : parts,
+                                    incremental,
+                                    keepLast != 1),
                             new CompressionRules(compression, Map.copyOf(compressionByPath)),
                             asyncBudget,
                             new Threads(threads, compressionThreads, List.copyOf(layers)),

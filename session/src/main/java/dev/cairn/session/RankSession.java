@@ -104,9 +104,9 @@ final class RankSession extends SessionState {
             // Before the gate, so that every rank handles its signals by the time that any has its session.
             session.scheduler.follow(settings.policy(), directory, () -> settings.storage(ranks.rank()));
             session.scheduler.adopt(settings.earlySignals());
-            // Ranks with different alignments would write over each other.
+
             session.collective(
-                    "openSession() with an alignment of " + settings.alignment(),
+                    "openSession() with " + settings.layout(),
                     false,
                     () -> Agreement.reach(channel, "openSession()", session::firstLook),
                     e -> {});

@@ -9,6 +9,7 @@ import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.session.internal.timing.EarlySignals;
 import dev.cairn.storage.internal.directory.DirectoryStore;
+import dev.cairn.storage.internal.directory.Form;
 import dev.cairn.storage.internal.io.NetworkStorage;
 import dev.cairn.storage.internal.store.Retention;
 import dev.cairn.storage.internal.store.Store;
@@ -20,7 +21,7 @@ record Settings(
         Retention retention,
         SlipRules slips,
         Duration timeout,
-        long alignment,
+        Form form,
         CompressionRules compression,
         long asyncBudget,
         Threads threads,
@@ -30,7 +31,13 @@ record Settings(
         EarlySignals earlySignals) {
     /** The store of a run, as one rank reaches it. */
     Store store(Path directory, Storage storage, int rank) {
-        return new DirectoryStore(storage, directory, alignment, message -> listeners.warn(rank, message));
+        return new DirectoryStore(storage, directory, form, message -> listeners.warn(rank, message));
+    }
+
+    /** The settings that would make ranks write over each other if they differed. */
+    String layout() {
+        return "an alignment of " + form.alignment() + (form.parts() == null ? "" : ", parts " + form.parts())
+                + (form.incremental() ? ", incremental" : "");
     }
 
     /** The stack of I/O layers for one rank. */

@@ -23,7 +23,7 @@ class ModuleLinesTest {
         "dev.cairn.api.., com.sun.management..",
         "dev.cairn.mapper.., dev.cairn.api.. dev.cairn.annotations.. jakarta.. io.github.classgraph.. org.hibernate.validator..",
         "dev.cairn.mpi.., dev.cairn.api.. com.sun.jna..",
-        "dev.cairn.storage.., dev.cairn.api.. com.github.luben.zstd..",
+        "dev.cairn.storage.., dev.cairn.api.. com.github.luben.zstd.. com.dynatrace.hash4j..",
         "dev.cairn.session.internal.plan.., dev.cairn.api dev.cairn.api.internal.. dev.cairn.storage.internal.catalog"
     })
     void eachPartUsesOnlyWhatItMay(String part, String allowed) {

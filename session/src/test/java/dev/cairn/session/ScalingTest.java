@@ -9,6 +9,7 @@ import dev.cairn.annotations.FieldArray;
 import dev.cairn.api.Block;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.LoadReport;
+import dev.cairn.api.Parts;
 import dev.cairn.api.RankReport;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
@@ -25,10 +26,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Counts, and never times, what the busiest rank does as ranks and pieces grow. The heap that a rank's thread allocates
@@ -148,6 +151,47 @@ class ScalingTest {
         assertThat(many.messagesOfRankZero()).isLessThan(3 * few.messagesOfRankZero());
         assertThat(many.received() - few.received()).isLessThan(1_000 * addedRanks);
         assertThat(many.allocated() - few.allocated()).isLessThan(12_000 * addedRanks);
+    }
+
+    /** The tiles are dealt at random, so that each is a box of its own in the view. */
+    private Peak measureParts(Parts parts, int ranks, int tilesPerRank) {
+        long[] shape = {(long) EDGE * ranks, (long) EDGE * tilesPerRank};
+        List<Block> blocks = Boxes.grid(shape, new long[] {EDGE, EDGE});
+        Collections.shuffle(blocks, new Random(ranks));
+        AtomicReference<CommitReport> commit = new AtomicReference<>();
+        AtomicLong allocated = new AtomicLong();
+        SessionFactory cairn = Cairn.builder()
+                .directory(directory.resolve(ranks + "x" + tilesPerRank))
+                .timeout(Duration.ofMinutes(4))
+                .parts(parts)
+                .alignment(4096)
+                .onCommit((rank, report) -> commit.set(report))
+                .build();
+        Ranks.threads(ranks, world -> {
+            try (Session session = cairn.openSession(world)) {
+                blocks.subList(world.rank() * tilesPerRank, (world.rank() + 1) * tilesPerRank)
+                        .forEach(block -> session.persist(new Tile(block)));
+                session.begin();
+                countAllocation(allocated, session::commit);
+            }
+        });
+        Peak peak = Peak.of(commit.get().ranks(), allocated);
+        System.out.println(ranks + " ranks, " + blocks.size() + " pieces, parts " + parts + ": " + peak);
+        return peak;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"per-rank", "8", "per-host"})
+    @Tag("slow")
+    void noRankFollowsThePiecesOfAllToMakeTheViewOfParts(String parts) {
+        measureParts(Parts.of(parts), 2, 16);
+        Peak few = measureParts(Parts.of(parts), 1024, 32);
+        Peak many = measureParts(Parts.of(parts), 1024, 96);
+        int added = 1024 * 64;
+
+        // A piece takes 28 bytes in the chunk table, and 32 in the view.
+        assertThat(many.received() - few.received()).isLessThan(8L * added);
+        assertThat(many.allocated() - few.allocated()).isLessThan(25L * added);
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import dev.cairn.api.Compression;
 import dev.cairn.api.Due;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.MappingException;
+import dev.cairn.api.Parts;
 import dev.cairn.api.Slip;
 import dev.cairn.session.Cairn;
 import java.nio.file.InvalidPathException;
@@ -33,6 +34,8 @@ import org.springframework.util.unit.DataSize;
  * @param keepEvery Also keep each checkpoint whose sequence is a multiple of this number.
  * @param timeout How long a collective call waits for a rank that is absent or silent.
  * @param alignment Size of the blocks of a file that each have one writer: the page size on NFS, the stripe size on Lustre.
+ * @param parts Write each checkpoint in parts: per-host, per-rank or a number. By default it is one file.
+ * @param incremental Whether a commit leaves out the chunks that have not changed. It implies parts, by default per-host.
  * @param scan Packages whose mappings are checked at start-up. By default the application's; empty for none.
  * @param trace Directory in which to save a trace of each commit and load.
  * @param compression How arrays are compressed unless they say otherwise: none, deflate or zstd, with a level as in zstd:3.
@@ -57,6 +60,8 @@ record CairnProperties(
         Duration timeout,
 
         @DefaultValue("64KB") DataSize alignment,
+        @Nullable String parts,
+        @DefaultValue("false") boolean incremental,
         @Nullable List<String> scan,
         @Nullable String trace,
         @DefaultValue("none") String compression,
@@ -85,6 +90,10 @@ record CairnProperties(
         set("keep-every", keepEvery, builder::keepEvery);
         set("timeout", timeout, builder::timeout);
         set("alignment", alignment, size -> builder.alignment(size.toBytes()));
+        set("parts", parts, text -> builder.parts(Parts.of(text)));
+        if (incremental) {
+            builder.incremental();
+        }
         set("trace", trace, text -> builder.trace(path("trace", text)));
         set("compression", compression, text -> builder.compression(Compression.of(text)));
         set(

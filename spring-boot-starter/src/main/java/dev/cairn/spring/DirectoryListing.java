@@ -19,7 +19,7 @@ import java.util.TreeSet;
  * What a directory holds at one moment. It opens no file, so it is cheap enough to repeat.
  *
  * @param checkpoints the files that have a checkpoint's name, oldest first
- * @param subdirectories sorted, and without the one that a file system keeps at its root
+ * @param subdirectories sorted, and without folders of parts or the one that a file system keeps at its root
  */
 record DirectoryListing(List<Path> checkpoints, List<Path> subdirectories) {
     static final String LOST_AND_FOUND = "lost+found";
@@ -34,7 +34,9 @@ record DirectoryListing(List<Path> checkpoints, List<Path> subdirectories) {
                 OptionalLong sequence = CheckpointNames.sequenceOf(entry);
                 if (sequence.isPresent()) {
                     checkpoints.put(sequence.getAsLong(), entry);
-                } else if (Files.isDirectory(entry) && !entry.endsWith(LOST_AND_FOUND)) {
+                } else if (!CheckpointNames.isFolderOfParts(String.valueOf(entry.getFileName()))
+                        && Files.isDirectory(entry)
+                        && !entry.endsWith(LOST_AND_FOUND)) {
                     subdirectories.add(entry);
                 }
             }

@@ -13,6 +13,14 @@ public interface RankGroup {
 
     int rank();
 
+    int size();
+
+    /** The name of a rank's host. Local. */
+    String hostOf(int rank);
+
+    /** Sends what is left of this rank's messages, before work in which it will long make no call. Local. */
+    void flush();
+
     /** Merges the state of every rank into that of rank 0, in rank order. */
     void reduce(Consumer<Decoder> absorb, Consumer<Encoder> passOn);
 

@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -76,7 +77,13 @@ public final class ListCommand implements Callable<Integer> {
                 return Verdict.Status.OK;
             }
         });
-        return new Entry(sequence, verdict, RunFiles.size(file), RunFiles.isPinned(file, sequence), checkpoint.get());
+        Checkpoint found = checkpoint.get();
+        return new Entry(
+                sequence,
+                verdict,
+                found == null ? RunFiles.size(file) : found.size(),
+                RunFiles.isPinned(file, sequence),
+                found);
     }
 
     private static Map<String, @Nullable Object> toJson(Entry entry) {
@@ -103,7 +110,11 @@ public final class ListCommand implements Callable<Integer> {
                         size,
                         checkpoint.rankCount(),
                         checkpoint.parent().isPresent() ? checkpoint.parent().getAsLong() : "-",
-                        entry.pinned() ? "pinned" : "",
+                        Stream.of(
+                                        checkpoint.partCount() == 0 ? "" : Text.count(checkpoint.partCount(), "part"),
+                                        entry.pinned() ? "pinned" : "")
+                                .filter(note -> !note.isEmpty())
+                                .collect(Collectors.joining(", ")),
                         new TreeMap<>(checkpoint.tags())
                                 .entrySet().stream()
                                         .map(tag -> tag.getKey() + "=" + Values.brief(tag.getValue()))

@@ -65,6 +65,8 @@ public final class PruneCommand implements Callable<Integer> {
         }
         Map<Path, Long> sizes =
                 RunFiles.in(directory).values().stream().collect(Collectors.toMap(file -> file, RunFiles::size));
+        // The library knows the parts too. Whatever is wrong with a file is told below.
+        Cairn.builder().directory(directory).build().checkpoints().forEach(each -> sizes.put(each.path(), each.size()));
         List<String> damage = new ArrayList<>();
         List<Path> expired = prune(damage);
         long bytes =

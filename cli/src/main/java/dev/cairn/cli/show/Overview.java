@@ -65,7 +65,7 @@ final class Overview {
                 "file",
                 file,
                 "bytes",
-                file.toFile().length(),
+                bytes(),
                 "checkpoint",
                 reader.isCheckpoint() ? Json.of(reader.checkpoint()) : null,
                 "groups",
@@ -108,7 +108,7 @@ final class Overview {
 
     /** Prints at most {@code limit} items of each kind. */
     void print(Terminal terminal, int limit, boolean withPieces) {
-        terminal.line(file + ": " + Text.bytes(file.toFile().length()) + ", " + origin());
+        terminal.line(file + ": " + Text.bytes(bytes()) + ", " + origin());
         if (!arrays.isEmpty()) {
             terminal.line("");
             Table table = new Table("ARRAY", "TYPE", "SHAPE", "AXES", "CHUNKS", "COMPRESSION", "WRITTEN BY");
@@ -142,6 +142,12 @@ final class Overview {
         }
     }
 
+    private long bytes() {
+        return reader.isCheckpoint()
+                ? reader.checkpoint().size()
+                : file.toFile().length();
+    }
+
     private String origin() {
         if (!reader.isCheckpoint()) {
             return "read as plain HDF5";
@@ -152,7 +158,8 @@ final class Overview {
                         ? " (parent " + checkpoint.parent().getAsLong() + ")"
                         : "")
                 + ", committed " + checkpoint.committedAt().truncatedTo(ChronoUnit.SECONDS)
-                + " by " + Text.count(checkpoint.rankCount(), "rank");
+                + " by " + Text.count(checkpoint.rankCount(), "rank")
+                + (checkpoint.partCount() == 0 ? "" : ", in " + Text.count(checkpoint.partCount(), "part"));
     }
 
     private String typeOf(String path) {

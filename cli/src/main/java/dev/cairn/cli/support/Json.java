@@ -36,6 +36,8 @@ public final class Json {
                 checkpoint.committedAt(),
                 "ranks",
                 checkpoint.rankCount(),
+                "parts",
+                checkpoint.partCount(),
                 "parent",
                 checkpoint.parent().stream().boxed().findFirst().orElse(null),
                 "tags",

@@ -99,7 +99,11 @@ public final class Channel {
 
     /** A rank and its host, for an error or a warning. Local. */
     public String name(int rank) {
-        return RankNames.on(rank, endpoint.hostOf(group.worldRank(rank)));
+        return RankNames.on(rank, hostOf(rank));
+    }
+
+    String hostOf(int rank) {
+        return endpoint.hostOf(group.worldRank(rank));
     }
 
     /** The same for several ranks, of which only the first few are spelled out. */

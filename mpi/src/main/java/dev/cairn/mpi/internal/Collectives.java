@@ -51,8 +51,19 @@ public final class Collectives implements RankGroup {
         return rank;
     }
 
+    @Override
     public int size() {
         return size;
+    }
+
+    @Override
+    public String hostOf(int other) {
+        return channel.hostOf(other);
+    }
+
+    @Override
+    public void flush() {
+        channel.flush();
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.cairn.api.Block;
 import dev.cairn.api.CairnException;
+import dev.cairn.api.Parts;
 import dev.cairn.api.Session;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mpi.Ranks;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
@@ -79,8 +81,11 @@ class ClusterTest {
                         LockSupport.parkNanos(10_000_000);
                     }
                 });
-                Cairn.Builder builder =
-                        Runs.in(Path.of(args[0])).strict().keepLast(2).timeout(Duration.ofSeconds(stall > 0 ? 10 : 90));
+                Cairn.Builder builder = Form.valueOf(args[args.length - 1])
+                        .on(Runs.in(Path.of(args[0])))
+                        .strict()
+                        .keepLast(2)
+                        .timeout(Duration.ofSeconds(stall > 0 ? 10 : 90));
                 try (Session session =
                         (stall > 0 ? builder.layer(trap) : builder).build().openSession(world)) {
                     Field field = Field.in(session, world);
@@ -98,8 +103,8 @@ class ClusterTest {
         }
     }
 
-    private static JobResult solve(String hosts, Path run, long steps) {
-        try (RunningJob job = cluster.mpirun(hosts, Solver.class, run, steps, 0)) {
+    private static JobResult solve(String hosts, Path run, long steps, Form form) {
+        try (RunningJob job = cluster.mpirun(hosts, Solver.class, run, steps, 0, form)) {
             return job.await();
         }
     }
@@ -119,8 +124,11 @@ class ClusterTest {
         assumeMounted(mount);
         Path run = cluster.mount(mount).resolve("resumed");
 
-        String output =
-                solve(before, run, 8).successfulOutput() + solve(after, run, 12).successfulOutput();
+        String output = solve(before, run, 8, Form.PER_HOST).successfulOutput();
+        assertThat(cluster.on(before.substring(0, 2), "sh", "-c", "ls " + run + "/checkpoint-000008.parts-*")
+                        .lines())
+                .hasSize(Set.copyOf(List.of(before.split(","))).size());
+        output += solve(after, run, 12, Form.ONE_FILE).successfulOutput();
 
         assertThat(output).contains("resumes from 8", "Acknowledged 12").doesNotContain("WARN");
         String host = before.substring(0, 2);
@@ -134,9 +142,52 @@ class ClusterTest {
                 """, assertDoesNotThrow(() -> Files.writeString(copy.resolve("last"), last)));
     }
 
+    /** Commits the same many small blocks again and again, and checks the last checkpoint. */
+    public static final class Still {
+        public static void main(String[] args) {
+            Ranks.mpi(world -> {
+                try (Session session = Runs.in(Path.of(args[0]))
+                        .strict()
+                        .parts(Parts.perHost())
+                        .incremental()
+                        .keepLast(2)
+                        .build()
+                        .openSession(world)) {
+                    for (long block = world.rank(); block < 600; block += world.size()) {
+                        session.bind(
+                                "/cells",
+                                Block.of(new long[] {600 * 512}, new long[] {block * 512}, new long[] {512}),
+                                new Random(block).doubles(512).toArray());
+                    }
+                    for (int commit = 1; commit <= 5; commit++) {
+                        session.begin();
+                        System.out.println("Commit " + commit + " reused "
+                                + session.commit().bytesReused());
+                    }
+                    session.reload();
+                }
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"moosefs | n1,n2,n3,n3", "gluster | n1,n2,n1", "nfs4 | u1,u2"})
+    void hostsReuseTheirParts(String mount, String hosts) {
+        assumeMounted(mount);
+        Path run = cluster.mount(mount).resolve("still");
+        try (RunningJob job = cluster.mpirun(hosts, Still.class, run)) {
+            assertThat(job.await().successfulOutput())
+                    .contains("Commit 2 reused 0", "Commit 5 reused " + 600 * 4096)
+                    .doesNotContain("WARN");
+        }
+        assertThat(cluster.on(hosts.substring(0, 2), "ls", "-A", run).lines()).hasSize(4);
+    }
+
     @Test
     void aNodeLocalPathNamesTheHostsThatDiffer() {
-        JobResult result = solve("n1,n1,n2,n3", cluster.mount("local").resolve("run"), 1);
+        JobResult result = solve("n1,n1,n2,n3", cluster.mount("local").resolve("run"), 1, Form.PER_HOST);
 
         assertThat(result.exitCode()).isNotZero();
         assertThat(result.output())
@@ -145,11 +196,11 @@ class ClusterTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"moosefs", "gluster"})
-    void aHostThatIsCutOffIsNamedAndNoCommitIsLost(String mount, @TempDir Path signals) throws IOException {
-        Path run = cluster.mount(mount).resolve("cut");
+    @CsvSource({"moosefs, ONE_FILE", "gluster, ONE_FILE", "moosefs, PER_HOST"})
+    void aHostThatIsCutOffIsNamedAndNoCommitIsLost(String mount, Form form, @TempDir Path signals) throws IOException {
+        Path run = cluster.mount(mount).resolve("cut-" + form);
         Path goOn = signals.resolve("go-on");
-        try (RunningJob job = cluster.mpirun("n1,n2,n3", Solver.class, run, 9, 4, goOn)) {
+        try (RunningJob job = cluster.mpirun("n1,n2,n3", Solver.class, run, 9, 4, goOn, form)) {
             job.awaitLine("Stalled");
             cluster.cut("n3");
             try {
@@ -157,7 +208,8 @@ class ClusterTest {
                 assertThat(List.of(job.awaitLine("Rank 0 threw"), job.awaitLine("Rank 1 threw")))
                         .allSatisfy(line -> assertThat(line).contains("rank 2", "n3"));
                 assertThat(job.output()).contains("Acknowledged 3").doesNotContain("Acknowledged 4");
-                assertThat(solve("n2,n1", run, 5).successfulOutput()).contains("resumes from 3", "Acknowledged 5");
+                assertThat(solve("n2,n1", run, 5, form).successfulOutput())
+                        .contains("resumes from 3", "Acknowledged 5");
             } finally {
                 cluster.mend("n3");
             }

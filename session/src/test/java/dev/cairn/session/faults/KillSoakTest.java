@@ -2,9 +2,12 @@ package dev.cairn.session.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cairn.api.Block;
+import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
+import dev.cairn.api.Slip;
 import dev.cairn.mpi.RankTask;
 import dev.cairn.session.Cairn;
 import dev.cairn.testkit.Engine;
@@ -35,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class KillSoakTest {
     private static final int KEEP = 2;
+    private static final int STILL_CELLS = 100_000;
 
     /** About half of the kills catch a commit under way. If by chance none has, the test goes on until one does. */
     private static final int SPARE_KILLS = 20;
@@ -70,11 +74,18 @@ class KillSoakTest {
         @Override
         public void run(Communicator world) throws IOException {
             Mode mode = Mode.valueOf(args[3]);
-            SessionFactory cairn =
-                    mode.on(Runs.in(Path.of(args[0]))).keepLast(KEEP).build();
+            SessionFactory cairn = Form.valueOf(args[4])
+                    .on(mode.on(Runs.in(Path.of(args[0]))))
+                    .keepLast(KEEP)
+                    .build();
             try (Session session = cairn.openSession(world);
                     RandomAccessFile receipt = new RandomAccessFile(args[1] + "/" + world.rank(), "rw")) {
                 Field field = Field.in(session, world);
+                // Something for incremental commits to reuse.
+                session.bind(
+                        "still",
+                        Block.split(new long[] {STILL_CELLS}, world),
+                        new double[Block.split(new long[] {STILL_CELLS}, world).arrayLength()]);
                 if (field.load(session) != Long.parseLong(args[2])) {
                     throw new AssertionError("Resumed from step " + field.step + ", not " + args[2]);
                 }
@@ -110,7 +121,8 @@ class KillSoakTest {
                 assertThat(hiddenFiles())
                         .as(story)
                         .noneMatch(leftovers::contains)
-                        .hasSizeLessThan(2);
+                        // An attempt in parts has a file and a folder.
+                        .hasSizeLessThan(3);
                 assertThat(steps).as(story).hasSizeLessThanOrEqualTo(KEEP + 1);
             }
             long found = steps.isEmpty() ? Field.FRESH : steps.get(steps.size() - 1);
@@ -120,7 +132,12 @@ class KillSoakTest {
             counts.merge(engine, 1, Integer::sum);
         }
         assertThat(unfinished).as("kills that caught a commit under way").isPositive();
-        Runs.advance(Runs.in(directory).keepLast(1).build(), 1);
+        Runs.advance(
+                Runs.in(directory)
+                        .keepLast(1)
+                        .allow(Slip.DROPPED_STATE, "still")
+                        .build(),
+                1);
         assertThat(Runs.files(directory)).isEqualTo(Runs.names(newest + 1));
         System.out.printf(
                 "Soak: %d kills %s, seed %d, %d commits, none lost; %d kills left an unfinished hidden file; %d s%n",
@@ -130,7 +147,12 @@ class KillSoakTest {
     private String runAndKill(Engine engine, long newest) {
         int ranks = engine == Engine.THREADS ? 2 + random.nextInt(3) : 2;
         Job job = Job.of(engine, ranks, Writer.class)
-                .arguments(directory, receipts, newest, Mode.values()[random.nextInt(Mode.values().length)])
+                .arguments(
+                        directory,
+                        receipts,
+                        newest,
+                        Mode.values()[random.nextInt(Mode.values().length)],
+                        Form.values()[random.nextInt(Form.values().length)])
                 .jvmOptions("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn")
                 .environment("OMPI_MCA_odls_base_sigkill_timeout", "0");
         try (RunningJob running = job.start()) {
@@ -159,7 +181,7 @@ class KillSoakTest {
     private List<Long> verifyVisibleFiles(String story) {
         List<Long> steps = new ArrayList<>();
         for (String name : Runs.files(directory)) {
-            if (!Runs.isHidden(name)) {
+            if (!Runs.isHidden(name) && !CheckpointNames.isFolderOfParts(name)) {
                 long step = Field.stepIn(Cairn.open(directory.resolve(name)));
                 assertThat(name).as(story).isEqualTo(Runs.name(step));
                 steps.add(step);

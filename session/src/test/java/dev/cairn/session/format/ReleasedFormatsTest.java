@@ -16,6 +16,7 @@ import dev.cairn.storage.internal.io.LocalStorage;
 import dev.cairn.testkit.Judges;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,11 +42,46 @@ class ReleasedFormatsTest {
 
     private Path copyOf(int version) throws IOException {
         Path file = directory.resolve("checkpoint-000002.h5");
+        if (version == 4) {
+            copyParts();
+            return file;
+        }
         try (InputStream kept = getClass().getResourceAsStream("format-" + version + ".h5")) {
             assertThat(kept).as("the kept checkpoint of format %d", version).isNotNull();
             Files.copy(kept, file);
         }
         return file;
+    }
+
+    private void copyParts() throws IOException {
+        Path kept = Path.of(URI.create(getClass().getResource("format-4").toString()));
+        try (Stream<Path> files = Files.walk(kept)) {
+            for (Path file : files.skip(1).toList()) {
+                Files.copy(file, directory.resolve(kept.relativize(file)));
+            }
+        }
+    }
+
+    @Test
+    void theKeptCheckpointOfTheNewestFormatLoads() throws IOException {
+        try (CheckpointFile kept = CheckpointFile.open(new LocalStorage(), copyOf(Header.VERSION))) {
+            assertThat(kept.version()).isEqualTo(Header.VERSION);
+        }
+        SessionFactory cairn = Cairn.builder()
+                .directory(directory)
+                .strict()
+                .timeout(Duration.ofMinutes(1))
+                .build();
+        Ranks.threads(EveryFeature.RANKS, world -> {
+            try (Session session = cairn.openSession(world)) {
+                assertThat(List.of(session.load(EveryPart.Line.class), session.load(EveryPart.Spot.class)))
+                        .usingRecursiveComparison()
+                        .isEqualTo(List.of(
+                                List.of(EveryPart.Line.of(EveryPart.blockOf(world), 2)),
+                                List.of(EveryPart.Spot.of(world.rank()))));
+                assertThat(session.restoredFrom().orElseThrow().partCount()).isEqualTo(4);
+            }
+        });
     }
 
     @ParameterizedTest
@@ -108,9 +145,9 @@ class ReleasedFormatsTest {
     }
 
     @Test
-    void theKeptCheckpointOfTheNewestFormatLoads() throws IOException {
-        try (CheckpointFile kept = CheckpointFile.open(new LocalStorage(), copyOf(Header.VERSION))) {
-            assertThat(kept.version()).isEqualTo(Header.VERSION);
+    void theKeptCheckpointWithTablesLoads() throws IOException {
+        try (CheckpointFile kept = CheckpointFile.open(new LocalStorage(), copyOf(3))) {
+            assertThat(kept.version()).isEqualTo(3);
         }
         SessionFactory cairn = Cairn.builder()
                 .directory(directory)
@@ -137,7 +174,12 @@ class ReleasedFormatsTest {
 
     /** The reader in the script follows docs/format.md, and shares no code with Cairn. */
     @ParameterizedTest
-    @CsvSource({"1, '14 arrays, 4 groups, 12'", "2, '16 arrays, 4 groups, 12'", "3, '17 arrays, 2 groups, 6'"})
+    @CsvSource({
+        "1, '14 arrays, 4 groups, 12'",
+        "2, '16 arrays, 4 groups, 12'",
+        "3, '17 arrays, 2 groups, 6'",
+        "4, '3 arrays, 2 groups, 6'"
+    })
     void theSpecificationIsEnoughToReadAndCheckEachFormat(int version, String counts) throws IOException {
         try (InputStream script = getClass().getResourceAsStream("read_format.py")) {
             String text = new String(script.readAllBytes(), StandardCharsets.UTF_8);

@@ -9,6 +9,7 @@ final class Counts {
     long seeds;
     long jobs;
     long commits;
+    long reusingCommits;
     long failedCommits;
     long loads;
     long bulkMessages;
@@ -33,10 +34,11 @@ final class Counts {
     public String toString() {
         StringBuilder text = new StringBuilder(String.format(
                 Locale.ROOT,
-                "%,d seeds, %,d jobs, %,d commits acknowledged and %,d failed, %,d loads, %,d bulk messages%n",
+                "%,d seeds, %,d jobs, %,d commits acknowledged (%,d reused parts) and %,d failed, %,d loads, %,d bulk messages%n",
                 seeds,
                 jobs,
                 commits,
+                reusingCommits,
                 failedCommits,
                 loads,
                 bulkMessages));

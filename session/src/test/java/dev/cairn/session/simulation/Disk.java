@@ -4,6 +4,7 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -111,6 +112,10 @@ final class Disk implements Storage {
         return ((DiskFile) lookUp(file)).damage(random);
     }
 
+    boolean isSameFile(Path one, Path other) {
+        return lookUp(one) == lookUp(other);
+    }
+
     /** The files in a directory; none if it does not exist. */
     List<Path> files(Path path) {
         return lookUp(path) instanceof Directory directory
@@ -147,6 +152,7 @@ final class Disk implements Storage {
 
     @Override
     public void link(Path existing, Path link) throws IOException {
+        find(existing);
         if (!hardLinks) {
             throw new IOException("Operation not supported");
         }
@@ -163,7 +169,10 @@ final class Disk implements Storage {
     }
 
     @Override
-    public void delete(Path file) {
+    public void delete(Path file) throws IOException {
+        if (!files(file).isEmpty()) {
+            throw new DirectoryNotEmptyException(file.toString());
+        }
         if (lookUp(file) != null) {
             ((Directory) lookUp(file.getParent())).change(names -> names.remove(nameOf(file)));
         }

@@ -110,19 +110,26 @@ final class FaultyStorage implements Storage {
 
     @Override
     public void rename(Path from, Path to) throws IOException {
-        change("rename", to, () -> disk.rename(from, to));
+        change("rename", to, () -> {
+            checkMayGo(from);
+            disk.rename(from, to);
+        });
     }
 
     @Override
     public void delete(Path file) throws IOException {
         change("delete", file, () -> {
-            job.program
-                    .directories()
-                    .forEach(model -> job.trace.require(
-                            model.mayDelete(file),
-                            () -> file + " is deleted before the checkpoints that replace it are durable"));
+            checkMayGo(file);
             disk.delete(file);
         });
+    }
+
+    private void checkMayGo(Path file) {
+        job.program
+                .directories()
+                .forEach(model -> job.trace.require(
+                        model.mayDelete(file),
+                        () -> file + " is deleted before the checkpoints that replace it are durable"));
     }
 
     @Override

@@ -42,6 +42,7 @@ final class Job {
         trace = simulation.trace;
         counts = simulation.counts;
         disk = simulation.disk;
+
         scheduler = new Scheduler(random, trace, simulation.checksAllMonitors);
         faults = new Faults(this, calm);
         for (int rank = 0; rank < program.ranks(); rank++) {

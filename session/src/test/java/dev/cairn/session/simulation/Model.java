@@ -6,6 +6,7 @@ import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.session.Cairn;
+import dev.cairn.storage.internal.store.FileNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,12 +15,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** What one directory must hold, and what a load from it may give. Its checks throw. */
 final class Model {
     final Settings settings;
     final Layout.Sizes sizes;
-    final SessionFactory factory;
+    /** That of the present job. */
+    SessionFactory factory;
+
     private final Disk disk;
     private final SessionFactory inspector;
     private final List<Attempt> attempts = new ArrayList<>();
@@ -39,7 +43,7 @@ final class Model {
         this.settings = settings;
         this.sizes = sizes;
         this.disk = disk;
-        factory = settings.factory();
+
         inspector = Cairn.builder()
                 .directory(settings.directory())
                 .layer((below, rank) -> disk)
@@ -121,6 +125,9 @@ final class Model {
             found.put(attempt.number, attempt);
             if (!attempt.acknowledged && !attempt.damaged) {
                 checkStored(attempt, disk, "is visible, but not whole");
+            } else if (!attempt.damaged) {
+                // A removal that was cut short must not leave a top file without its parts.
+                Cairn.open(checkpoint.path(), (below, rank) -> disk).close();
             }
         }
         present = List.copyOf(found.values());
@@ -130,15 +137,57 @@ final class Model {
         if (!branched) {
             present.forEach(attempt -> require(!hasExpired(attempt), () -> "Retention has left " + attempt));
         }
+        checkSharing();
         List<Path> before = leftovers;
         leftovers = files.stream()
                 .filter(file -> !pins.contains(file))
                 .filter(file -> present.stream()
-                        .noneMatch(attempt -> attempt.checkpoint.path().equals(file)))
+                        .noneMatch(attempt -> attempt.checkpoint.path().equals(file)
+                                || folderOf(attempt).equals(file)))
                 .toList();
-        leftovers.forEach(file ->
-                require(file.getFileName().toString().startsWith("."), () -> file + " is visible, but no checkpoint"));
+        leftovers.forEach(file -> require(
+                file.getFileName().toString().startsWith(".") || isMarked(file, files),
+                () -> file + " is visible, but no checkpoint"));
         return leftovers.stream().filter(file -> !before.contains(file)).toList();
+    }
+
+    /** A folder of parts may be without its top file only while a hidden file with its id marks it as a leftover. */
+    private static boolean isMarked(Path folder, List<Path> files) {
+        String[] name = folder.getFileName().toString().split("\\.parts-");
+        return name.length == 2
+                && files.stream()
+                        .anyMatch(file ->
+                                file.getFileName().toString().matches("\\.cairn-.*" + name[1] + "(-old)?\\.tmp"));
+    }
+
+    private static Path folderOf(Attempt attempt) {
+        Checkpoint checkpoint = attempt.checkpoint;
+        return checkpoint.path().resolveSibling(FileNames.parts(checkpoint.sequence(), checkpoint.id()));
+    }
+
+    /** The top file, and then the parts. */
+    List<Path> filesOf(Attempt attempt) {
+        return Stream.concat(Stream.of(attempt.checkpoint.path()), disk.files(folderOf(attempt)).stream())
+                .toList();
+    }
+
+    /** The checkpoints that have a file, under any name. */
+    List<Attempt> sharersOf(Path file) {
+        return present.stream()
+                .filter(attempt -> filesOf(attempt).stream().anyMatch(own -> disk.isSameFile(own, file)))
+                .toList();
+    }
+
+    private void checkSharing() {
+        for (Attempt attempt : settings.keepLast() == 1 ? List.<Attempt>of() : present) {
+            for (Path file : filesOf(attempt)) {
+                require(
+                        sharersOf(file).stream()
+                                .noneMatch(other -> other.checkpoint.sequence()
+                                        == attempt.checkpoint.parent().orElse(0)),
+                        () -> attempt + " shares " + file + " with its parent");
+            }
+        }
     }
 
     List<Path> leftovers() {

@@ -121,6 +121,7 @@ final class RankSteps {
         current = attempt;
         judge(() -> {
             job.counts.commits += attempt.acknowledged ? 0 : 1;
+            job.counts.reusingCommits += attempt.acknowledged || report.bytesReused() == 0 ? 0 : 1;
             job.committedIn.add(model);
             model.acknowledge(attempt, report.checkpoint());
         });

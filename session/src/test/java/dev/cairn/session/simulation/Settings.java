@@ -32,8 +32,8 @@ record Settings(
                 random.nextInt(8) > 0);
     }
 
-    /** A factory for the simulated ranks. */
-    SessionFactory factory() {
+    /** A factory for the simulated ranks of one job. */
+    SessionFactory factory(Form form) {
         Cairn.Builder builder = Cairn.builder()
                 .directory(directory)
                 .timeout(Duration.ofNanos(Job.TIMEOUT_NANOS))
@@ -46,7 +46,11 @@ record Settings(
                 .allow(Slip.MIXED_STATE)
                 .allow(Slip.REPEATED_LOAD)
                 .layer((below, rank) -> new FaultyStorage(Host.current()))
+                // Parts go in several steps, of which an operation of any kind may fail.
+                .onWarning((rank, warning) -> Host.current().job.removalFailed |=
+                        warning.matches("Cannot remove .*(parts.tmp|\\.h5|[0-9a-f].tmp) .*"))
                 .onCommit((rank, report) -> inListener());
+        form.applyTo(builder);
         if (keepLast > 0) {
             builder.keepLast(keepLast);
         }

@@ -21,7 +21,9 @@ final class Simulation {
     final Counts counts;
     final Disk disk;
     final boolean checksAllMonitors;
+
     private final boolean calm;
+    private final boolean drawsForms;
     private final List<Model> directories = new ArrayList<>();
 
     private Simulation(long seed, Counts counts, PrintStream log) {
@@ -31,6 +33,7 @@ final class Simulation {
         disk = new Disk(random.nextInt(4) > 0);
         checksAllMonitors = seed % 128 == 0 || log != null;
         calm = random.nextInt(12) == 0;
+        drawsForms = random.nextInt(4) > 0;
         for (String name : random.nextInt(4) == 0 ? List.of("first", "second") : List.of("first")) {
             Model model = new Model(Settings.draw(random, name), Layout.Sizes.draw(random), disk);
             model.branched = !calm;
@@ -66,7 +69,13 @@ final class Simulation {
     }
 
     private Job runJob(boolean withoutFaults, int steps) {
-        Job job = new Job(this, Program.draw(random, directories, steps), withoutFaults);
+        Form form = drawsForms ? Form.draw(random) : new Form(null, false);
+
+        directories.forEach(model -> model.factory = model.settings.factory(form));
+        // Only a third commit can reuse anything.
+        Job job = new Job(
+                this, Program.draw(random, directories, form.incremental() ? 2 * steps + 2 : steps), withoutFaults);
+        trace.add(0, 0, "FORM", form, 0);
         trace.add(0, 0, "JOB", directories.stream().map(model -> model.settings).toList(), job.program.ranks());
         long directBytes = DIRECT_MEMORY.getMemoryUsed();
         job.run();
@@ -92,8 +101,10 @@ final class Simulation {
         }
         Attempt attempt = present.get(random.nextInt(3) == 0 ? random.nextInt(present.size()) : present.size() - 1);
         if (!calm && random.nextBoolean()) {
-            if (disk.damage(attempt.checkpoint.path(), random)) {
-                attempt.damaged = true;
+            List<Path> files = model.filesOf(attempt);
+            Path file = files.get(random.nextInt(files.size()));
+            if (disk.damage(file, random)) {
+                model.sharersOf(file).forEach(each -> each.damaged = true);
                 fired(Fault.DAMAGED_FILE, attempt);
             }
         } else if (attempt.acknowledged && !attempt.damaged && random.nextInt(8) == 0) {

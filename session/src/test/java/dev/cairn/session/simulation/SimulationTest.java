@@ -66,5 +66,6 @@ class SimulationTest {
                         fault -> assertThat(counts.of(fault)).as("%s", fault).isPositive());
         assertThat(List.of(counts.commits, counts.failedCommits, counts.loads, counts.bulkMessages))
                 .allMatch(count -> count > last - first);
+        assertThat(counts.reusingCommits).isPositive();
     }
 }

@@ -6,10 +6,13 @@ import dev.cairn.api.Region;
 import dev.cairn.api.Rows;
 import java.util.Arrays;
 
-/** The cells of one array in one commit. Each tells its commit, its array and its place, so that any mixture shows. */
+/** The cells of one array in one commit. Each tells its array, its place and the last commit that changed it, so that any
+ * mixture shows. Some stretches change only now and then, or never, which gives incremental commits something to reuse. */
 record Values(int commit, String path, int components) {
     /** In cells that are neither to be stored nor to be loaded. */
     private static final int UNUSED = -1;
+
+    private static final int[] PERIODS = {1, 1000, 5, 1000};
 
     private interface Run {
         void accept(int local, long global, int length);
@@ -26,10 +29,18 @@ record Values(int commit, String path, int components) {
     private long[] longs(Region region, boolean loaded) {
         long[] cells = new long[lengthOf(region) * components];
         Arrays.fill(cells, UNUSED);
-        long base = ((long) commit << 40) + ((path.hashCode() & 0xffffL) << 24);
+        long base = (path.hashCode() & 0xffffL) << 24;
+        long[] changedAt = new long[PERIODS.length];
+        Arrays.setAll(
+                changedAt,
+                stretch -> commit - commit % PERIODS[Math.floorMod(path.hashCode() + stretch, PERIODS.length)]);
         forEachRun(region, loaded, (local, global, length) -> {
             for (int i = 0; i < length * components; i++) {
-                cells[local * components + i] = base + global * components + i;
+                long element = global * components + i;
+                cells[local * components + i] =
+                        (changedAt[element < 500 ? 0 : element < 8_000 ? 1 : element < 100_000 ? 2 : 3] << 40)
+                                + base
+                                + element;
             }
         });
         return cells;

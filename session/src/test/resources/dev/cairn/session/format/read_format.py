@@ -1,4 +1,5 @@
 """Reads every table of a checkpoint, checks every checksum, and compares each chunk with what h5py reads."""
+import os
 import struct
 import sys
 import zlib
@@ -19,9 +20,9 @@ def crc32c(content):
     return crc ^ 0xFFFFFFFF
 
 
-def checked(address, length, crc):
-    assert crc32c(data[address : address + length]) == crc
-    return data[address : address + length]
+def checked(address, length, crc, file=data):
+    assert crc32c(file[address : address + length]) == crc
+    return file[address : address + length]
 
 
 class Reader:
@@ -87,10 +88,25 @@ class Reader:
         ][self.number()]()
 
 
-magic, version, crc, _, file_length = struct.unpack_from("<8sII16sQ", data, 64)
-assert (magic, file_length) == (b"CAIRN\r\n\x1a", len(data)) and version in (1, 2, 3)
+magic, version, crc, uuid, file_length = struct.unpack_from("<8sII16sQ", data, 64)
+assert (magic, file_length) == (b"CAIRN\r\n\x1a", len(data)) and version in (1, 2, 3, 4)
 assert crc32c(data[:76] + bytes(4) + data[80:192]) == crc
 summary, catalog, _ = (Reader(checked(*struct.unpack_from("<QII", data, at))) for at in (104, 120, 136))
+
+parts = {0: data}
+if version == 4:
+    address, length, crc, parts_length, count, view_crc = struct.unpack_from("<QIIQII", data, 160)
+    listed = Reader(checked(address, length, crc))
+    checked(address + length, struct.unpack_from("<Q", data, 136)[0] - address - length, view_crc)
+    folder = f"{os.path.dirname(sys.argv[1])}/checkpoint-{listed.number():06}.parts-{uuid[-4:].hex()}"
+    parts = {}
+    for number, length, crc in listed.list(lambda: listed.several(3)):
+        part = parts[number] = open(f"{folder}/part-{number}.h5", "rb").read()
+        checked(0, 192, crc, part)
+        nodes, _ = (Reader(checked(*struct.unpack_from("<QII", part, at), part)) for at in (120, 136))
+        nodes.list(lambda: checked(*nodes.several(3), part))
+        assert len(part) == length
+    assert (sum(map(len, parts.values())), len(parts)) == (parts_length, count)
 
 sequence, _, _, ranks = summary.number(), summary.signed(), summary.number(), summary.number()
 tags, ancestors = summary.map(summary.text), summary.list(lambda: summary.several(3))
@@ -117,7 +133,7 @@ for table, _, _, records in shards:
         pieces += group in groups
     for array, chunk, address, length, crc in struct.iter_unpack("<iqqiI", table):
         path, code, _, (_, sparse, _, _), _, shape, chunk_shape = arrays[array]
-        stored = checked(address, length, crc)
+        stored = checked(address % 2**44, length, crc, parts[address >> 44])
         count = numpy.prod(chunk_shape)
         stored = stored[: length - ((count + 7) // 8 if sparse else 0)]
         if codecs[array]:

@@ -10,6 +10,7 @@ import dev.cairn.session.internal.plan.CommitPlan;
 import dev.cairn.session.internal.plan.Coverage;
 import dev.cairn.session.internal.plan.Fragments;
 import dev.cairn.storage.internal.codec.ChunkCodec;
+import dev.cairn.storage.internal.store.CheckpointWriter;
 import dev.cairn.storage.internal.store.CheckpointWriter.Extent;
 import dev.cairn.storage.internal.store.ChunkRecord;
 import java.nio.ByteBuffer;
@@ -32,6 +33,7 @@ final class Batch {
     final List<Slot> slots = new ArrayList<>();
     private final CommitPlan plan;
     private final SlabPool pool;
+    private final CheckpointWriter.@Nullable Reuse reuse;
     private @Nullable Slab slab;
     private @Nullable Slab compressed;
     private @Nullable Extent extent;
@@ -39,7 +41,8 @@ final class Batch {
     private int cleared;
     private int missing;
 
-    Batch(CommitPlan plan, SlabPool pool) {
+    Batch(CommitPlan plan, SlabPool pool, CheckpointWriter.@Nullable Reuse reuse) {
+        this.reuse = reuse;
         this.plan = plan;
         this.pool = pool;
     }
@@ -108,7 +111,7 @@ final class Batch {
         }
     }
 
-    /** Takes the checksums of the full batch, after compressing it if it is to be. */
+    /** Takes the checksums of the full batch, after compressing it if it is to be. It leaves out the chunks that are reused. */
     void seal() {
         extent = isCompressed() ? compress() : asExtent();
     }
@@ -143,9 +146,29 @@ final class Batch {
     private Extent asExtent() {
         Slab cells = slab();
         List<ChunkRecord> chunks = new ArrayList<>(slots.size());
-        slots.forEach(
-                slot -> chunks.add(chunk(slot, cells, slot.offset(), slot.grid().storedBytes())));
-        return new Extent(cells.slice(0, bytes), chunks);
+        int at = 0;
+        for (Slot slot : slots) {
+            ChunkRecord chunk = chunk(slot, cells, slot.offset(), slot.grid().storedBytes());
+            if (!isReused(slot, cells, chunk.checksum())) {
+                int length = SlabPool.padded(chunk.length());
+                if (at < slot.offset()) {
+                    cells.slice(at, length).put(cells.slice(slot.offset(), length));
+                }
+                chunks.add(chunk.movedBy((long) at - slot.offset()));
+                at += length;
+            }
+        }
+        return new Extent(cells.slice(0, at), chunks);
+    }
+
+    private boolean isReused(Slot slot, Slab cells, int checksum) {
+        Fragments assigned = plan.assigned();
+        return reuse != null
+                && reuse.has(
+                        assigned.array(slot.row()),
+                        assigned.chunk(slot.row()),
+                        cells.slice(slot.offset(), slot.grid().storedBytes()),
+                        checksum);
     }
 
     private Extent compress(Slab scratch, Slab into) {
@@ -153,6 +176,9 @@ final class Batch {
         List<ChunkRecord> chunks = new ArrayList<>();
         int at = 0;
         for (Slot slot : slots) {
+            if (isReused(slot, cells, 0)) {
+                continue;
+            }
             ChunkGrid grid = slot.grid();
             int length = ChunkCodec.compress(
                     grid.compression(),

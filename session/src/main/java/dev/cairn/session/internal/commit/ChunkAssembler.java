@@ -83,6 +83,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
     void write(RootRequests root) {
 
         writer.reserve(
+                plan.arrays(),
                 plan.sumOverChunks(grid -> grid.isCompressed() ? 0 : SlabPool.padded(grid.storedBytes())),
                 compresses ? plan.sumOverChunks(grid -> grid.isCompressed() ? Batch.compressedBound(grid) : 0) : -1);
         context.meter().enter(Phase.PACK);
@@ -96,11 +97,13 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
             awaitWhileServing(() -> toSend.isEmpty() && !exchange.isSending());
             exchange.expectNoMore();
         }
+        CheckpointWriter.Reuse reuse = writer.reuse();
+        context.meter().reused(reuse == null ? 0 : reuse.bytesReused());
     }
 
     /** Writes the chunks that lie within one lazy piece, and spools the other lazy fragments. */
     private void writeLazyPieces(Map<Integer, IntStream.Builder> lazy) {
-        Batch batch = new Batch(plan, context.pool());
+        Batch batch = newBatch();
         for (Map.Entry<Integer, IntStream.Builder> piece : lazy.entrySet()) {
             context.meter().enter(Phase.PREPARE);
             packer.borrow(piece.getKey());
@@ -113,7 +116,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
                 }
                 if (!batch.hasRoomFor(row)) {
                     queue.submit(batch, () -> {});
-                    batch = new Batch(plan, context.pool());
+                    batch = newBatch();
                 }
                 Batch.Slot slot = batch.add(row);
                 batch.reserve();
@@ -155,7 +158,7 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
 
     /** Takes the next chunks, and asks the other ranks for their fragments of them. */
     private Batch openBatch() {
-        Batch batch = new Batch(plan, context.pool());
+        Batch batch = newBatch();
         Map<Integer, Encoder> wanted = new HashMap<>();
         while (hasChunksLeft() && batch.hasRoomFor(order[next])) {
             Batch.Slot slot = batch.add(order[next++]);
@@ -172,6 +175,10 @@ final class ChunkAssembler implements FragmentExchange.Receiver {
         }
         wanted.forEach((rank, fragments) -> context.channel().send(rank, Topics.REQUEST, fragments));
         return batch;
+    }
+
+    private Batch newBatch() {
+        return new Batch(plan, context.pool(), writer.reuse());
     }
 
     private void copyOwnFragments(Batch.Slot slot) {

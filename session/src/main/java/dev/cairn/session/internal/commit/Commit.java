@@ -23,6 +23,7 @@ import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.Summary;
 import dev.cairn.storage.internal.store.CheckpointWriter;
 import dev.cairn.storage.internal.store.Store;
+import dev.cairn.storage.internal.store.StoredSize;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -44,7 +45,7 @@ final class Commit implements Participant {
     private @Nullable CheckpointWriter writer;
     private @Nullable Dimensions dimensions;
     private @Nullable Summary summary;
-    private long size;
+    private StoredSize size = StoredSize.NONE;
 
     Commit(SessionContext session, Committer committer, Supplier<Contents> source, String call) {
         this.session = session;
@@ -71,17 +72,23 @@ final class Commit implements Participant {
         Encoder pieces = committer.pieceTable(planned.contents());
         Identity begun = Identity.decode(ranks.broadcast(() -> begin(arrays, metadata)));
         attempt = begun;
-        CheckpointWriter joined =
-                store.join(begun, new CheckpointWriter.Context(ranks, root, context.pool(), context.meter()::enter));
+        CheckpointWriter joined = store.join(
+                begun,
+                new CheckpointWriter.Context(
+                        ranks,
+                        root,
+                        context.pool(),
+                        context.meter()::enter,
+                        session.run().parent()));
         writer = joined;
 
         context.pool().scoped(() -> {
             new ChunkAssembler(plan, planned.contents().arrays(), joined, context).write(root);
             size = joined.finish(
-                    arrays, plan.indexRanks(), pieces.view(), context.rank() == 0 ? manifest(begun, metadata) : null);
+                    plan.indexRanks(), pieces.view(), context.rank() == 0 ? manifest(begun, metadata) : null);
         });
         // A sync can take long, and no rank must wait that long for the rest of a message.
-        context.channel().flush();
+        ranks.flush();
         context.meter().enter(Phase.SYNC);
         joined.sync();
         context.meter().enter(Phase.METADATA);
@@ -135,14 +142,20 @@ final class Commit implements Participant {
         votes.set(0, vote().view());
         return new Encoder()
                 .bytes(full.withParentOnly().encode())
-                .number(size)
+                .number(size.bytes())
+                .number(size.parts())
                 .bytes(session.conclude("commit", full.sequence(), votes));
     }
 
     Report report(Decoder verdict) {
         Identity published = Objects.requireNonNull(attempt);
         Path path = store.pathOf(published.sequence());
-        CheckpointInfo info = CheckpointInfo.of(path, published.id(), Summary.decode(verdict.view()), verdict.number());
+        CheckpointInfo info = CheckpointInfo.of(
+                path,
+                published.id(),
+                Summary.decode(verdict.view()),
+                new StoredSize(verdict.number(), verdict.integer()));
+        Objects.requireNonNull(writer).published();
         return Report.of(info, verdict.view(), List.of());
     }
 

@@ -103,7 +103,7 @@ final class Candidates {
     }
 
     private Encoder offer() {
-        StoredCheckpoint opened = chosen != null ? store.open(chosen.path()) : openNewest();
+        StoredCheckpoint opened = chosen != null ? store.open(chosen.path(), readers()) : openNewest();
         file = opened;
         if (opened == null) {
             return new Encoder()
@@ -146,7 +146,7 @@ final class Candidates {
                 damage = null;
             }
             try {
-                StoredCheckpoint opened = store.open(pathOf(sequence));
+                StoredCheckpoint opened = store.open(pathOf(sequence), readers());
                 if (!fallback.skips(new Identity(sequence, opened.id()))) {
                     return opened;
                 }
@@ -189,6 +189,10 @@ final class Candidates {
                 "Choose a checkpoint with load(checkpoint), or move the files away to start afresh");
     }
 
+    private int readers() {
+        return session.context().channel().size();
+    }
+
     private Path pathOf(long sequence) {
         return chosen != null ? chosen.path() : store.pathOf(sequence);
     }
@@ -196,7 +200,7 @@ final class Candidates {
     /** Opens the file that rank 0 has open; null if this rank has none of that name. */
     private @Nullable StoredCheckpoint join(Path path, Identity identity) {
         try {
-            file = store.openIfPresent(path);
+            file = store.openIfPresent(path, readers());
         } catch (DamagedCheckpointException | FormatTooNewException e) {
             // Rank 0 has read a sound header, so this is another file, and no reason to give up the checkpoint.
             throw Store.notShared(path, e);

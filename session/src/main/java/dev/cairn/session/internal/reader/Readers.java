@@ -26,7 +26,7 @@ public final class Readers {
     public static CheckpointReader open(Store store, Storage storage, Threads threads, Path path) {
         StoredCheckpoint file;
         try {
-            file = store.open(path);
+            file = store.open(path, 1);
         } catch (DamagedCheckpointException damage) {
             if (store.remainsOf(path).wasCheckpoint()) {
                 throw damage;

@@ -3,6 +3,7 @@ package dev.cairn.session.internal.report;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.catalog.Summary;
+import dev.cairn.storage.internal.store.StoredSize;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
@@ -19,10 +20,11 @@ public record CheckpointInfo(
         int rankCount,
         Map<String, String> tags,
         OptionalLong parent,
-        long size)
+        long size,
+        int partCount)
         implements Checkpoint {
 
-    public static CheckpointInfo of(Path path, UUID id, Summary summary, long size) {
+    public static CheckpointInfo of(Path path, UUID id, Summary summary, StoredSize size) {
         return new CheckpointInfo(
                 path,
                 summary.sequence(),
@@ -31,7 +33,8 @@ public record CheckpointInfo(
                 summary.rankCount(),
                 Collections.unmodifiableMap(summary.tags()),
                 summary.ancestry().parent(),
-                size);
+                size.bytes(),
+                size.parts());
     }
 
     public Identity identity() {

@@ -30,6 +30,7 @@ public final class Meter {
     private long waitedInPhase;
     private long bytesWritten;
     private long bytesRead;
+    private long bytesReused;
     private long ioCalls;
     private long cellBytesSent;
     private long receivedBefore;
@@ -53,6 +54,7 @@ public final class Meter {
         waitedInPhase = 0;
         bytesWritten = 0;
         bytesRead = 0;
+        bytesReused = 0;
         ioCalls = 0;
         cellBytesSent = 0;
         receivedBefore = traffic.bytesReceived();
@@ -103,6 +105,10 @@ public final class Meter {
         }
     }
 
+    public void reused(long bytes) {
+        bytesReused += bytes;
+    }
+
     public void sentCells(long bytes) {
         cellBytesSent += bytes;
     }
@@ -116,7 +122,8 @@ public final class Meter {
             ioCalls,
             cellBytesSent,
             traffic.bytesReceived() - receivedBefore,
-            traffic.messagesSent() - sentBefore
+            traffic.messagesSent() - sentBefore,
+            bytesReused
         };
         Encoder reading = new Encoder()
                 .number(since - admittedAt)

@@ -52,6 +52,7 @@ public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String>
     /** One line, for the log. */
     String headline() {
         List<RankReport> decoded = List.copyOf(ranks);
+        long reused = decoded.stream().mapToLong(RankReport::bytesReused).sum();
         RankReport straggler = Collections.max(decoded, Comparator.comparing(Report::working));
         Phase longest = Collections.max(WORK, Comparator.comparing(straggler::time));
         Duration total = Collections.max(decoded.stream()
@@ -59,9 +60,10 @@ public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String>
                 .toList());
         return String.format(
                 Locale.ROOT,
-                "%s: %.1f MiB on %d rank%s in %.1f ms; the straggler is rank %d, which worked for %.1f ms, %.1f ms of it in %s",
+                "%s: %.1f MiB%s on %d rank%s in %.1f ms; the straggler is rank %d, which worked for %.1f ms, %.1f ms of it in %s",
                 checkpoint.path(),
                 decoded.stream().mapToLong(Report::bytes).sum() / MIB,
+                reused == 0 ? "" : String.format(Locale.ROOT, " written and %.1f MiB reused", reused / MIB),
                 ranks.size(),
                 ranks.size() == 1 ? "" : "s",
                 millis(total),
@@ -118,6 +120,7 @@ public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String>
             long cellBytesSent,
             long bytesReceived,
             long messagesSent,
+            long bytesReused,
             Map<Phase, Duration> times)
             implements RankReport {
 
@@ -132,7 +135,15 @@ public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String>
             }
             times.merge(Phase.WAIT, lastWait, Duration::plus);
             return new RankFigures(
-                    rank, counters[0], counters[1], counters[2], counters[3], counters[4], counters[5], times);
+                    rank,
+                    counters[0],
+                    counters[1],
+                    counters[2],
+                    counters[3],
+                    counters[4],
+                    counters[5],
+                    counters[6],
+                    times);
         }
 
         @Override

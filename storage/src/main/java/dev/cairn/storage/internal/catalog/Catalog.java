@@ -42,6 +42,10 @@ public final class Catalog {
         ObjectTree.check(name.substring(name.lastIndexOf('/') + 1), value.listed());
     }
 
+    public Map<String, GroupEntry> groups() {
+        return groups;
+    }
+
     public List<StoredArray> arrays() {
         return arrays;
     }

@@ -7,6 +7,7 @@ import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import java.util.List;
@@ -37,6 +38,18 @@ public record StoredArray(
                 || (!description.traits().sparse()
                         && !description.isCompressed()
                         && Arrays.equals(chunk, description.shape()));
+    }
+
+    public long chunkCount() {
+        return ChunkGrid.of(description, chunk).count();
+    }
+
+    /** Whether a dataset of the other could hold the chunks of this one. */
+    public boolean isStoredLike(StoredArray other) {
+        ArrayDescription theirs = other.description;
+        return description.traits().equals(theirs.traits())
+                && Arrays.equals(description.shape(), theirs.shape())
+                && Arrays.equals(chunk, other.chunk);
     }
 
     public void encodeCompression(Encoder out) {

@@ -8,6 +8,7 @@ import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.format.Alignment;
 import dev.cairn.storage.internal.format.CheckpointFile;
 import dev.cairn.storage.internal.format.Header;
+import dev.cairn.storage.internal.format.Join;
 import dev.cairn.storage.internal.io.Io;
 import dev.cairn.storage.internal.io.OpenFile;
 import dev.cairn.storage.internal.store.CheckpointWriter;
@@ -18,7 +19,6 @@ import dev.cairn.storage.internal.store.Store;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -29,15 +29,17 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps each checkpoint as one file, which all ranks write under a hidden name. It takes no lock. Two jobs exclude each
+ * Keeps each checkpoint as a file, which all ranks write under a hidden name, and perhaps a folder of parts. It takes no lock. Two jobs exclude each
  * other because each creates its hidden file <em>before</em> it lists and removes those of others: of two attempts that
  * overlap, at least one sees the other's file, hidden or published.
  */
 public final class DirectoryStore implements Store {
     private final Storage storage;
     private final Path directory;
-    private final Alignment alignment;
-    private final Consumer<String> warnings;
+    private final Form form;
+    private final Leftovers leftovers;
+    private final PartFolders folders;
+    private final @Nullable Increments increments;
     /** The directories in which this store made a subdirectory. */
     private final Set<Path> extended = new HashSet<>();
     /** The number of the last attempt since which the directories above are known to be synced, or 0. */
@@ -45,12 +47,13 @@ public final class DirectoryStore implements Store {
 
     private boolean probesCleared;
 
-    /** Each block of {@code alignment} bytes of a file has one writer. */
-    public DirectoryStore(Storage storage, Path directory, long alignment, Consumer<String> warnings) {
+    public DirectoryStore(Storage storage, Path directory, Form form, Consumer<String> warnings) {
         this.storage = storage;
         this.directory = directory;
-        this.alignment = new Alignment(alignment);
-        this.warnings = warnings;
+        this.form = form;
+        leftovers = new Leftovers(storage, directory, warnings);
+        folders = new PartFolders(storage, directory, warnings);
+        increments = form.incremental() ? new Increments(folders, form.hasFallback()) : null;
     }
 
     @Override
@@ -73,30 +76,23 @@ public final class DirectoryStore implements Store {
     }
 
     private List<String> names() {
-        try {
-            return storage.list(directory);
-        } catch (NoSuchFileException e) {
-            return List.of();
-        } catch (IOException e) {
-            throw Io.failure("list", directory, e);
-        }
+        return Io.namesIn(storage, directory);
     }
 
     @Override
     public void checkCreatable(UUID trial) {
-        MissingDirectory.nearestExisting(storage, directory, trial, this::remove);
+        MissingDirectory.nearestExisting(storage, directory, trial, leftovers::remove);
     }
 
     @Override
     public Probe probe() {
-        return new ProbeFile(storage, directory, this::remove);
+        return new ProbeFile(storage, directory, leftovers::remove);
     }
 
     @Override
     public Identity begin(UUID id, ToLongFunction<Listing> number) {
-        Path hidden = hidden(id, "");
         // Closing hands the id to the file server, where other hosts will look for it.
-        try (OpenFile file = create(hidden)) {
+        try (OpenFile file = create(id)) {
             List<String> names = names();
             Listing listing = Listing.of(names);
             Identity attempt = new Identity(number.applyAsLong(listing), id);
@@ -104,22 +100,26 @@ public final class DirectoryStore implements Store {
                 // Whoever made the directory anew has hardly synced it.
                 parentsSyncedAt = 0;
             }
+            leftovers.clear(names, id);
             // A probe may be a live reader's, which then has to try again, so they are removed only once.
             names.stream()
-                    .filter(name -> FileNames.isAttempt(name) || (!probesCleared && FileNames.isProbe(name)))
+                    .filter(name -> !probesCleared && FileNames.isProbe(name))
                     .map(directory::resolve)
-                    .filter(leftover -> !leftover.equals(hidden))
-                    .forEach(this::remove);
+                    .forEach(leftovers::remove);
             probesCleared = true;
+            if (form.parts() != null) {
+                folders.create(id);
+            }
             file.write(Header.draft(id), 0);
             return attempt;
         } catch (RuntimeException | Error e) {
-            remove(hidden);
+            discard(id);
             throw e;
         }
     }
 
-    private OpenFile create(Path hidden) {
+    private OpenFile create(UUID id) {
+        Path hidden = hidden(id, "");
         try {
             return OpenFile.create(storage, hidden);
         } catch (StorageException e) {
@@ -128,12 +128,12 @@ public final class DirectoryStore implements Store {
                 Io.createDirectories(storage, directory.toAbsolutePath(), extended::add);
             } else {
                 // The quota may be too full of leftovers even for an empty file.
-                List<String> leftovers =
-                        names().stream().filter(FileNames::isAttempt).toList();
-                if (leftovers.isEmpty()) {
+                List<String> names = names();
+                if (names.stream().noneMatch(FileNames::isAttempt)) {
                     throw e;
                 }
-                leftovers.forEach(name -> remove(directory.resolve(name)));
+                leftovers.clear(names, id);
+                leftovers.remove(hidden);
             }
             return OpenFile.create(storage, hidden);
         }
@@ -147,17 +147,25 @@ public final class DirectoryStore implements Store {
             throw Store.notShared(hidden, null);
         }
         FileSpool spool = new FileSpool(
-                storage, hidden(attempt.id(), "-" + context.ranks().rank()), context.phases(), this::remove);
-        return new FileWriter(file, attempt.id(), alignment, spool, context);
+                storage, hidden(attempt.id(), "-" + context.ranks().rank()), context.phases(), leftovers::remove);
+        return form.parts() == null
+                ? new FileWriter(file, attempt.id(), new Alignment(form.alignment()), spool, context)
+                : new PartsWriter(folders, file, attempt, form, spool, context, increments);
     }
 
     @Override
     public void publish(Identity attempt) {
         IOException above = parentsSyncedAt == 0 ? syncParents() : null;
         Path published = pathOf(attempt.sequence());
-        new Publication(storage, hidden(attempt.id(), ""), published, attempt.id()).run();
+        Path hidden = hidden(attempt.id(), "");
+        if (form.parts() != null) {
+            folders.show(attempt);
+        }
+        IOException notLinked = new Publication(storage, hidden, published, attempt.id()).run();
         parentsSyncedAt = above == null ? attempt.sequence() : 0;
-        discard(attempt);
+        if (form.parts() == null) {
+            leftovers.remove(hidden);
+        }
         try {
             storage.syncDirectory(directory);
             if (above != null) {
@@ -168,6 +176,13 @@ public final class DirectoryStore implements Store {
                     published + " is whole, but its directory could not be synced (" + e
                             + "), so a power loss could take it back. Nothing was deleted; begin and commit again, or restart",
                     e);
+        }
+        if (form.parts() != null) {
+            // Until the name was durable, this marked the folder.
+            leftovers.remove(hidden);
+        }
+        if (notLinked != null && form.incremental()) {
+            folders.warnOfNoLinks(Io.reason(notLinked));
         }
     }
 
@@ -193,7 +208,15 @@ public final class DirectoryStore implements Store {
 
     @Override
     public void discard(Identity attempt) {
-        remove(hidden(attempt.id(), ""));
+        discard(attempt.id());
+    }
+
+    private void discard(UUID id) {
+        if (form.parts() == null) {
+            leftovers.remove(hidden(id, ""));
+        } else {
+            leftovers.removeParts(id, true);
+        }
     }
 
     @Override
@@ -213,7 +236,37 @@ public final class DirectoryStore implements Store {
 
     @Override
     public void delete(long sequence) {
-        Io.run("remove", pathOf(sequence), () -> storage.delete(pathOf(sequence)));
+        Path path = pathOf(sequence);
+        UUID ofTop;
+        try (OpenFile file = OpenFile.toReadIfPresent(storage, path)) {
+            ofTop = file == null ? null : Header.idOfTop(file);
+        }
+        if (ofTop == null) {
+            Io.run("remove", path, () -> storage.delete(path));
+        } else {
+            leftovers.retire(path, ofTop);
+            leftovers.removeParts(ofTop, false);
+        }
+    }
+
+    /** Writes a checkpoint again as one file, which appears whole or not at all, and replaces nothing. */
+    public void join(Path checkpoint, Path out, UUID scratch) {
+        Path hidden = out.resolveSibling(".cairn-join-" + scratch + ".tmp");
+        try (OpenFile taken = OpenFile.toReadIfPresent(storage, out);
+                CheckpointFile from = CheckpointFile.open(storage, checkpoint)) {
+            if (taken != null) {
+                throw new StorageException(out + " exists already. Remove it, or choose another name");
+            }
+            try (OpenFile to = OpenFile.create(storage, hidden)) {
+                Join.copy(from, to);
+                to.sync();
+            }
+            new Publication(storage, hidden, out, from.id()).run();
+        } finally {
+            leftovers.remove(hidden);
+        }
+        Path parent = out.toAbsolutePath().resolveSibling("");
+        Io.run("sync the directory", parent, () -> storage.syncDirectory(parent));
     }
 
     @Override
@@ -237,14 +290,5 @@ public final class DirectoryStore implements Store {
             }
         }
         sync();
-    }
-
-    /** Removes a file that Cairn made. A failure only warns. */
-    private void remove(Path file) {
-        try {
-            storage.delete(file);
-        } catch (IOException | RuntimeException | Error e) {
-            warnings.accept("Cannot remove " + file + " (" + e + "); the next commit will try again");
-        }
     }
 }

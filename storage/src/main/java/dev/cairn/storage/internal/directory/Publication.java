@@ -24,12 +24,15 @@ record Publication(Storage storage, Path hidden, Path published, UUID id) {
     /**
      * A link or a rename may report a
      * failure although it succeeded, so after any failure the directory itself is asked.
+     *
+     * @return why it was not linked; null if it was
      */
-    void run() {
+    @Nullable
+    IOException run() {
         IOException failure;
         try {
             storage.link(hidden, published);
-            return;
+            return null;
         } catch (IOException | RuntimeException | Error e) {
             failure = asIoFailure(e);
         }
@@ -37,7 +40,7 @@ record Publication(Storage storage, Path hidden, Path published, UUID id) {
         if (taker == NameTaker.NOBODY) {
             try {
                 storage.rename(hidden, published);
-                return;
+                return failure;
             } catch (IOException | RuntimeException | Error e) {
                 failure = asIoFailure(e);
             }
@@ -51,6 +54,7 @@ record Publication(Storage storage, Path hidden, Path published, UUID id) {
                     ? Store.conflict("Another job removed the unfinished " + hidden)
                     : Io.failure("publish", published, failure);
         }
+        return null;
     }
 
     /** Opens a hidden file to write, once it has shown that it is the one that rank 0 made. Null if this host has no such file. */

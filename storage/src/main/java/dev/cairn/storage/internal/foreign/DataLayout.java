@@ -9,8 +9,13 @@ import org.jspecify.annotations.Nullable;
  * Where the elements of a dataset are. One that is not chunked counts as a single chunk.
  *
  * @param compact the elements, if the header holds them
+ * @param virtual null unless they are those of other datasets
  */
-record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
+record DataLayout(
+        long[] chunk,
+        ChunkIndex index,
+        byte @Nullable [] compact,
+        @Nullable VirtualLayout virtual) {
     private static final ChunkIndex EMPTY = cell -> null;
 
     private static final int COMPACT = 0;
@@ -29,14 +34,19 @@ record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
     private static final int PLAIN_RECORDS = 10;
     private static final int FILTERED_RECORDS = 11;
 
+    private DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
+        this(chunk, index, compact, null);
+    }
+
     static DataLayout parse(AddressSpace source, Cursor in, StoredDataspace space, int width, boolean isFiltered) {
         int version = in.version(1, 5, "layout");
         int oldAxes = version < 3 ? in.u8() : 0;
         int kind = in.u8();
         in.skip(version < 3 ? 5 : 0);
+        long[] whole =
+                Arrays.stream(space.shape()).map(length -> Math.max(1, length)).toArray();
         if (kind == VIRTUAL) {
-            throw Refusal.unsupported("it is a virtual dataset, whose sources are not followed; read those,"
-                    + " or store its values with h5py: out[name] = file[name][...]");
+            return new DataLayout(whole, EMPTY, null, VirtualLayout.parse(source, in, space.shape()));
         }
         if (kind == CHUNKED) {
             if (version > 3) {
@@ -50,8 +60,6 @@ record DataLayout(long[] chunk, ChunkIndex index, byte @Nullable [] compact) {
         }
         Refusal.damagedUnless((kind == COMPACT || kind == CONTIGUOUS) && !isFiltered, "its layout is impossible");
         long bytes = Strided.product(space.shape()) * width;
-        long[] whole =
-                Arrays.stream(space.shape()).map(length -> Math.max(1, length)).toArray();
         if (kind == COMPACT) {
             long stated = version < 3 ? in.skip(4L * oldAxes).u32() : in.u16();
             Refusal.damagedUnless(stated == bytes, "its size does not match its shape");

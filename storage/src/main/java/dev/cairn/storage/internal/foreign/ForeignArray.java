@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.foreign;
 
+import dev.cairn.api.CairnException;
 import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
@@ -9,9 +10,11 @@ import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Strided;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A numeric dataset of a {@link ForeignFile}, read tile by tile while that is open. */
 public final class ForeignArray {
@@ -20,11 +23,14 @@ public final class ForeignArray {
 
     private static final int SMALL_CHUNK_BYTES = 16 << 20;
 
-    private final String path;
+    final String path;
     private final AddressSpace source;
     private final ChunkDecoder decoder;
     private final StoredDataset dataset;
     private final Tiling tiling;
+    private final SourceFiles sources;
+    private final Filters filters;
+    private final long[] storedChunk;
     private final Supplier<List<String>> axes;
 
     ForeignArray(
@@ -32,15 +38,43 @@ public final class ForeignArray {
             AddressSpace source,
             ChunkDecoder decoder,
             StoredDataset dataset,
-            Supplier<List<String>> axes) {
+            Supplier<List<String>> axes,
+            SourceFiles sources) {
+        this.sources = sources;
         this.path = path;
         this.source = source;
         this.decoder = decoder;
         this.dataset = dataset;
         this.axes = axes;
-        this.tiling = new Tiling(
-                new ArrayDescription(path, ArrayTraits.plain(type()), shape()),
-                dataset.layout().chunk());
+        ForeignArray sample = sample();
+        filters = sample == null ? dataset.filters() : sample.filters;
+        storedChunk = dataset.layout().chunk().clone();
+        if (sample != null && sample.storedChunk.length <= storedChunk.length) {
+            Arrays.fill(storedChunk, 1);
+            System.arraycopy(
+                    sample.storedChunk,
+                    0,
+                    storedChunk,
+                    storedChunk.length - sample.storedChunk.length,
+                    sample.storedChunk.length);
+        }
+        tiling = new Tiling(new ArrayDescription(path, ArrayTraits.plain(type()), shape()), storedChunk);
+    }
+
+    /** The source from which a virtual dataset takes its tiles and its codec. If it cannot be read, a read of its cells says so. */
+    private @Nullable ForeignArray sample() {
+        VirtualLayout virtual = dataset.layout().virtual();
+        try {
+            return virtual == null || virtual.mappings().isEmpty()
+                    ? null
+                    : sources.arrayOf(virtual.mappings().get(0));
+        } catch (CairnException | Refusal e) {
+            return null;
+        }
+    }
+
+    boolean isVirtual() {
+        return dataset.layout().virtual() != null;
     }
 
     /** The Java type that holds every stored value, except that {@link #read} refuses a uint64 of 2^63 or more. */
@@ -88,7 +122,7 @@ public final class ForeignArray {
 
     /** The codec of the stored chunks with the nearest level that Cairn has, or none if Cairn does not write it. */
     public Compression compression() {
-        return dataset.filters().compression();
+        return filters.compression();
     }
 
     /** The name of each axis, from its label or else its dimension scale, or ""; empty if no axis has one. */
@@ -111,39 +145,114 @@ public final class ForeignArray {
             if ((long) Strided.product(size, 0) * type().bytes() < cells.limit()) {
                 repeat(new byte[1], cells, 0, cells.limit());
             }
-            gather(new long[size.length], 0, origin, size, cells);
+            gather(new Window(origin, size, new long[size.length], tiling.grid.chunk(), cells));
             dataset.number().convert(cells, cells.limit() / type().bytes());
             return cells;
         });
     }
 
-    /** Copies from each chunk that meets a tile and has the coordinates of {@code cell} before an axis. */
-    private void gather(long[] cell, int axis, long[] origin, int[] size, ByteBuffer cells) {
-        if (axis == cell.length) {
-            copy(cell, origin, size, cells);
-            return;
+    /** A box of the array, and where it goes in a buffer of some shape. */
+    private record Window(long[] origin, int[] size, long[] at, long[] shape, ByteBuffer cells) {
+        /** What it shares with the box between two corners, which lacks a folded axis; null for nothing. */
+        @Nullable
+        Window within(long[] corners, int from, int axes) {
+            for (int axis = 0; axis < axes; axis++) {
+                if (corners[from + axis] >= origin[axis] + size[axis] || corners[from + axes + axis] < origin[axis]) {
+                    return null;
+                }
+            }
+            Window shared = new Window(origin.clone(), size.clone(), at.clone(), shape, cells);
+            for (int axis = 0; axis < axes; axis++) {
+                shared.origin[axis] = Math.max(origin[axis], corners[from + axis]);
+                shared.size[axis] = (int)
+                        (Math.min(origin[axis] + size[axis], corners[from + axes + axis] + 1) - shared.origin[axis]);
+                shared.at[axis] += shared.origin[axis] - origin[axis];
+            }
+            return shared;
         }
-        long length = dataset.layout().chunk()[axis];
-        for (cell[axis] = origin[axis] / length; cell[axis] <= (origin[axis] + size[axis] - 1) / length; cell[axis]++) {
-            gather(cell, axis + 1, origin, size, cells);
+
+        /** Its one index of the first axis, without that axis. */
+        Window layer(int width) {
+            int axes = shape.length;
+            int start = (int) (at[0] * Strided.stridesOf(shape)[0]) * width;
+            return new Window(
+                    Arrays.copyOfRange(origin, 1, axes),
+                    Arrays.copyOfRange(size, 1, axes),
+                    Arrays.copyOfRange(at, 1, axes),
+                    Arrays.copyOfRange(shape, 1, axes),
+                    cells.slice(start, cells.limit() - start));
         }
     }
 
-    /** Copies the cells that the chunk at {@code cell} shares with a tile. */
-    private void copy(long[] cell, long[] origin, int[] tileSize, ByteBuffer cells) {
+    /** Copies the cells as they are stored. */
+    private void gather(Window window) {
+        gather(new long[window.size.length], 0, window);
+        VirtualLayout virtual = dataset.layout().virtual();
+        int axes = window.size.length - (folded() > 0 ? 1 : 0);
+        for (VirtualLayout.Mapping mapping : virtual == null ? List.<VirtualLayout.Mapping>of() : virtual.mappings()) {
+            ForeignArray other = null;
+            for (int from = 0; from < mapping.corners().length; from += 2 * axes) {
+                Window shared = window.within(mapping.corners(), from, axes);
+                if (shared != null) {
+                    other = other == null ? sourceOf(mapping) : other;
+                    other.gatherFor(
+                            mapping.isLayer() ? shared.layer(dataset.number().width()) : shared);
+                }
+            }
+        }
+    }
+
+    private void gatherFor(Window window) {
+        source.call(path, () -> {
+            gather(window);
+            return window;
+        });
+    }
+
+    private ForeignArray sourceOf(VirtualLayout.Mapping mapping) {
+        ForeignArray other = sources.arrayOf(mapping);
+        long[] shape = dataset.shape();
+        // A series shows booleans as bytes.
+        boolean sameType = other.dataset.number().equals(dataset.number())
+                || (other.type() == ElementType.BOOLEAN && type() == ElementType.BYTE);
+        if (!sameType
+                || !Arrays.equals(
+                        other.dataset.shape(), Arrays.copyOfRange(shape, mapping.isLayer() ? 1 : 0, shape.length))) {
+            throw Refusal.unusable("its source in " + mapping.file()
+                    + " has another type or shape than it had; put the right file back");
+        }
+        return other;
+    }
+
+    /** Copies from each chunk that meets a window and has the coordinates of {@code cell} before an axis. */
+    private void gather(long[] cell, int axis, Window window) {
+        if (axis == cell.length) {
+            copy(cell, window);
+            return;
+        }
+        long length = dataset.layout().chunk()[axis];
+        long last = (window.origin[axis] + window.size[axis] - 1) / length;
+        for (cell[axis] = window.origin[axis] / length; cell[axis] <= last; cell[axis]++) {
+            gather(cell, axis + 1, window);
+        }
+    }
+
+    /** Copies the cells that the chunk at {@code cell} shares with a window. */
+    private void copy(long[] cell, Window window) {
         long[] chunkShape = dataset.layout().chunk();
         long[] chunkOffset = new long[cell.length];
-        long[] tileOffset = new long[cell.length];
+        long[] bufferOffset = new long[cell.length];
         int[] size = new int[cell.length];
         for (int axis = 0; axis < cell.length; axis++) {
-            long corner = cell[axis] * chunkShape[axis] - origin[axis];
+            long corner = cell[axis] * chunkShape[axis] - window.origin[axis];
             chunkOffset[axis] = Math.max(0, -corner);
-            tileOffset[axis] = Math.max(0, corner);
-            size[axis] = (int) Math.min(chunkShape[axis] - chunkOffset[axis], tileSize[axis] - tileOffset[axis]);
+            bufferOffset[axis] = window.at[axis] + Math.max(0, corner);
+            size[axis] = (int) Math.min(chunkShape[axis] - chunkOffset[axis], window.size[axis] - Math.max(0, corner));
         }
         Strided inChunk = Strided.boxAt(chunkOffset, chunkShape);
-        Strided inTile = Strided.boxAt(tileOffset, tiling.grid.chunk());
-        inChunk.forEachRun(inTile, size, copier(cell, isBetterHeld(size, inChunk.runAxis(inTile, size)), cells));
+        Strided inBuffer = Strided.boxAt(bufferOffset, window.shape);
+        inChunk.forEachRun(
+                inBuffer, size, copier(cell, isBetterHeld(size, inChunk.runAxis(inBuffer, size)), window.cells));
     }
 
     private Strided.Run copier(long[] cell, boolean isBetterHeld, ByteBuffer cells) {

@@ -15,10 +15,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plain HDF5 or netCDF-4 file, open for reading by one thread at a time. Paths are absolute. Nothing outside the
- * file is ever read, and an object that cannot be read spoils only what lies below it.
+ * file is read but the sources of the virtual datasets that Cairn writes, and an object that cannot be read spoils only what lies below it.
  *
  * <p>Damage throws a {@link DamagedCheckpointException}, what is absent or unsupported a {@link SchemaException}, what
  * is too large a {@link LimitException}, and a failed read a {@link StorageException}.
@@ -32,13 +33,22 @@ public final class ForeignFile implements AutoCloseable {
     /** More than any codec achieves. */
     private static final double MOST_COMPRESSION = 0x1p16;
 
+    private static final double VIRTUAL_BYTES = 0x1p44;
+
     private final long size;
     private final AddressSpace source;
     private final GroupHierarchy hierarchy;
     private final ChunkDecoder decoder;
 
-    private ForeignFile(FileStart start, long size, boolean unfolds) {
-        this.size = size;
+    private final SourceFiles sources;
+
+    /** The array that was asked for last, since a view of many parts takes long to parse. */
+    private @Nullable ForeignArray last;
+
+    private ForeignFile(Storage storage, OpenFile file, boolean unfolds, int depth) {
+        FileStart start = FileStart.of(file);
+        sources = new SourceFiles(this, file.path(), depth, other -> open(storage, other, unfolds, depth + 1));
+        size = file.size();
         source = start.source();
         hierarchy = new GroupHierarchy(source, start.root(), unfolds);
         decoder = new ChunkDecoder(source);
@@ -46,18 +56,18 @@ public final class ForeignFile implements AutoCloseable {
 
     /** Reads the groups and the headers of the datasets, but no chunk index and no value. */
     public static ForeignFile open(Storage storage, Path path) {
-        return open(storage, path, false);
+        return open(storage, path, false, 0);
     }
 
     /** The same, with texts of a fixed length and complex numbers as arrays that have a further axis. */
     public static ForeignFile openToImport(Storage storage, Path path) {
-        return open(storage, path, true);
+        return open(storage, path, true, 0);
     }
 
-    private static ForeignFile open(Storage storage, Path path, boolean unfolds) {
+    private static ForeignFile open(Storage storage, Path path, boolean unfolds, int depth) {
         OpenFile file = OpenFile.toRead(storage, path);
         try {
-            return Refusal.naming(path, "/", () -> new ForeignFile(FileStart.of(file), file.size(), unfolds));
+            return Refusal.naming(path, "/", () -> new ForeignFile(storage, file, unfolds, depth));
         } catch (RuntimeException | Error e) {
             file.abandon();
             throw e;
@@ -86,6 +96,20 @@ public final class ForeignFile implements AutoCloseable {
     }
 
     public ForeignArray array(String path) {
+        ForeignArray array = last != null && last.path.equals(path) ? last : parse(path);
+        // A source in this file must not displace the dataset that shows it.
+        last = array.isVirtual() ? array : last;
+        return array;
+    }
+
+    boolean isVirtual(String path) {
+        return StoredDataset.of(source, new Messages(source, hierarchy.get(path).address()), hierarchy.unfolds)
+                        .layout()
+                        .virtual()
+                != null;
+    }
+
+    private ForeignArray parse(String path) {
         return source.call(path, () -> {
             GroupHierarchy.Item item = hierarchy.get(path);
             if (item.refusal() != null) {
@@ -96,7 +120,7 @@ public final class ForeignFile implements AutoCloseable {
             }
             StoredDataset dataset = StoredDataset.of(source, new Messages(source, item.address()), hierarchy.unfolds);
             Supplier<List<String>> axes = () -> AxisNames.of(source, hierarchy, item.address(), dataset.shape().length);
-            return new ForeignArray(path, source, decoder, dataset, axes);
+            return new ForeignArray(path, source, decoder, dataset, axes, sources);
         });
     }
 
@@ -106,6 +130,10 @@ public final class ForeignFile implements AutoCloseable {
         double bytesLeft = HOLLOW_BYTES + (double) size * MOST_COMPRESSION;
         for (String path : paths) {
             ForeignArray array = array(path);
+            // The cells of a virtual dataset are in other files.
+            if (array.isVirtual() && array.bytes() <= VIRTUAL_BYTES) {
+                continue;
+            }
             chunksLeft -= array.chunks();
             bytesLeft -= array.bytes();
             if (chunksLeft < 0 || bytesLeft < 0) {
@@ -131,6 +159,7 @@ public final class ForeignFile implements AutoCloseable {
 
     @Override
     public void close() {
+        sources.close();
         decoder.release();
         source.close();
     }

@@ -49,14 +49,16 @@ record StoredDataset(NumberType number, long[] shape, DataLayout layout, Filters
         if (length == 0) {
             return this;
         }
-        if (!Arrays.equals(fill, new byte[fill.length])) {
+        int width = number.width();
+        if (!Arrays.equals(fill, 0, fill.length - width, fill, width, fill.length)) {
             throw Refusal.unsupported("it holds texts or complex numbers with a fill value; store it without one");
         }
         DataLayout parts = new DataLayout(
                 with(layout.chunk(), length),
                 cell -> layout.index().find(Arrays.copyOf(cell, cell.length - 1)),
-                layout.compact());
-        return new StoredDataset(number, with(shape, length), parts, filters, new byte[number.width()], length);
+                layout.compact(),
+                layout.virtual());
+        return new StoredDataset(number, with(shape, length), parts, filters, Arrays.copyOf(fill, width), length);
     }
 
     private static long[] with(long[] shape, long last) {

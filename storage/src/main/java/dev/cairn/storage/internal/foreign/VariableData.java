@@ -23,16 +23,25 @@ final class VariableData {
         if (count == 0) {
             return new Items(0, reference.take(0));
         }
+        return new Items(count, checked(object(source, address, index), Math.multiplyExact(count, elementBytes)));
+    }
+
+    private static Cursor checked(Cursor object, long bytes) {
+        Refusal.damagedUnless(object.remaining() == bytes, "a value has another length in the global heap");
+        return object;
+    }
+
+    static Cursor object(AddressSpace source, long address, int index) {
         Supplier<Long> readLength =
                 () -> source.at(address, HEADER_BYTES).expect("GCOL").skip(4).length();
         long length = source.cached("GCOL size", address, 0, Long.class, readLength);
         HeapCollection collection =
                 source.cached("GCOL", address, length, HeapCollection.class, () -> parse(source, address, length));
         Cursor object = collection.objects().get(index);
-        if (object == null || object.remaining() != Math.multiplyExact(count, elementBytes)) {
-            throw Refusal.damaged("a value is missing from the global heap, or has another length there");
+        if (object == null) {
+            throw Refusal.damaged("a value is missing from the global heap");
         }
-        return new Items(count, object.copy());
+        return object.copy();
     }
 
     private static HeapCollection parse(AddressSpace source, long address, long length) {

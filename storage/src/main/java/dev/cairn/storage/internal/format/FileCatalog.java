@@ -12,19 +12,22 @@ import java.util.Map;
 
 /** A catalog as a file stores it, with the shard of each rank that wrote. */
 public record FileCatalog(Catalog catalog, Shards shards) {
-    static Encoder encode(List<StoredArray> arrays, Map<String, GroupEntry> groups, List<Shard> shards) {
+    static Encoder encode(List<StoredArray> arrays, Map<String, GroupEntry> groups, List<Shard> shards, int version) {
         Encoder catalog = new Encoder()
                 .list(arrays, (out, array) -> array.encode(out))
                 .map(groups, (out, group) -> group.encode(out))
                 .list(shards, (out, shard) -> shard.encode(out));
-        int version = versionFor(arrays, groups);
+
         if (version > Header.PLAIN_VERSION) {
             catalog.list(arrays, (out, array) -> array.encodeCompression(out));
         }
         if (version > Header.COMPRESSED_VERSION) {
             arrays.forEach(array -> array.description().traits().form().encode(catalog));
         }
-        arrays.forEach(array -> array.encodeLabels(catalog));
+        // The copy of an older checkpoint must not claim to know what that did not.
+        if (arrays.stream().allMatch(array -> array.decomposition() != null)) {
+            arrays.forEach(array -> array.encodeLabels(catalog));
+        }
         return catalog;
     }
 
@@ -34,7 +37,7 @@ public record FileCatalog(Catalog catalog, Shards shards) {
                 || groups.values().stream().anyMatch(group -> !group.tables().isEmpty())
                 || arrays.stream()
                         .anyMatch(array -> !array.description().traits().form().equals(CellForm.PLAIN))) {
-            return Header.VERSION;
+            return Header.TABLES_VERSION;
         }
         return arrays.stream().anyMatch(array -> array.description().isCompressed())
                 ? Header.COMPRESSED_VERSION

@@ -12,6 +12,7 @@ import dev.cairn.storage.internal.store.CellSource.Decoded;
 import dev.cairn.storage.internal.store.CellSource.Read;
 import dev.cairn.storage.internal.store.ChunkRecord;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -106,7 +107,7 @@ record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long by
             while (next < reads.size() && reads.get(next).locator()[ADDRESS] == end) {
                 end += paddedLength(reads.get(next++).locator());
             }
-            if (aligned && end - start >= LocalReadFile.MIN_DIRECT_BYTES && end + BLOCK <= file.size()) {
+            if (aligned && end - start >= LocalReadFile.MIN_DIRECT_BYTES && end + BLOCK <= file.endAt(start)) {
                 start -= start % BLOCK;
                 end += Math.floorMod(-end, BLOCK);
                 used += Math.floorMod(-into.slice(used, 0).alignmentOffset(0, BLOCK), BLOCK);
@@ -122,11 +123,9 @@ record FileRun(CheckpointFile file, CellSource source, List<Read> reads, long by
     private Decoded decode(Read read, Slab stored, int offset, SlabPool pool) {
         ChunkGrid grid = source.grid(read.array());
         int length = (int) read.locator()[LENGTH];
+        Path path = file.pathAt(read.locator()[ADDRESS]);
         CheckpointFile.check(
-                file.path(),
-                () -> grid.describe(read.chunk()),
-                (int) read.locator()[CHECKSUM],
-                stored.slice(offset, length));
+                path, () -> grid.describe(read.chunk()), (int) read.locator()[CHECKSUM], stored.slice(offset, length));
         int cellBytes = length - grid.maskBytes();
         ByteBuffer mask = grid.maskBytes() == 0 ? null : stored.slice(offset + cellBytes, grid.maskBytes());
         return grid.isCompressed() && read.ticket() >= 0

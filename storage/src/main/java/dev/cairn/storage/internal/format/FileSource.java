@@ -7,6 +7,7 @@ import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.catalog.PieceCodec;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.io.LocalStorage;
+import dev.cairn.storage.internal.store.CellSource.Read;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ final class FileSource implements StoredCheckpoint.Source {
     private static final long CHECKED_RUN_BYTES = 4 << 20;
 
     private final CheckpointFile file;
+    private final @Nullable PartFiles parts;
     private final Catalog catalog;
     private final Shards shards;
     private final int rank;
@@ -35,7 +37,8 @@ final class FileSource implements StoredCheckpoint.Source {
     /** That of the chunk which was last asked for. */
     private Shards.Span span;
 
-    FileSource(CheckpointFile file, FileCatalog stored, int rank, int ranks) {
+    FileSource(CheckpointFile file, @Nullable PartFiles parts, FileCatalog stored, int rank, int ranks) {
+        this.parts = parts;
         this.file = file;
         this.rank = rank;
         this.ranks = ranks;
@@ -103,7 +106,7 @@ final class FileSource implements StoredCheckpoint.Source {
                 Heartbeat.count(row);
                 if (test.passes(table.array(row), table.chunk(row))) {
                     long[] locator = FileRun.locatorOf(table.get(row));
-                    int checker = (int) (locator[FileRun.ADDRESS] / CHECKED_RUN_BYTES % ranks);
+                    int checker = (int) (file.positionOf(locator[FileRun.ADDRESS]) / CHECKED_RUN_BYTES % ranks);
                     visitor.accept(new Read(table.array(row), table.chunk(row), locator, -1), checker);
                 }
             }
@@ -133,12 +136,12 @@ final class FileSource implements StoredCheckpoint.Source {
         return new Addresses() {
             @Override
             public long size() {
-                return file.size();
+                return file.size().bytes();
             }
 
             @Override
             public long start(long[] locator) {
-                return locator[FileRun.ADDRESS];
+                return file.positionOf(locator[FileRun.ADDRESS]);
             }
 
             @Override
@@ -171,6 +174,9 @@ final class FileSource implements StoredCheckpoint.Source {
     public void verifyMetadata() {
         if (rank == 0) {
             file.verifyStructures();
+        }
+        if (parts != null) {
+            parts.verifyStructures(rank, ranks);
         }
         for (int shard : shardsOf(rank, ranks)) {
             file.read(shards.get(shard).index(), "an HDF5 chunk index");

@@ -1,25 +1,49 @@
 package dev.cairn.storage.internal.format;
 
+import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
 import dev.cairn.storage.internal.hdf5.Superblock;
 import dev.cairn.storage.internal.io.OpenFile;
+import dev.cairn.storage.internal.store.StoredSize;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The start of the file, after the HDF5 superblock. Its size, magic, version and checksum stay where they are in every
  * format version, so that a newer file is never taken for a damaged one.
  *
  * @param structures the HDF5 groups, datasets and attributes, and the top levels of the chunk indexes
- * @param parent the sequence of the parent, or 0. The summary has it too, but is lost when the file is cut short
+ * @param parent the sequence of the parent, or 0. The summary has it too, but is lost when the file is cut short. In a part, its number
+ * @param top all zeros, but in the top file of a checkpoint in parts
  */
 public record Header(
-        int version, UUID id, long fileLength, Section summary, Section catalog, Section structures, long parent) {
-    /** The newest format, which adds tables, tensors, complex numbers and the root as a group. */
-    public static final int VERSION = 3;
+        int version,
+        UUID id,
+        long fileLength,
+        Section summary,
+        Section catalog,
+        Section structures,
+        long parent,
+        Top top) {
+    /**
+     * What a top file adds.
+     *
+     * @param list the {@link PartList}
+     * @param viewChecksum of the bytes between that list and the structures, which are the large mappings
+     */
+    public record Top(Section list, StoredSize parts, int viewChecksum) {
+        static final Top NONE = new Top(Section.NONE, StoredSize.NONE, 0);
+    }
+
+    /** The newest format, which is that of a checkpoint in parts. */
+    public static final int VERSION = 4;
+
+    /** It adds tables, tensors, complex numbers and the root as a group. */
+    static final int TABLES_VERSION = 3;
 
     static final int COMPRESSED_VERSION = 2;
 
@@ -63,10 +87,39 @@ public record Header(
                 .position(FIELDS_AT)
                 .putLong(fileLength);
         for (Section section : List.of(summary, catalog, structures)) {
-            bytes.putLong(section.address()).putInt(section.length()).putInt(section.checksum());
+            put(section, bytes);
         }
-        bytes.putLong(parent);
+        put(top.list, bytes.putLong(parent));
+        bytes.putLong(top.parts.bytes()).putInt(top.parts.parts()).putInt(top.viewChecksum);
         return bytes.putInt(CHECKSUM_AT, Section.checksum(bytes.clear()));
+    }
+
+    private static void put(Section section, ByteBuffer bytes) {
+        bytes.putLong(section.address()).putInt(section.length()).putInt(section.checksum());
+    }
+
+    boolean isTop() {
+        return version == VERSION && !isPart();
+    }
+
+    boolean isPart() {
+        return version == VERSION && summary.length() == 0;
+    }
+
+    /** Whether a file is known to be some other checkpoint than the top file with this id. */
+    public static boolean isSoundButNotTopOf(OpenFile file, UUID id) {
+        try {
+            Header header = read(file);
+            return !header.isTop() || !header.id.equals(id);
+        } catch (DamagedCheckpointException | FormatTooNewException e) {
+            return false;
+        }
+    }
+
+    /** The id of a top file, and null for any other file. */
+    public static @Nullable UUID idOfTop(OpenFile file) {
+        Header header = readUnchecked(file);
+        return header.isTop() && hasMagic(file) ? header.id : null;
     }
 
     static boolean hasMagic(OpenFile file) {
@@ -96,7 +149,7 @@ public record Header(
         return decode(bytes);
     }
 
-    private static Header decode(ByteBuffer bytes) {
+    static Header decode(ByteBuffer bytes) {
         bytes.position(FIELDS_AT);
         return new Header(
                 bytes.getInt(VERSION_AT),
@@ -105,7 +158,8 @@ public record Header(
                 section(bytes),
                 section(bytes),
                 section(bytes),
-                bytes.getLong());
+                bytes.getLong(),
+                new Top(section(bytes), new StoredSize(bytes.getLong(), bytes.getInt()), bytes.getInt()));
     }
 
     private static Section section(ByteBuffer bytes) {

@@ -7,6 +7,8 @@ import java.util.zip.CRC32C;
 
 /** A checksummed run of bytes in the file. */
 public record Section(long address, int length, int checksum) {
+    static final Section NONE = new Section(0, 0, 0);
+
     public static Section of(long address, ByteBuffer bytes) {
         return new Section(address, bytes.remaining(), checksum(bytes));
     }

@@ -5,15 +5,15 @@ import dev.cairn.api.internal.Decoder;
 import dev.cairn.api.internal.Encoder;
 import dev.cairn.api.internal.Heartbeat;
 import dev.cairn.api.internal.geometry.ChunkGrid;
-import dev.cairn.storage.internal.catalog.IndexRanks;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.hdf5.ChunkTree;
-import dev.cairn.storage.internal.io.OpenFile;
 import dev.cairn.storage.internal.store.ChunkRecord;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,9 @@ public final class ShardWriter {
     private static final long MAX_PADDING_BYTES = 1 << 20;
 
     final List<StoredArray> arrays;
-    private final IndexRanks indexRanks;
+    /** For each array, the most chunks that any shard has. Null if the chunks lie in other files, which have their indexes. */
+    private final @Nullable IntToLongFunction maxRun;
+
     private final List<ChunkRecord> chunks;
     private final ByteBuffer pieces;
     /** Addresses of index parts count from the start of the extent. */
@@ -38,14 +40,34 @@ public final class ShardWriter {
     long end;
 
     /** Takes the chunks that this rank is the index rank of, and the records of its own pieces. */
-    public ShardWriter(List<StoredArray> arrays, IndexRanks indexRanks, List<ChunkRecord> chunks, ByteBuffer pieces) {
+    public static ShardWriter ofFile(
+            List<StoredArray> arrays, IntToLongFunction maxRun, List<ChunkRecord> chunks, ByteBuffer pieces) {
+        return new ShardWriter(arrays, maxRun, chunks, pieces, true);
+    }
+
+    /** A shard with no index nodes. */
+    public static ShardWriter ofTop(List<StoredArray> arrays, List<ChunkRecord> chunks, ByteBuffer pieces) {
+        return new ShardWriter(arrays, null, chunks, pieces, true);
+    }
+
+    /** A shard with only index nodes. */
+    public static ShardWriter ofPart(List<StoredArray> arrays, IntToLongFunction maxRun, List<ChunkRecord> chunks) {
+        return new ShardWriter(arrays, maxRun, chunks, ByteBuffer.allocate(0), false);
+    }
+
+    private ShardWriter(
+            List<StoredArray> arrays,
+            @Nullable IntToLongFunction maxRun,
+            List<ChunkRecord> chunks,
+            ByteBuffer pieces,
+            boolean hasTable) {
         this.arrays = arrays;
-        this.indexRanks = indexRanks;
+        this.maxRun = maxRun;
         this.chunks = new ArrayList<>(chunks);
         this.pieces = pieces;
-        this.chunks.sort((a, b) -> ChunkTable.compare(a.array(), a.chunk(), b.array(), b.chunk()));
+        this.chunks.sort(ChunkRecord::compare);
         Heartbeat.beat();
-        tableBytes = Math.multiplyExact(chunks.size(), ChunkTable.ROW_BYTES);
+        tableBytes = Math.multiplyExact(hasTable ? chunks.size() : 0, ChunkTable.ROW_BYTES);
         long offset = tableBytes;
         for (int from = 0, to = 0; from < chunks.size(); from = to) {
             ChunkRecord first = this.chunks.get(from);
@@ -69,13 +91,17 @@ public final class ShardWriter {
     ChunkTree treeOf(int array) {
         StoredArray stored = arrays.get(array);
         ArrayTraits traits = stored.description().traits();
-        return stored.isContiguous()
+        return maxRun == null || stored.isContiguous()
                 ? null
                 : new ChunkTree(
                         traits.folded(stored.description().shape()),
                         traits.folded(stored.chunk()),
                         traits.type().bytes() * Math.max(1, traits.form().folded()),
-                        indexRanks.maxRun(array));
+                        maxRun.applyAsLong(array));
+    }
+
+    public boolean hasChunks() {
+        return !chunks.isEmpty();
     }
 
     /** This shard's size, and the only two runs whose arrays may go on in other shards. */
@@ -128,21 +154,21 @@ public final class ShardWriter {
     }
 
     /** Writes the shard, and returns the receipt for {@link FileFinisher}. */
-    public Encoder write(OpenFile file, Decoder place) {
+    public Encoder write(ObjLongConsumer<ByteBuffer> file, Decoder place) {
         long address = place.number();
         boolean small = place.flag();
         ChunkRun before = neighbour(place);
         ChunkRun after = neighbour(place);
         ByteBuffer out = ByteBuffer.allocate(indexEnd).order(ByteOrder.LITTLE_ENDIAN);
-        for (int row = 0; row < chunks.size(); row++) {
+        for (int row = 0; row < tableBytes / ChunkTable.ROW_BYTES; row++) {
             Heartbeat.count(row);
             ChunkTable.append(out, chunks.get(row));
         }
         List<ChunkRun> placed = encodeIndexes(address, before, after, out);
         out.flip();
         if (!small) {
-            file.write(out, address);
-            file.write(pieces, address + indexEnd);
+            file.accept(out, address);
+            file.accept(pieces, address + indexEnd);
         }
         ByteBuffer handedOver = ByteBuffer.allocate(small ? indexEnd + pieces.remaining() : 0);
         if (small) {
@@ -156,7 +182,7 @@ public final class ShardWriter {
                         Section.of(address + tableBytes, out.slice(tableBytes, indexEnd - tableBytes)),
                         Section.of(address + indexEnd, pieces))
                 .encode(receipt);
-        return receipt.list(placed, ChunkRun::encode);
+        return receipt.list(maxRun == null ? List.of() : placed, ChunkRun::encode);
     }
 
     /** The shards that their ranks write have blocks of their own. Those that rank 0 writes follow. */

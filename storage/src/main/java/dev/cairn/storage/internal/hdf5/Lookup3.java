@@ -3,23 +3,30 @@ package dev.cairn.storage.internal.hdf5;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Bob Jenkins's lookup3 hash with a seed of 0, which HDF5 uses for checksums and to index names. */
 public final class Lookup3 {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final int ROUND_BYTES = 12;
+    public static final int ROUND_BYTES = 12;
 
-    private Lookup3() {}
+    private final int[] state = new int[3];
+
+    /** Starts the hash of so many bytes, which may come in several runs. */
+    public Lookup3(long length) {
+        Arrays.fill(state, 0xdeadbeef + (int) length);
+    }
 
     public static int hash(byte[] bytes, int from, int to) {
-        int a = 0xdeadbeef + (to - from);
-        int b = a;
-        int c = a;
-        if (from == to) {
-            return c;
-        }
-        int at = from;
-        for (; to - at > ROUND_BYTES; at += ROUND_BYTES) {
+        return new Lookup3(to - from).finish(bytes, from, to);
+    }
+
+    /** Takes a multiple of {@link #ROUND_BYTES}, which must not be the last bytes. */
+    public void update(byte[] bytes, int from, int to) {
+        int a = state[0];
+        int b = state[1];
+        int c = state[2];
+        for (int at = from; at < to; at += ROUND_BYTES) {
             a += (int) WORD.get(bytes, at);
             b += (int) WORD.get(bytes, at + 4);
             c += (int) WORD.get(bytes, at + 8);
@@ -36,7 +43,22 @@ public final class Lookup3 {
             c = (c - b) ^ Integer.rotateLeft(b, 4);
             b += a;
         }
-        return finish(a + lastWord(bytes, at, to), b + lastWord(bytes, at + 4, to), c + lastWord(bytes, at + 8, to));
+        state[0] = a;
+        state[1] = b;
+        state[2] = c;
+    }
+
+    /** Takes the last bytes. */
+    public int finish(byte[] bytes, int from, int to) {
+        if (from == to) {
+            return state[2];
+        }
+        int last = to - 1 - (to - from - 1) % ROUND_BYTES;
+        update(bytes, from, last);
+        return mix(
+                state[0] + lastWord(bytes, last, to),
+                state[1] + lastWord(bytes, last + 4, to),
+                state[2] + lastWord(bytes, last + 8, to));
     }
 
     private static int lastWord(byte[] bytes, int at, int to) {
@@ -47,7 +69,7 @@ public final class Lookup3 {
         return word;
     }
 
-    private static int finish(int a, int b, int c) {
+    private static int mix(int a, int b, int c) {
         c = (c ^ b) - Integer.rotateLeft(b, 14);
         a = (a ^ c) - Integer.rotateLeft(c, 11);
         b = (b ^ a) - Integer.rotateLeft(a, 25);

@@ -67,24 +67,36 @@ public final class ObjectTree {
         if (chunk != null) {
             ChunkTree.checkChunk(array.shape(), chunk, traits.type().bytes());
         }
-        Datatype number = new Datatype.Primitive(traits.type());
-        Datatype element = traits.form().folded() == 0
-                ? number
-                : traits.type().isFloating()
-                        ? new Datatype.Compound(List.of("r", "i"), List.of(number, number))
-                        : new Datatype.FixedText(traits.form().folded(), true);
+
         add(
                 array.path(),
                 new DatasetMessages(
-                        element,
+                        elementOf(traits),
                         traits.folded(array.shape()).clone(),
                         chunk == null ? null : traits.folded(chunk).clone(),
                         chunk == null ? Compression.NONE : array.compression(),
                         address));
     }
 
-    public void virtual(String path, VirtualDataset dataset) {
-        add(path, dataset);
+    private static Datatype elementOf(ArrayTraits traits) {
+        Datatype number = new Datatype.Primitive(traits.type());
+        return traits.form().folded() == 0
+                ? number
+                : traits.type().isFloating()
+                        ? new Datatype.Compound(List.of("r", "i"), List.of(number, number))
+                        : new Datatype.FixedText(traits.form().folded(), true);
+    }
+
+    /** Adds a {@link VirtualDataset}, with its {@link Mappings} unless it has none. */
+    public void virtual(ArrayDescription array, @Nullable HeapObject mappings) {
+        ArrayTraits traits = array.traits();
+        add(
+                array.path(),
+                new VirtualDataset(
+                        traits.type(),
+                        elementOf(traits),
+                        traits.folded(array.shape()).clone(),
+                        mappings));
     }
 
     /** Adds a contiguous one-dimensional array of packed rows. */

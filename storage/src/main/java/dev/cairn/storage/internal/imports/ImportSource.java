@@ -20,8 +20,12 @@ import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.ValueCodec;
 import dev.cairn.storage.internal.foreign.ForeignArray;
 import dev.cairn.storage.internal.foreign.ForeignFile;
+import dev.cairn.storage.internal.format.CheckpointFile;
+import dev.cairn.storage.internal.format.FileFinisher;
 import dev.cairn.storage.internal.format.Section;
 import dev.cairn.storage.internal.store.CellSource;
+import dev.cairn.storage.internal.store.CellSource.Decoded;
+import dev.cairn.storage.internal.store.CellSource.Read;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -89,6 +93,10 @@ public final class ImportSource implements CellSource {
     /** Takes over the file. */
     public static ImportSource of(ForeignFile file, Path path, int rank, int ranks) {
         try {
+            if (file.groups().contains(FormerCheckpoint.OWN)
+                    && file.attributes(FormerCheckpoint.OWN).containsKey(FileFinisher.PART)) {
+                throw new SchemaException(CheckpointFile.partAlone(path));
+            }
             return new ImportSource(file, path, rank, ranks);
         } catch (ArithmeticException e) {
             file.close();

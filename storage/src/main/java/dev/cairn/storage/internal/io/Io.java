@@ -9,6 +9,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -42,6 +43,17 @@ public final class Io {
             action.run();
         } catch (IOException e) {
             throw failure(verb, path, e);
+        }
+    }
+
+    /** A directory that does not exist is empty. */
+    public static List<String> namesIn(Storage storage, Path directory) {
+        try {
+            return storage.list(directory);
+        } catch (NoSuchFileException e) {
+            return List.of();
+        } catch (IOException e) {
+            throw failure("list", directory, e);
         }
     }
 

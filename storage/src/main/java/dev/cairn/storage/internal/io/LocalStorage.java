@@ -53,6 +53,11 @@ public final class LocalStorage implements Storage {
         return steps;
     }
 
+    /** The file that a symbolic link leads to; any other path stays as it is. */
+    public static Path targetOf(Path file) {
+        return Files.isSymbolicLink(file) ? Io.get("follow", file, file::toRealPath) : file;
+    }
+
     /** Whether a file is known to lie in a file system that has no device. */
     public static boolean isInMemory(Path file) {
         try {

@@ -4,7 +4,9 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** An open file whose reads and writes are whole, and whose failures name it. */
 public final class OpenFile implements AutoCloseable {
@@ -27,6 +29,16 @@ public final class OpenFile implements AutoCloseable {
 
     public static OpenFile toRead(Storage storage, Path path) {
         return new OpenFile(path, Io.get("open", path, () -> storage.openToRead(path)));
+    }
+
+    public static @Nullable OpenFile toReadIfPresent(Storage storage, Path path) {
+        try {
+            return new OpenFile(path, storage.openToRead(path));
+        } catch (NoSuchFileException e) {
+            return null;
+        } catch (IOException e) {
+            throw Io.failure("open", path, e);
+        }
     }
 
     public static OpenFile toWrite(Storage storage, Path path) {
@@ -74,8 +86,12 @@ public final class OpenFile implements AutoCloseable {
         return Io.get("read the size of", path, file::size);
     }
 
-    public boolean isWritten() {
-        return written;
+    /** Makes durable what was written through this handle, if anything was, unless it is closed already. */
+    public void syncAndClose() {
+        if (written && !closed) {
+            sync();
+        }
+        close();
     }
 
     public void startSync() {

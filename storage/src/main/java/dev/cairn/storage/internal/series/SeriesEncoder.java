@@ -1,10 +1,14 @@
 package dev.cairn.storage.internal.series;
 
+import dev.cairn.api.internal.ArrayDescription;
+import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Value;
+import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.storage.internal.hdf5.HeapObject;
+import dev.cairn.storage.internal.hdf5.Mappings;
 import dev.cairn.storage.internal.hdf5.ObjectTree;
 import dev.cairn.storage.internal.hdf5.Superblock;
-import dev.cairn.storage.internal.hdf5.VirtualDataset;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -66,10 +70,12 @@ public final class SeriesEncoder {
                 .toArray();
         // A boolean has no value to spare for a missing checkpoint.
         ElementType type = form.type() == ElementType.BOOLEAN ? ElementType.BYTE : form.type();
-        List<VirtualDataset.Source> sources = array.frames.stream()
-                .map(frame -> new VirtualDataset.Source(Objects.requireNonNull(indexes.get(frame)), frame.file(), path))
+        List<Mappings.Layer> layers = array.frames.stream()
+                .map(frame -> new Mappings.Layer(Objects.requireNonNull(indexes.get(frame)), frame.file(), path))
                 .toList();
-        objects.virtual(path, new VirtualDataset(type, shape, fillBits(type), sources));
+        objects.virtual(
+                new ArrayDescription(path, ArrayTraits.plain(type), shape),
+                Strided.product(shape) == 0 ? null : new HeapObject.Small(Mappings.ofLayers(shape, layers)));
         if (!form.units().isEmpty()) {
             objects.attribute(path, "units", new Value.Text(form.units()));
         }
@@ -81,15 +87,6 @@ public final class SeriesEncoder {
                     shape[index]));
         }
         objects.attachScales(path, ofAxes);
-    }
-
-    private static long fillBits(ElementType type) {
-        return switch (type) {
-            case DOUBLE -> Double.doubleToRawLongBits(Double.NaN);
-            case FLOAT -> Float.floatToRawIntBits(Float.NaN);
-            case CHAR -> Character.MAX_VALUE;
-            default -> 1L << (Byte.SIZE * type.bytes() - 1);
-        };
     }
 
     /** Finds or adds the scale of an axis. netCDF knows axes by name, so none may hide that of time. */

@@ -5,6 +5,7 @@ import dev.cairn.api.internal.RankGroup;
 import dev.cairn.api.internal.SlabPool;
 import dev.cairn.storage.internal.catalog.Dimensions;
 import dev.cairn.storage.internal.catalog.GroupEntry;
+import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.catalog.IndexRanks;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.Summary;
@@ -17,8 +18,30 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's part in an attempt at a checkpoint. It takes extents, and decides where they lie. */
 public interface CheckpointWriter {
-    /** {@code phases} switches the rank's meter. A call that takes cells leaves it at {@code PACK}. */
-    record Context(RankGroup ranks, RootService root, SlabPool pool, Consumer<Phase> phases) {}
+    /**
+     * What a writer works with.
+     *
+     * @param phases switches the rank's meter. A call that takes cells leaves it at {@code PACK}
+     * @param parent on rank 0, the parent of the attempt, if it lies in this store
+     */
+    record Context(
+            RankGroup ranks,
+            RootService root,
+            SlabPool pool,
+            Consumer<Phase> phases,
+            @Nullable Identity parent) {}
+
+    /** Knows the chunks that need not be written again. Any thread may ask. */
+    interface Reuse {
+        /**
+         * Whether the store has these cells for this chunk already. If not, the chunk must come in an extent.
+         *
+         * @param checksum the CRC32C of the cells, if they are not to be compressed
+         */
+        boolean has(int array, long chunk, ByteBuffer cells, int checksum);
+
+        long bytesReused();
+    }
 
     /** Lets each rank ask rank 0 a question, at a time of its own. */
     interface RootService {
@@ -48,10 +71,15 @@ public interface CheckpointWriter {
     /**
      * Collective, before the first extent.
      *
-     * @param plannedBytes the sum of what this rank will {@link #write}
+     * @param plannedBytes unless some are reused, the sum of what this rank will {@link #write}
      * @param appendedBytes a bound on what it will {@link #append}; negative if no rank appends
      */
-    void reserve(long plannedBytes, long appendedBytes);
+    void reserve(List<StoredArray> arrays, long plannedBytes, long appendedBytes);
+
+    /** After {@link #reserve}. Null if every chunk is written. */
+    default @Nullable Reuse reuse() {
+        return null;
+    }
 
     /** Takes an extent whose length was planned. */
     void write(Extent extent);
@@ -66,13 +94,16 @@ public interface CheckpointWriter {
      *
      * @param pieces this rank's piece table
      * @param manifest on rank 0 alone
-     * @return on rank 0, the bytes of the whole checkpoint
+     * @return on rank 0, the size of the whole checkpoint
      */
-    long finish(List<StoredArray> arrays, IndexRanks indexRanks, ByteBuffer pieces, @Nullable Manifest manifest);
+    StoredSize finish(IndexRanks indexRanks, ByteBuffer pieces, @Nullable Manifest manifest);
 
     /** Makes this rank's part durable. */
     void sync();
 
     /** Frees what the writer holds, however the attempt has ended. It does not throw. */
     void release();
+
+    /** The attempt has become a checkpoint. */
+    default void published() {}
 }

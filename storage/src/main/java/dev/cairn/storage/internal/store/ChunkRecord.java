@@ -13,6 +13,13 @@ public record ChunkRecord(int array, long chunk, long offset, int length, int ch
         return new ChunkRecord(array, chunk, offset, length, (int) crc.getValue());
     }
 
+    /** The order of chunk tables. */
+    public static int compare(ChunkRecord one, ChunkRecord other) {
+        return one.array != other.array
+                ? Integer.compare(one.array, other.array)
+                : Long.compare(one.chunk, other.chunk);
+    }
+
     public ChunkRecord movedBy(long distance) {
         return new ChunkRecord(array, chunk, Math.addExact(offset, distance), length, checksum);
     }

@@ -37,7 +37,10 @@ public record Listing(NavigableSet<Long> sequences, Set<Long> pinned, boolean ha
 
     /** Whether Cairn gives this name a meaning. */
     public static boolean isReserved(String name) {
-        return CheckpointNames.sequenceOf(name).isPresent() || pinnedBy(name).isPresent() || FileNames.isAttempt(name);
+        return CheckpointNames.sequenceOf(name).isPresent()
+                || pinnedBy(name).isPresent()
+                || FileNames.isAttempt(name)
+                || CheckpointNames.isFolderOfParts(name);
     }
 
     /** The highest number present, damaged or not; 0 if there is none. */

@@ -75,10 +75,28 @@ public interface Store {
 
     Remains remainsOf(Path checkpoint);
 
+    /** Opens a checkpoint whose cells so many ranks are about to read, or whose parts are to be checked; 0 for neither. */
+    default StoredCheckpoint open(Path checkpoint, int readers) {
+        StoredCheckpoint opened = open(checkpoint);
+        try {
+            if (readers > 0) {
+                opened.hold(readers);
+            }
+            return opened;
+        } catch (RuntimeException | Error e) {
+            opened.close();
+            throw e;
+        }
+    }
+
     /** Null if there is none under that name. */
     default @Nullable StoredCheckpoint openIfPresent(Path checkpoint) {
+        return openIfPresent(checkpoint, 0);
+    }
+
+    default @Nullable StoredCheckpoint openIfPresent(Path checkpoint, int readers) {
         try {
-            return open(checkpoint);
+            return open(checkpoint, readers);
         } catch (StorageException e) {
             if (Io.isAbsent(e)) {
                 return null;
@@ -87,9 +105,9 @@ public interface Store {
         }
     }
 
-    /** Whether this very checkpoint is here under its own number, with a sound header and its full length. */
+    /** Whether this very checkpoint is here under its own number, with a sound header, its full length and its parts. */
     default boolean has(Identity checkpoint) {
-        try (StoredCheckpoint found = openIfPresent(pathOf(checkpoint.sequence()))) {
+        try (StoredCheckpoint found = openIfPresent(pathOf(checkpoint.sequence()), 1)) {
             return found != null && found.id().equals(checkpoint.id());
         } catch (DamagedCheckpointException | FormatTooNewException e) {
             return false;

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** An open checkpoint whose header has passed its checks. It stays readable if it is deleted. */
+/** An open checkpoint whose header has passed its checks. It stays readable if it is deleted, but for parts that it does not {@link #hold}. */
 public interface StoredCheckpoint extends AutoCloseable {
     /** Its cells, for one of several ranks that read it. */
     interface Source extends CellSource {
@@ -42,7 +42,10 @@ public interface StoredCheckpoint extends AutoCloseable {
 
     UUID id();
 
-    long size();
+    StoredSize size();
+
+    /** Checks that its parts are there and, unless so many ranks would open too many files, keeps them open. */
+    void hold(int ranks);
 
     /** With the number that it now has, if it was renamed to that of another. */
     Summary summary();
