@@ -25,6 +25,7 @@
     <module>mpi</module>
     <module>storage</module>
     <module>session</module>
+    <module>s3</module>
     <module>cli</module>
     <module>examples</module>
     <module>spring-boot-starter</module>
@@ -35,6 +36,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <aws-sdk.version>2.59.7</aws-sdk.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <excluded.tags>slow</excluded.tags>
     <!-- What is tested and packaged. A module that runs the prelinker names its output here. -->
@@ -76,6 +78,11 @@
       <dependency>
         <groupId>dev.cairn</groupId>
         <artifactId>cairn-session</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cairn</groupId>
+        <artifactId>cairn-s3</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

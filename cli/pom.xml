@@ -22,6 +22,11 @@
       <artifactId>cairn-session</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.cairn</groupId>
+      <artifactId>cairn-s3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -132,4 +137,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>ci</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <jvm>${maven.multiModuleProjectDirectory}/testkit/loopback/bin/java</jvm>
+              <environmentVariables>
+                <CAIRN_TEST_JAVA>${java.home}/bin/java</CAIRN_TEST_JAVA>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,5 +1,6 @@
 package dev.cairn.api;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
@@ -11,8 +12,17 @@ public interface Checkpoint {
     /** The number in the file's name, from 1. */
     long sequence();
 
-    /** The file. */
+    /**
+     * The file.
+     *
+     * @throws UnsupportedOperationException if it lies in a bucket
+     */
     Path path();
+
+    /** The file or the object, such as {@code s3://bucket/run/checkpoint-000042.h5}. */
+    default URI uri() {
+        return path().toUri();
+    }
 
     /** When it was committed, by the clock of rank 0. */
     Instant committedAt();

@@ -1,5 +1,6 @@
 package dev.cairn.api;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -245,6 +246,16 @@ public interface Session extends AutoCloseable {
      */
     default void importFrom(Path file) {
         throw new UnsupportedOperationException(getClass().getName() + " does not implement importFrom()");
+    }
+
+    /** As {@link #importFrom(Path)}, for a file or an object such as {@code s3://bucket/start.h5}. Collective. */
+    default void importFrom(URI file) {
+        importFrom(Path.of(file));
+    }
+
+    /** As {@link #importFrom(Path, Class)}, for a file or an object. Collective. */
+    default <T> List<T> importFrom(URI file, Class<T> type) {
+        return importFrom(Path.of(file), type);
     }
 
     /** Is to {@link #importFrom(Path)} as {@link #load(Class)} is to {@link #load()}, for an edited checkpoint. Collective. */

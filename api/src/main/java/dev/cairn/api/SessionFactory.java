@@ -1,5 +1,6 @@
 package dev.cairn.api;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -56,5 +57,15 @@ public interface SessionFactory {
     default List<Path> prunable() {
         throw new UnsupportedOperationException(
                 getClass().getName() + " cannot prune; use a factory from Cairn.builder()");
+    }
+
+    /** As {@link #prune()}, which gives paths and so refuses a bucket. Local. */
+    default List<URI> pruneUris() {
+        return prune().stream().map(Path::toUri).toList();
+    }
+
+    /** As {@link #prunable()}, which gives paths and so refuses a bucket. Local. */
+    default List<URI> prunableUris() {
+        return prunable().stream().map(Path::toUri).toList();
     }
 }

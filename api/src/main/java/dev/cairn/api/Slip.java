@@ -44,5 +44,8 @@ public enum Slip {
     /** A load finds that no commit to the directory can succeed. Allowing this also keeps loads from probing it. */
     UNUSABLE_DIRECTORY,
     /** A session closes with work that it was about to commit. */
-    UNCOMMITTED_WORK
+    UNCOMMITTED_WORK,
+
+    /** The server of a bucket ignores {@code If-None-Match}, so two jobs could overwrite each other's checkpoints. Unless allowed, it is always an error. */
+    OVERWRITING_SERVER
 }

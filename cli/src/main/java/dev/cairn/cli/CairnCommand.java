@@ -12,8 +12,8 @@ import dev.cairn.cli.series.SeriesCommand;
 import dev.cairn.cli.show.ShowCommand;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.Text;
-import dev.cairn.session.Cairn;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -67,7 +67,8 @@ public final class CairnCommand {
         PrintWriter err = new PrintWriter(errors, true, StandardCharsets.UTF_8);
         try {
             CommandLine command = new CommandLine(new CairnCommand())
-                    .registerConverter(Path.class, CairnCommand::freshPath)
+                    .registerConverter(Path.class, Location::localPath)
+                    .registerConverter(Location.class, Location::parse)
                     .setOut(out)
                     .setErr(err)
                     .setExpandAtFiles(false)
@@ -83,6 +84,11 @@ public final class CairnCommand {
                 out.flush();
             }
         } catch (ParameterException e) {
+            if (e.getCause() instanceof CommandFailure refusal) {
+                // Its own message would repeat the argument, which may hold a key.
+                err.println("cairn: " + refusal.getMessage());
+                return Exit.USAGE;
+            }
             err.println("cairn: " + Text.safe(misuse(e)));
             return Exit.USAGE;
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
@@ -90,13 +96,6 @@ public final class CairnCommand {
             err.println("cairn: " + Text.safe(describe(failure)));
             return failure instanceof DamagedCheckpointException ? Exit.FOUND : Exit.FAILED;
         }
-    }
-
-    /** A job on another host may have made or replaced it a moment ago. */
-    private static Path freshPath(String name) {
-        Path path = Path.of(name);
-        Cairn.refresh(path);
-        return path;
     }
 
     private static String misuse(ParameterException e) {

@@ -7,6 +7,7 @@ import dev.cairn.api.Compression;
 import dev.cairn.api.DamagedCheckpointException;
 import dev.cairn.api.FormatTooNewException;
 import dev.cairn.api.MappingException;
+import dev.cairn.api.ObjectStore;
 import dev.cairn.api.Parts;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
@@ -16,7 +17,6 @@ import dev.cairn.api.Slip;
 import dev.cairn.api.StorageException;
 import dev.cairn.api.WarningListener;
 import dev.cairn.api.internal.Names;
-import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.mapper.internal.Mapper;
 import dev.cairn.mapper.internal.types.Converter;
@@ -24,16 +24,15 @@ import dev.cairn.mapper.internal.types.TypeRules;
 import dev.cairn.session.internal.async.AsyncCommit;
 import dev.cairn.session.internal.exchange.Threads;
 import dev.cairn.session.internal.plan.CompressionRules;
-import dev.cairn.session.internal.reader.Readers;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.safeguard.SlipRules;
 import dev.cairn.session.internal.timing.EarlySignals;
-import dev.cairn.storage.internal.directory.DirectoryStore;
+import dev.cairn.storage.internal.bucket.Buckets;
 import dev.cairn.storage.internal.directory.Form;
 import dev.cairn.storage.internal.io.LocalStorage;
-import dev.cairn.storage.internal.io.NetworkStorage;
+import dev.cairn.storage.internal.io.ObjectPath;
 import dev.cairn.storage.internal.store.Retention;
-import dev.cairn.storage.internal.store.Store;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,7 +41,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -73,17 +71,38 @@ public final class Cairn {
      * @throws FormatTooNewException if a later release wrote it
      */
     public static CheckpointReader open(Path file) {
-        return open(file, List.of());
+        return SingleFiles.through(List.of()).open(ObjectPath.requireLocal(file, "Cairn.open(URI)"));
+    }
+
+    /** As {@link #open(Path)}, for a file or an object such as {@code s3://bucket/run/checkpoint-000042.h5}. Local. */
+    public static CheckpointReader open(URI file) {
+        return open(file, objectStore());
+    }
+
+    /** As {@link #open(URI)}, through a connection of your own. Local. */
+    public static CheckpointReader open(URI file, ObjectStore store) {
+        return new SingleFiles(List.of(), Buckets.of(store)).open(ObjectPath.of(file));
+    }
+
+    /** The connection to S3 that the AWS SDK's settings describe. Its first use needs the module {@code cairn-s3}. Local. */
+    public static ObjectStore objectStore() {
+        return new Buckets(Buckets.TIMEOUT);
     }
 
     /** Opens one checkpoint for reading through an I/O layer, and is otherwise {@link #open(Path)}. Local. */
     public static CheckpointReader open(Path file, StorageLayer layer) {
-        return open(file, List.of(layer));
+        return SingleFiles.through(List.of(layer))
+                .open(ObjectPath.requireLocal(file, "Cairn.open(URI), and no I/O layer"));
     }
 
     /** Opens a file as plain HDF5 even if it was a checkpoint, without Cairn's checksums: for one edited on purpose. Local. */
     public static CheckpointReader openUnchecked(Path file) {
-        return Readers.openUnchecked(storage(List.of()), file);
+        return SingleFiles.through(List.of()).openUnchecked(ObjectPath.requireLocal(file, "Cairn.openUnchecked(URI)"));
+    }
+
+    /** As {@link #openUnchecked(Path)}, for a file or an object. Local. */
+    public static CheckpointReader openUnchecked(URI file) {
+        return SingleFiles.through(List.of()).openUnchecked(ObjectPath.of(file));
     }
 
     /**
@@ -94,12 +113,6 @@ public final class Cairn {
         LocalStorage.refresh(path);
     }
 
-    private static CheckpointReader open(Path file, List<StorageLayer> layers) {
-        Storage storage = storage(layers);
-        Store store = new DirectoryStore(storage, file.resolveSibling(""), Form.ANY, warning -> {});
-        return Readers.open(store, storage, Threads.byDefault(layers), file);
-    }
-
     /**
      * Copies a checkpoint, with all its parts, into one self-contained file. It checks all that it copies, in bounded memory. The copy is
      * the same checkpoint, with the same id and ancestors. Local.
@@ -108,17 +121,20 @@ public final class Cairn {
      * @throws DamagedCheckpointException if the checkpoint is damaged
      */
     public static void join(Path checkpoint, Path out) {
-        new DirectoryStore(storage(List.of()), out.resolveSibling(""), Form.ANY, warning -> {})
-                .join(checkpoint, out, UUID.randomUUID());
+        SingleFiles.through(List.of())
+                .join(
+                        ObjectPath.requireLocal(checkpoint, "Cairn.join(URI, URI)"),
+                        ObjectPath.requireLocal(out, "Cairn.join(URI, URI)"));
+    }
+
+    /** As {@link #join(Path, Path)}, from and to files or objects. On its way to a bucket, the copy lies in {@code java.io.tmpdir}. Local. */
+    public static void join(URI checkpoint, URI out) {
+        SingleFiles.through(List.of()).join(ObjectPath.of(checkpoint), ObjectPath.of(out));
     }
 
     /** Whether this is the thread of a {@link Session#commitAsync()}, for which that session's next commit waits. Local. */
     public static boolean onCommitThread() {
         return AsyncCommit.isAnyCommitThread();
-    }
-
-    private static Storage storage(List<StorageLayer> layers) {
-        return NetworkStorage.of(layers, 0, directory -> {});
     }
 
     /** The settings of a {@link SessionFactory}, which must be the same on all ranks. All calls are local. */
@@ -137,6 +153,7 @@ public final class Cairn {
         private final Map<Class<?>, Converter> converters = new HashMap<>();
         private final Map<String, Class<?>> renamed = new HashMap<>();
         private boolean strict;
+        private @Nullable Buckets buckets;
         private @Nullable Parts parts;
         private boolean incremental;
         private int keepLast;
@@ -152,9 +169,21 @@ public final class Cairn {
 
         private Builder() {}
 
-        /** Where the checkpoints are. All ranks must see the same directory; the first commit creates it. Required. */
+        /** Where the checkpoints are. All ranks must see the same directory; the first commit creates it. This or {@link #location} is required. */
         public Builder directory(Path directory) {
-            this.directory = Objects.requireNonNull(directory, "directory");
+            this.directory = ObjectPath.requireLocal(Objects.requireNonNull(directory, "directory"), "location(URI)");
+            return this;
+        }
+
+        /** Where the checkpoints are: a folder in a bucket, such as {@code s3://bucket/run}, which needs the module {@code cairn-s3}, or a {@code file:} URI. */
+        public Builder location(URI location) {
+            directory = ObjectPath.of(Objects.requireNonNull(location, "location"));
+            return this;
+        }
+
+        /** The connection to a bucket's server. By default, the AWS SDK's settings give the endpoint, the region and the keys. */
+        public Builder objectStore(ObjectStore store) {
+            buckets = Buckets.of(Objects.requireNonNull(store, "store"));
             return this;
         }
 
@@ -354,12 +383,17 @@ public final class Cairn {
         /**
          * Makes the factory. It touches no file.
          *
+         * @throws StorageException if the location is in a bucket, and {@code cairn-s3} is missing
          * @throws MappingException with every mistake that {@link #scan} finds
          */
         public SessionFactory build() {
             if (directory == null) {
                 throw new IllegalStateException(
-                        "Cairn needs a directory for its checkpoints; call directory(Path) before build()");
+                        "Cairn needs a directory for its checkpoints; call directory(Path) or location(URI) before build()");
+            }
+            Buckets connection = buckets == null ? new Buckets(timeout) : buckets;
+            if (directory instanceof ObjectPath) {
+                checkFitsABucket(connection);
             }
             Mapper mapper = new Mapper(new TypeRules(Map.copyOf(converters), Map.copyOf(renamed)));
             if (!packages.isEmpty()) {
@@ -384,6 +418,7 @@ public final class Cairn {
                                     parts == null && incremental ? Parts.perHost() : parts,
                                     incremental,
                                     keepLast != 1),
+                            connection,
                             new CompressionRules(compression, Map.copyOf(compressionByPath)),
                             asyncBudget,
                             new Threads(threads, compressionThreads, List.copyOf(layers)),
@@ -391,6 +426,19 @@ public final class Cairn {
                             mapper,
                             policy,
                             new EarlySignals(policy)));
+        }
+
+        private void checkFitsABucket(Buckets connection) {
+            if (parts != null || incremental) {
+                throw new IllegalStateException(
+                        "A checkpoint in " + directory
+                                + " is one object, which all ranks upload at once, and a bucket has no hard links. Leave out parts() and incremental()");
+            }
+            if (!layers.isEmpty()) {
+                throw new IllegalStateException(
+                        directory + " is in a bucket, and I/O layers wrap only files. Leave out layer()");
+            }
+            connection.checkAvailable();
         }
 
         private static void require(boolean condition, String message) {

@@ -9,6 +9,7 @@ import dev.cairn.api.MappingException;
 import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.Slip;
+import dev.cairn.api.internal.Environment;
 import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.HostName;
 import dev.cairn.api.internal.Names;
@@ -19,10 +20,12 @@ import dev.cairn.session.internal.reader.Readers;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.storage.internal.catalog.Identity;
+import dev.cairn.storage.internal.io.ObjectPath;
 import dev.cairn.storage.internal.store.Listing;
 import dev.cairn.storage.internal.store.Pruning;
 import dev.cairn.storage.internal.store.Store;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
+import java.net.URI;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -140,21 +143,44 @@ record Factory(Path directory, @Nullable Path traceDirectory, Settings settings)
 
     @Override
     public List<Path> prune() {
+        requireDirectory("pruneUris()");
         return pruning().delete();
     }
 
     @Override
+    public List<URI> pruneUris() {
+        return pruning().delete().stream().map(Path::toUri).toList();
+    }
+
+    @Override
+    public List<URI> prunableUris() {
+        return pruning().expired().stream().map(Path::toUri).toList();
+    }
+
+    private void requireDirectory(String instead) {
+        if (directory instanceof ObjectPath) {
+            throw new UnsupportedOperationException(
+                    directory + " is in a bucket, so its checkpoints have no Path. Use " + instead);
+        }
+    }
+
+    @Override
     public List<Path> prunable() {
+        requireDirectory("prunableUris()");
         return pruning().expired();
     }
 
     private Store store() {
-        return settings.store(directory, settings.storage(0), 0);
+        return settings.store(directory, storage(), 0, Environment.REAL);
+    }
+
+    private Storage storage() {
+        return settings.storage(0, Environment.REAL, settings.timeout());
     }
 
     private Pruning pruning() {
-        Storage storage = settings.storage(0);
-        Store store = settings.store(directory, storage, 0);
+        Storage storage = storage();
+        Store store = settings.store(directory, storage, 0, Environment.REAL);
         Listeners listeners = settings.listeners();
         Consumer<Path> verifier = file -> {
             try (CheckpointReader reader = Readers.open(store, storage, settings.threads(), file)) {

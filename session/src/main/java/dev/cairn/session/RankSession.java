@@ -23,14 +23,18 @@ import dev.cairn.session.internal.exchange.CallContext;
 import dev.cairn.session.internal.exchange.SessionContext;
 import dev.cairn.session.internal.load.Importer;
 import dev.cairn.session.internal.load.Loader;
+import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.session.internal.report.Listeners;
 import dev.cairn.session.internal.report.Report;
 import dev.cairn.session.internal.timing.CommitTimer;
 import dev.cairn.session.internal.timing.Scheduler;
 import dev.cairn.session.internal.transaction.Contents;
 import dev.cairn.session.internal.transaction.Replacement;
+import dev.cairn.storage.internal.io.ObjectPath;
 import dev.cairn.storage.internal.store.RunHistory;
+import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -42,6 +46,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The collective calls of one rank's session: the steps of each, in order. */
 final class RankSession extends SessionState {
+    /** A look for a trigger in a bucket holds up the computation, and will soon be repeated. */
+    private static final Duration TRIGGER_TIMEOUT = Duration.ofMillis(200);
+
     private final SessionContext session;
 
     private final Listeners listeners;
@@ -65,7 +72,7 @@ final class RankSession extends SessionState {
         probe = new DirectoryProbe(session, safeguard);
 
         importer = new Importer(session, mapper, audit);
-        committer = new Committer(settings.compression(), audit, listeners::publishing);
+        committer = new Committer(settings.compression(), settings.isIncremental(), audit, listeners::publishing);
     }
 
     static Session open(Communicator ranks, Factory factory, List<Finding> findings) {
@@ -85,7 +92,7 @@ final class RankSession extends SessionState {
         AsyncCommit async = new AsyncCommit(context, companion, settings.listeners(), settings.asyncBudget());
         Storage storage;
         try {
-            storage = async.metered(settings.storage(ranks.rank()));
+            storage = async.metered(settings.storage(ranks.rank(), channel.environment(), settings.timeout()));
         } catch (RuntimeException | Error e) {
             Gate gate = new Gate(channel);
             gate.closesBecause(e);
@@ -95,14 +102,17 @@ final class RankSession extends SessionState {
         }
         RunHistory run = new RunHistory(
                 channel.environment(),
-                settings.store(directory, storage, ranks.rank()),
+                settings.store(directory, storage, ranks.rank(), channel.environment()),
                 settings.retention(),
                 warnings);
         RankSession session = new RankSession(new SessionContext(context, storage, run, warnings), async, settings);
         try {
             session.safeguard.check(findings);
             // Before the gate, so that every rank handles its signals by the time that any has its session.
-            session.scheduler.follow(settings.policy(), directory, () -> settings.storage(ranks.rank()));
+            session.scheduler.follow(
+                    settings.policy(),
+                    directory,
+                    () -> settings.storage(ranks.rank(), channel.environment(), TRIGGER_TIMEOUT));
             session.scheduler.adopt(settings.earlySignals());
 
             session.collective(
@@ -230,7 +240,7 @@ final class RankSession extends SessionState {
     @Override
     public void load(Checkpoint checkpoint) {
         load(
-                "load(" + checkpoint.path().getFileName() + ")",
+                "load(" + CheckpointInfo.addressOf(checkpoint).getFileName() + ")",
                 call -> loader.fillFrom(call, checkpoint, managed.list()),
                 null);
     }
@@ -251,12 +261,30 @@ final class RankSession extends SessionState {
 
     @Override
     public void importFrom(Path file) {
+        fillFrom(ObjectPath.requireLocal(file, "importFrom(URI)"));
+    }
+
+    @Override
+    public void importFrom(URI file) {
+        fillFrom(ObjectPath.of(file));
+    }
+
+    private void fillFrom(Path file) {
         read("importFrom(" + file.getFileName() + ")", call -> importer.fill(call, file, managed.list()), e -> {});
         noteLoaded(null);
     }
 
     @Override
     public <T> List<T> importFrom(Path file, Class<T> type) {
+        return createFrom(ObjectPath.requireLocal(file, "importFrom(URI, Class)"), type);
+    }
+
+    @Override
+    public <T> List<T> importFrom(URI file, Class<T> type) {
+        return createFrom(ObjectPath.of(file), type);
+    }
+
+    private <T> List<T> createFrom(Path file, Class<T> type) {
         String name = "importFrom(" + file.getFileName() + ", " + type.getName() + ".class)";
         Replacement<T> replacement = new Replacement<>(type, managed, mapper);
         replacement.adopt(read(name, call -> importer.create(call, file, type, replacement::find), e -> {}));

@@ -205,6 +205,18 @@ class IncrementalTest extends OnParts {
     }
 
     @Test
+    void aThinFrontInALargeBlockCostsLittleMoreThanItself() {
+        cairn = builder().incremental().keepLast(1).build();
+        on(1, (session, rank) -> {
+            double[] cells = new double[200 * 128 * 128];
+            session.bind("cells", Block.split(new long[] {200, 128, 128}, 1, 0), cells);
+            commit(session);
+            Arrays.fill(cells, 63 * 128 * 128, 67 * 128 * 128, 1);
+            assertThat(commit(session).bytesWritten()).isLessThan(8L * cells.length / 10);
+        });
+    }
+
+    @Test
     void aMovingFrontKeepsTheDiskAndThePartsBounded() {
         assertBounded("per-rank", 120);
     }

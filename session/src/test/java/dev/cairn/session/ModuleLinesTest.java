@@ -58,18 +58,19 @@ class ModuleLinesTest {
                 .that()
                 .resideInAPackage("dev.cairn.session..")
                 .and()
-                .haveNameNotMatching("dev\\.cairn\\.session\\.(Settings|Cairn)(\\$.*)?")
+                .haveNameNotMatching("dev\\.cairn\\.session\\.(Settings|Cairn|SingleFiles)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(
-                        "dev\\.cairn\\.storage\\.internal\\.((format|hdf5|directory)\\..*|store\\.FileNames)|.*\\.CheckpointNames")
+                        "dev\\.cairn\\.storage\\.internal\\.((format|hdf5|directory|bucket)\\..*|store\\.FileNames)|.*\\.CheckpointNames")
                 .check(CAIRN);
         noClasses()
                 .that()
                 .resideInAPackage("..storage.internal.store..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("..internal.format..", "..internal.hdf5..", "..internal.directory..")
+                .resideInAnyPackage(
+                        "..internal.format..", "..internal.hdf5..", "..internal.directory..", "..internal.bucket..")
                 .check(CAIRN);
     }
 

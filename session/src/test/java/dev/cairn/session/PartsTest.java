@@ -351,7 +351,7 @@ class PartsTest extends OnParts {
         assertThat(cairn.checkpoints())
                 .singleElement()
                 .usingRecursiveComparison()
-                .ignoringFields("path", "size", "partCount")
+                .ignoringFields("address", "size", "partCount")
                 .isEqualTo(checkpoint);
         assertThat(create(5, Cube.class).get(3))
                 .hasSameSizeAs(Cube.scattered(3, 5))

@@ -1,6 +1,7 @@
 package dev.cairn.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.cairn.api.CairnException;
@@ -13,6 +14,7 @@ import dev.cairn.api.RankFailureException;
 import dev.cairn.api.Rows;
 import dev.cairn.api.Session;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +29,13 @@ import org.junit.jupiter.api.Test;
 
 /** What a program can ask of a session, a factory, a checkpoint and a failure. */
 class QueriesTest extends OnThreads {
+    @Test
+    void aBucketWithoutItsModuleNamesTheDependency() {
+        assertThatThrownBy(
+                        () -> builder().location(URI.create("s3://bucket/run")).build())
+                .hasMessageContaining("dev.cairn:cairn-s3");
+    }
+
     @Test
     void aSessionTellsOfItsTransactionAndItsObjects() {
         on(1, (session, rank) -> {

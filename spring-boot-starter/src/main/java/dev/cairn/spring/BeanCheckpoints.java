@@ -144,15 +144,14 @@ final class BeanCheckpoints implements SmartLifecycle, ApplicationListener<Appli
         if (previous.isEmpty()) {
             return;
         }
-        try (CheckpointReader reader =
-                Factories.readers(context).apply(previous.get().path())) {
+        try (CheckpointReader reader = Factories.open(previous.get(), context)) {
             List<String> lost = SharedSession.answerOr(List.<String>of(), () -> session.wouldLose(reader)).stream()
                     .filter(path -> !slips.allows(Slip.DROPPED_STATE, path))
                     .toList();
             if (!lost.isEmpty()) {
                 throw run.misuse("is not committed, because that would lose " + lost.get(0)
                         + (lost.size() > 1 ? " and " + (lost.size() - 1) + " more" : "") + " of "
-                        + previous.get().path() + ". Keep such state in objects that are loaded at the start,"
+                        + RunPlace.nameOf(previous.get()) + ". Keep such state in objects that are loaded at the start,"
                         + " or give it up with cairn.allow.dropped-state=" + lost.get(0));
             }
         }

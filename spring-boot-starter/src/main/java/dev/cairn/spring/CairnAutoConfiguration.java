@@ -4,6 +4,7 @@ import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -50,8 +51,8 @@ public final class CairnAutoConfiguration {
         }
 
         @Bean(destroyMethod = "shutDown")
-        CairnRuns cairnRuns(SessionFactory factory, CairnProperties properties) {
-            return new CairnRuns(factory, properties);
+        CairnRuns cairnRuns(SessionFactory factory, CairnProperties properties, ApplicationContext context) {
+            return new CairnRuns(factory, properties, context);
         }
 
         @Bean(destroyMethod = "")
@@ -110,9 +111,10 @@ public final class CairnAutoConfiguration {
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
             return !new Watches().matches(context, metadata)
-                    || Binder.get(context.getEnvironment())
-                            .bind("cairn.directory", String.class)
-                            .isBound()
+                    || Stream.of("cairn.directory", "cairn.location")
+                            .anyMatch(name -> Binder.get(context.getEnvironment())
+                                    .bind(name, String.class)
+                                    .isBound())
                     || Objects.requireNonNull(context.getBeanFactory())
                                     .getBeanNamesForType(SessionFactory.class, true, false)
                                     .length

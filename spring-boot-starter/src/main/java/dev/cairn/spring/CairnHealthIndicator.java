@@ -58,7 +58,7 @@ final class CairnHealthIndicator implements HealthIndicator {
     public Health health() {
         Health.Builder health = Health.up();
         List<String> problems = new ArrayList<>();
-        properties.root().ifPresent(directory -> inspect(directory, health, problems));
+        runs.place().ifPresent(directory -> inspect(directory, health, problems));
         if (!lastFailure.isEmpty()) {
             health.withDetail("lastFailure", lastFailure);
         }
@@ -68,20 +68,19 @@ final class CairnHealthIndicator implements HealthIndicator {
         return (problems.isEmpty() ? health : health.down().withDetail("problems", problems)).build();
     }
 
-    private void inspect(Path directory, Health.Builder health, List<String> problems) {
-        health.withDetail("directory", directory.toString());
-        Cairn.refresh(directory);
-        if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
+    private void inspect(RunPlace place, Health.Builder health, List<String> problems) {
+        health.withDetail("directory", place.toString());
+        if (place instanceof RunPlace.InDirectory local && !isWritable(local.directory())) {
             problems.add("The directory is missing or cannot be written to");
             return;
         }
         try {
-            DirectoryListing top = DirectoryListing.of(directory);
-            NavigableMap<Instant, Path> newest = new TreeMap<>();
+            RunPlace.Contents top = place.list();
+            NavigableMap<Instant, RunPlace.Candidate> newest = new TreeMap<>();
             addNewest(top, newest);
-            for (Path run : top.subdirectories()) {
-                if (Files.isReadable(run)) {
-                    addNewest(DirectoryListing.of(run), newest);
+            for (RunPlace run : top.runs().values()) {
+                if (!(run instanceof RunPlace.InDirectory local) || Files.isReadable(local.directory())) {
+                    addNewest(run.list(), newest);
                 }
             }
             if (!newest.isEmpty()) {
@@ -100,12 +99,20 @@ final class CairnHealthIndicator implements HealthIndicator {
         }
     }
 
-    private static void addNewest(DirectoryListing run, Map<Instant, Path> newest) {
+    private static boolean isWritable(Path directory) {
+        Cairn.refresh(directory);
+        return Files.isDirectory(directory) && Files.isWritable(directory);
+    }
+
+    private static void addNewest(RunPlace.Contents run, Map<Instant, RunPlace.Candidate> newest) {
         if (!run.checkpoints().isEmpty()) {
-            Path file = run.checkpoints().get(run.checkpoints().size() - 1);
-            // 0 if retention has just replaced it.
-            long modified = file.toFile().lastModified();
-            newest.put(modified == 0 && Files.notExists(file) ? Instant.now() : Instant.ofEpochMilli(modified), file);
+            RunPlace.Candidate file = run.checkpoints().get(run.checkpoints().size() - 1);
+            try {
+                newest.put(file.stamp().modified(), file);
+            } catch (IOException e) {
+                // Retention has just replaced it.
+                newest.put(Instant.now(), file);
+            }
         }
     }
 }

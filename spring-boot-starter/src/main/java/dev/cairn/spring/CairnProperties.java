@@ -8,6 +8,8 @@ import dev.cairn.api.MappingException;
 import dev.cairn.api.Parts;
 import dev.cairn.api.Slip;
 import dev.cairn.session.Cairn;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +29,8 @@ import org.springframework.util.unit.DataSize;
  * The {@code cairn.*} properties. Paths are text, because Spring would look a relative {@code Path} up on the class path.
  *
  * @param enabled Whether to configure Cairn at all.
- * @param directory Directory of the default run; each named run is a subdirectory. Required unless the application only watches.
+ * @param directory Directory of the default run; each named run is a subdirectory. This or cairn.location is required, unless the application only watches.
+ * @param location The same as a URI, such as s3://bucket/runs, which needs cairn-s3.
  * @param strict Whether a slip that would lose state is an error. By default it gives a warning.
  * @param allow The paths at which each slip is meant, or the word everywhere. There it gives no warning, pin or error.
  * @param keepLast Number of checkpoints to keep in each run. By default all are kept.
@@ -51,6 +54,7 @@ import org.springframework.util.unit.DataSize;
 record CairnProperties(
         @DefaultValue("true") boolean enabled,
         @Nullable String directory,
+        @Nullable String location,
         @DefaultValue("false") boolean strict,
         @DefaultValue Map<Slip, List<String>> allow,
         @Nullable Integer keepLast,
@@ -110,8 +114,34 @@ record CairnProperties(
         return new Slips(strict, allow);
     }
 
-    Optional<Path> root() {
-        return Optional.ofNullable(directory).map(text -> path("directory", text));
+    /** Where the default run is. */
+    Optional<URI> root() {
+        if (directory != null && location != null) {
+            throw invalid("location", "Set either it or cairn.directory");
+        }
+        if (directory != null && isInBucket(directory)) {
+            throw invalid("directory", "It takes no bucket; set cairn.location instead");
+        }
+        return directory != null
+                ? Optional.of(path("directory", directory).toUri())
+                : Optional.ofNullable(location).map(text -> uri("location", text));
+    }
+
+    private static boolean isInBucket(String text) {
+        return text.regionMatches(true, 0, "s3:", 0, "s3:".length());
+    }
+
+    /** No error repeats the text, which may hold a key. */
+    private static URI uri(String property, String text) {
+        try {
+            URI uri = new URI(text);
+            Cairn.builder().location(uri);
+            return uri;
+        } catch (URISyntaxException e) {
+            throw invalid(property, "It is no URI (" + e.getReason() + ")");
+        } catch (IllegalArgumentException e) {
+            throw invalid(property, String.valueOf(e.getMessage()));
+        }
     }
 
     private static <T> void set(String property, @Nullable T value, Consumer<T> setting) {
@@ -198,7 +228,7 @@ record CairnProperties(
     /**
      * Watching for the checkpoints of other processes.
      *
-     * @param directories Directories to watch, each with its immediate subdirectories.
+     * @param directories Directories or s3:// folders to watch, each with its immediate subdirectories.
      * @param interval Pause between two looks at the watched directories.
      * @param existing Which of the checkpoints that are there at start-up get an event: none, the newest of each run, or all.
      * @param verify Whether to read the whole file and check every checksum before its event.
@@ -215,9 +245,11 @@ record CairnProperties(
             requirePositive("watch.interval", interval);
         }
 
-        List<Path> paths() {
+        List<URI> locations() {
             return directories.stream()
-                    .map(text -> path("watch.directories", text))
+                    .map(text -> isInBucket(text)
+                            ? uri("watch.directories", text)
+                            : path("watch.directories", text).toUri())
                     .distinct()
                     .toList();
         }

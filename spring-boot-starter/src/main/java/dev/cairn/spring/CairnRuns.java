@@ -9,6 +9,7 @@ import dev.cairn.api.Session;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.StorageException;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,6 +21,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.ApplicationContext;
 
 /**
  * Gives each concurrent job a directory and a session of its own. Thread-safe; all calls are local.
@@ -37,6 +39,7 @@ public final class CairnRuns {
 
     private final SessionFactory factory;
     private final CairnProperties properties;
+    private final Optional<RunPlace> place;
     private final SharedSession defaultRun;
     private final Map<String, SharedSession> open = new ConcurrentHashMap<>();
 
@@ -46,7 +49,8 @@ public final class CairnRuns {
     private volatile BooleanSupplier awaitsRestore = () -> false;
     private volatile boolean shutDown;
 
-    CairnRuns(SessionFactory factory, CairnProperties properties) {
+    CairnRuns(SessionFactory factory, CairnProperties properties, ApplicationContext context) {
+        place = properties.root().map(root -> RunPlace.of(root, context));
         this.factory = factory;
         this.properties = properties;
         defaultRun = new SharedSession("", factory::openSession, properties, run -> {});
@@ -80,13 +84,15 @@ public final class CairnRuns {
 
     /** The runs that have a directory, sorted. A run gets its directory with its first commit. One whose name cannot be opened is left out, with a warning. */
     public List<String> names() {
-        Path root = properties
-                .root()
-                .orElseThrow(
-                        () -> new IllegalStateException(
-                                "The runs cannot be listed; set cairn.directory to the directory of the application's SessionFactory"));
+        RunPlace root = place.orElseThrow(() -> new IllegalStateException(
+                "The runs cannot be listed; set cairn.directory to the directory of the application's SessionFactory"));
         try {
-            return DirectoryListing.of(root).subdirectories().stream()
+            if (!(root instanceof RunPlace.InDirectory local)) {
+                return root.list().runs().keySet().stream()
+                        .filter(name -> canBeOpened(name, root + "/" + name, true))
+                        .toList();
+            }
+            return DirectoryListing.of(local.directory()).subdirectories().stream()
                     .filter(this::canBeOpened)
                     .map(run -> String.valueOf(run.getFileName()))
                     .toList();
@@ -117,10 +123,22 @@ public final class CairnRuns {
 
     private boolean canBeOpened(Path run) {
         String name = String.valueOf(run.getFileName());
+        return canBeOpened(name, run.toString(), isDecoded(run, name));
+    }
+
+    private static boolean isDecoded(Path run, String name) {
+        try {
+            return run.resolveSibling(name).equals(run);
+        } catch (InvalidPathException e) {
+            return false;
+        }
+    }
+
+    private boolean canBeOpened(String name, String run, boolean isDecoded) {
         String problem = "Its name is not in the JVM's encoding; rename it, or run the JVM in a UTF-8 locale";
         try {
             forRun(name);
-            if (run.resolveSibling(name).equals(run)) {
+            if (isDecoded) {
                 return true;
             }
         } catch (MappingException e) {
@@ -135,7 +153,11 @@ public final class CairnRuns {
     }
 
     boolean canList() {
-        return properties.root().isPresent();
+        return place.isPresent();
+    }
+
+    Optional<RunPlace> place() {
+        return place;
     }
 
     boolean isOpen(String name) {

@@ -35,7 +35,7 @@ public final class CheckpointsEndpoint {
     private List<CheckpointDescription> describe(String run) {
         return runs.checkpoints(run).stream()
                 .map(each -> new CheckpointDescription(
-                        each.sequence(), each.path().toString(), each.committedAt(), each.rankCount(), each.tags()))
+                        each.sequence(), RunPlace.nameOf(each), each.committedAt(), each.rankCount(), each.tags()))
                 .toList();
     }
 

@@ -1,7 +1,9 @@
 package dev.cairn.spring;
 
+import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.CommitListener;
+import dev.cairn.api.ObjectStore;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.Session;
@@ -11,12 +13,14 @@ import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageLayer;
 import dev.cairn.session.Cairn;
 import jakarta.annotation.Priority;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.context.ApplicationContext;
@@ -30,7 +34,7 @@ import org.springframework.util.function.SingletonSupplier;
 final class Factories implements SmartInitializingSingleton {
     private final CairnProperties properties;
     private final ApplicationContext context;
-    private final Path directory;
+    private final URI location;
     // Both wait until they are needed, so that a listener bean may itself depend on Cairn's beans.
     private final SingletonSupplier<List<CairnBuilderCustomizer>> contributions = SingletonSupplier.of(this::collect);
     private final SingletonSupplier<SessionFactory> root = SingletonSupplier.of(() -> build(List.of()));
@@ -38,16 +42,21 @@ final class Factories implements SmartInitializingSingleton {
     Factories(CairnProperties properties, ApplicationContext context) {
         this.properties = properties;
         this.context = context;
-        directory = properties
+        location = properties
                 .root()
                 .orElseThrow(() -> new StartupException(
                         "Cairn has no directory for its checkpoints.",
-                        "Set cairn.directory. An application that only watches sets cairn.watch.directories instead;"
+                        "Set cairn.directory, or cairn.location for a bucket. An application that only watches sets cairn.watch.directories instead;"
                                 + " cairn.enabled=false turns Cairn off.",
                         null));
         properties.applyTo(Cairn.builder());
         StartupChecks.checkMappings(properties.scan(), context);
-        StartupChecks.checkDirectory(directory);
+        RunPlace place = RunPlace.of(location, context);
+        if (place instanceof RunPlace.InDirectory local) {
+            StartupChecks.checkDirectory(local.directory());
+        } else {
+            StartupChecks.checkListing(place, "cairn.location");
+        }
     }
 
     @Override
@@ -59,13 +68,23 @@ final class Factories implements SmartInitializingSingleton {
         return wrap(List.of(), root::obtain, root::obtain);
     }
 
+    /** The application's own connection to buckets, or else the one of the AWS SDK's settings. */
+    static ObjectStore objectStore(ApplicationContext context) {
+        return context.getBeanProvider(ObjectStore.class).getIfAvailable(Cairn::objectStore);
+    }
+
+    static CheckpointReader open(Checkpoint checkpoint, ApplicationContext context) {
+        return "file".equals(checkpoint.uri().getScheme())
+                ? readers(context).apply(checkpoint.path())
+                : Cairn.open(checkpoint.uri(), objectStore(context));
+    }
+
     /** Opens checkpoints through the application's {@link StorageLayer} beans. */
     static Function<Path, CheckpointReader> readers(ApplicationContext context) {
-        List<StorageLayer> layers =
-                context.getBeanProvider(StorageLayer.class).orderedStream().toList();
         return file -> Cairn.open(file, (below, rank) -> {
             Storage storage = below;
-            for (StorageLayer layer : layers) {
+            for (StorageLayer layer :
+                    context.getBeanProvider(StorageLayer.class).orderedStream().toList()) {
                 storage = layer.wrap(storage, rank);
             }
             return storage;
@@ -75,7 +94,10 @@ final class Factories implements SmartInitializingSingleton {
     /** Only sessions need the run's own factory, so listing a run builds nothing. */
     private SessionFactory wrap(List<String> run, Supplier<SessionFactory> shared, Supplier<SessionFactory> own) {
         return Forwarding.of(
-                SessionFactory.class, "SessionFactory(" + directory.resolve(String.join("/", run)) + ")", call -> {
+                SessionFactory.class,
+                "SessionFactory(" + RunPlace.of(location, context)
+                        + run.stream().map(name -> "/" + name).collect(Collectors.joining()) + ")",
+                call -> {
                     boolean opens = call.method().getReturnType() == Session.class;
                     Object result = call.on((opens ? own : shared).get());
                     if (result instanceof Session session) {
@@ -96,7 +118,7 @@ final class Factories implements SmartInitializingSingleton {
         Cairn.Builder builder = Cairn.builder().onCommit(events).onRestart(events);
         properties.applyTo(builder);
         contributions.obtain().forEach(contribution -> contribution.customize(builder));
-        SessionFactory factory = builder.directory(directory).build();
+        SessionFactory factory = builder.location(location).build();
         for (String name : run) {
             factory = factory.forRun(name);
         }
@@ -107,6 +129,7 @@ final class Factories implements SmartInitializingSingleton {
         List<CairnBuilderCustomizer> all = new ArrayList<>();
         context.getBeanProvider(OwnCheckpoints.class)
                 .ifAvailable(own -> all.add(builder -> builder.onCommit(own.listener())));
+        context.getBeanProvider(ObjectStore.class).ifAvailable(store -> all.add(builder -> builder.objectStore(store)));
         collect(all, StorageLayer.class, Cairn.Builder::layer);
         collect(all, CommitListener.class, Cairn.Builder::onCommit);
         collect(all, RestartListener.class, Cairn.Builder::onRestart);

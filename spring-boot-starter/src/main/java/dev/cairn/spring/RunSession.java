@@ -6,6 +6,7 @@ import dev.cairn.api.CommitReport;
 import dev.cairn.api.Due;
 import dev.cairn.api.Region;
 import dev.cairn.api.Session;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -151,6 +152,16 @@ record RunSession(String description, Supplier<SharedSession> run, Consumer<Shar
 
     @Override
     public <T> List<T> importFrom(Path file, Class<T> type) {
+        return run.get().fill(session -> session.importFrom(file, type), created -> false);
+    }
+
+    @Override
+    public void importFrom(URI file) {
+        run.get().fill(SharedSession.returningTrue(session -> session.importFrom(file)), done -> false);
+    }
+
+    @Override
+    public <T> List<T> importFrom(URI file, Class<T> type) {
         return run.get().fill(session -> session.importFrom(file, type), created -> false);
     }
 

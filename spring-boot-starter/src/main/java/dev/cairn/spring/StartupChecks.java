@@ -45,6 +45,17 @@ final class StartupChecks {
         }
     }
 
+    static void checkListing(RunPlace place, String property) {
+        try {
+            place.list();
+        } catch (IOException e) {
+            throw new StartupException(
+                    String.valueOf(e.getMessage()),
+                    "Check " + property + ", and the endpoint, the region and the keys of the AWS SDK.",
+                    e);
+        }
+    }
+
     static void checkNothingToRestore(Set<String> beans) {
         if (!beans.isEmpty()) {
             throw new StartupException(

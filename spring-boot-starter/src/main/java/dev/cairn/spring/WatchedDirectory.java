@@ -4,10 +4,6 @@ import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.spring.CairnProperties.Existing;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,7 +13,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,28 +27,26 @@ final class WatchedDirectory {
     /** The most looks from one try of an unreadable file to the next. */
     static final int LONGEST_GAP = 256;
 
-    private final Path root;
-    private final Function<Path, CheckpointReader> opener;
+    private final RunPlace root;
     private final boolean verify;
     private final OwnCheckpoints own;
     /** Shared by all watched directories, which may overlap. */
     private final RecentSet<Identity> seen;
     /** In the order in which they were last seen. */
-    private final Map<Path, Known> files = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<RunPlace.Candidate, Known> files = new LinkedHashMap<>(16, 0.75f, true);
 
-    private final Set<Path> unlistable = new HashSet<>();
+    private final Set<RunPlace> unlistable = new HashSet<>();
     private int mostFiles;
 
     /** A checkpoint under any of its paths. The file's key alone would not do, as a new file may get it. */
     record Identity(@Nullable Object fileKey, long sequence, Instant committedAt) {
-        static Identity of(FileStamp stamp, Checkpoint checkpoint) {
+        static Identity of(RunPlace.Stamp stamp, Checkpoint checkpoint) {
             return new Identity(stamp.key(), checkpoint.sequence(), checkpoint.committedAt());
         }
     }
 
     private static final class Known {
-        @Nullable
-        FileStamp stamp;
+        RunPlace.@Nullable Stamp stamp;
 
         @Nullable
         Instant committedAt;
@@ -63,14 +56,9 @@ final class WatchedDirectory {
         long looks;
     }
 
-    WatchedDirectory(
-            Path root,
-            Function<Path, CheckpointReader> opener,
-            boolean verify,
-            OwnCheckpoints own,
-            RecentSet<Identity> seen) {
+    WatchedDirectory(RunPlace root, boolean verify, OwnCheckpoints own, RecentSet<Identity> seen) {
         this.root = root;
-        this.opener = opener;
+
         this.verify = verify;
         this.own = own;
         this.seen = seen;
@@ -84,7 +72,7 @@ final class WatchedDirectory {
         list().forEach((run, checkpoints) -> {
             boolean spareOne = announced == Existing.NEWEST;
             for (int i = checkpoints.size() - 1; i >= 0; i--) {
-                Path file = checkpoints.get(i);
+                RunPlace.Candidate file = checkpoints.get(i);
                 Checkpoint checkpoint = inspect(file, false);
                 if (checkpoint != null && spareOne) {
                     Known spared = Objects.requireNonNull(files.remove(file));
@@ -97,12 +85,12 @@ final class WatchedDirectory {
 
     /** Reports each new checkpoint, oldest first within a run, for as long as {@code wanted} holds. */
     void poll(Consumer<CheckpointAppearedEvent> report, BooleanSupplier wanted) {
-        Map<String, List<Path>> runs = list();
+        Map<String, List<RunPlace.Candidate>> runs = list();
         runs.forEach((run, checkpoints) -> {
-            for (Path file : checkpoints) {
+            for (RunPlace.Candidate file : checkpoints) {
                 Checkpoint checkpoint = wanted.getAsBoolean() ? inspect(file, verify) : null;
                 if (checkpoint != null) {
-                    report.accept(new CheckpointAppearedEvent(run, root, checkpoint));
+                    report.accept(root.eventFor(run, checkpoint));
                 }
             }
         });
@@ -113,31 +101,17 @@ final class WatchedDirectory {
         }
     }
 
-    private Map<String, List<Path>> list() {
-        DirectoryListing top = list(root);
-        Map<String, List<Path>> runs = new LinkedHashMap<>();
+    private Map<String, List<RunPlace.Candidate>> list() {
+        RunPlace.Contents top = list(root);
+        Map<String, List<RunPlace.Candidate>> runs = new LinkedHashMap<>();
         runs.put("", top.checkpoints());
-        top.subdirectories().stream()
-                .filter(run -> !isAlias(run))
-                .forEach(run ->
-                        runs.put(String.valueOf(run.getFileName()), list(run).checkpoints()));
+        top.runs().forEach((name, run) -> runs.put(name, list(run).checkpoints()));
         return runs;
     }
 
-    /** A link such as {@code latest} to a run beside it, whose events shall have the run's own name. */
-    private boolean isAlias(Path run) {
+    private RunPlace.Contents list(RunPlace directory) {
         try {
-            return Files.isSymbolicLink(run)
-                    && root.toRealPath().equals(run.toRealPath().getParent());
-        } catch (IOException e) {
-            LOG.debug("{} went away after it was listed", run, e);
-            return true;
-        }
-    }
-
-    private DirectoryListing list(Path directory) {
-        try {
-            DirectoryListing listing = DirectoryListing.of(directory);
+            RunPlace.Contents listing = directory.list();
             unlistable.remove(directory);
             return listing;
         } catch (IOException e) {
@@ -145,15 +119,15 @@ final class WatchedDirectory {
                 LOG.warn(
                         "Cannot list the watched directory {} ({}); the watcher keeps trying", directory, e.toString());
             }
-            return new DirectoryListing(List.of(), List.of());
+            return new RunPlace.Contents(List.of(), Map.of());
         }
     }
 
     /** The checkpoint in a file, if it is sound, another's, and not yet known. */
-    private @Nullable Checkpoint inspect(Path file, boolean everyChecksum) {
-        FileStamp stamp;
+    private @Nullable Checkpoint inspect(RunPlace.Candidate file, boolean everyChecksum) {
+        RunPlace.Stamp stamp;
         try {
-            stamp = FileStamp.of(file);
+            stamp = file.stamp();
         } catch (IOException e) {
             LOG.debug("{} went away after it was listed", file, e);
             return null;
@@ -168,7 +142,7 @@ final class WatchedDirectory {
         if (known.settled || (Long.bitCount(++known.looks) != 1 && known.looks % LONGEST_GAP != 0)) {
             return null;
         }
-        try (CheckpointReader reader = opener.apply(file)) {
+        try (CheckpointReader reader = file.open()) {
             Checkpoint checkpoint = reader.checkpoint();
             Identity identity = Identity.of(stamp, checkpoint);
             boolean isNew = !checkpoint.committedAt().equals(known.committedAt)
@@ -187,14 +161,6 @@ final class WatchedDirectory {
                 LOG.warn("{} gets no event until it can be read: {}", file, e.getMessage());
             }
             return null;
-        }
-    }
-
-    /** What tells, with no read, that a name still leads to the same bytes. A link or a rename keeps it. */
-    record FileStamp(@Nullable Object key, long size, FileTime modified) {
-        static FileStamp of(Path file) throws IOException {
-            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            return new FileStamp(attributes.fileKey(), attributes.size(), attributes.lastModifiedTime());
         }
     }
 }

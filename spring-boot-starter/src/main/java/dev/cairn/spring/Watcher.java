@@ -1,6 +1,7 @@
 package dev.cairn.spring;
 
 import dev.cairn.session.Cairn;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,7 +51,7 @@ final class Watcher implements SmartLifecycle {
     @Override
     public void start() {
         if (directories.isEmpty()) {
-            directories = settings.paths().stream().map(this::watch).toList();
+            directories = settings.locations().stream().map(this::watch).toList();
         }
         Shift next = new Shift(new CountDownLatch(1), new AtomicReference<>());
         shift = next;
@@ -60,17 +61,25 @@ final class Watcher implements SmartLifecycle {
         thread.start();
     }
 
-    private WatchedDirectory watch(Path path) {
-        Cairn.refresh(path);
-        if (Files.exists(path) && !Files.isDirectory(path)) {
-            throw new StartupException(
-                    "Cairn cannot watch " + path + ", which is not a directory.",
-                    "Correct cairn.watch.directories.",
-                    null);
+    private WatchedDirectory watch(URI location) {
+        RunPlace place = RunPlace.of(location, context);
+        boolean exists = true;
+        if (place instanceof RunPlace.InDirectory local) {
+            Path path = local.directory();
+            Cairn.refresh(path);
+            exists = Files.exists(path);
+            if (exists && !Files.isDirectory(path)) {
+                throw new StartupException(
+                        "Cairn cannot watch " + path + ", which is not a directory.",
+                        "Correct cairn.watch.directories.",
+                        null);
+            }
+        } else {
+            // All that a later listing shows would count as new.
+            StartupChecks.checkListing(place, "cairn.watch.directories");
         }
-        LOG.info("Watching {}{}", path, Files.exists(path) ? "" : ", which does not exist yet");
-        WatchedDirectory directory =
-                new WatchedDirectory(path, Factories.readers(context), settings.verify(), own, seen);
+        LOG.info("Watching {}{}", place, exists ? "" : ", which does not exist yet");
+        WatchedDirectory directory = new WatchedDirectory(place, settings.verify(), own, seen);
         directory.passOver(settings.existing());
         return directory;
     }
@@ -105,7 +114,7 @@ final class Watcher implements SmartLifecycle {
         } catch (RuntimeException | Error e) {
             LOG.warn(
                     "A listener for {} threw; later listeners miss the event, and it is not repeated",
-                    event.checkpoint().path(),
+                    RunPlace.nameOf(event.checkpoint()),
                     e);
         }
         // A listener's interrupt would otherwise fail the next read, and end the watch.

@@ -33,7 +33,8 @@ class WatchedDirectoryTest {
     @BeforeEach
     void watch() {
         root = temp.resolve("watched");
-        watched = new WatchedDirectory(root, Cairn::open, true, new OwnCheckpoints(), new RecentSet<>());
+        watched = new WatchedDirectory(
+                new RunPlace.InDirectory(root, Cairn::open), true, new OwnCheckpoints(), new RecentSet<>());
     }
 
     private List<String> poll() {

@@ -32,6 +32,7 @@ public final class Job {
     private final Map<String, String> environment = new HashMap<>();
     private Duration deadline = Duration.ofMinutes(2);
     private boolean quickStart = true;
+    private boolean isIsolated = true;
     private String classPath = System.getProperty("java.class.path");
 
     private Job(Engine engine, int ranks, Class<?> program) {
@@ -87,6 +88,12 @@ public final class Job {
         return this;
     }
 
+    /** Lets the ranks reach a server on the test's own loopback. The test should run in {@code testkit/loopback/bin/java}. */
+    public Job besideServers() {
+        isIsolated = false;
+        return this;
+    }
+
     /** Runs the job to its end. */
     public JobResult run() {
         try (RunningJob job = start()) {
@@ -118,7 +125,7 @@ public final class Job {
                 "-Dstderr.encoding=UTF-8",
                 "-Djava.io.tmpdir=" + folder,
                 "-Djna.tmpdir=" + folder);
-        List<String> command = new ArrayList<>(Loopback.PREFIX);
+        List<String> command = new ArrayList<>(isIsolated ? Loopback.PREFIX : List.of());
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-cp", classPath));
         if (engine != Engine.THREADS) {

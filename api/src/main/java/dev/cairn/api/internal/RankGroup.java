@@ -21,6 +21,9 @@ public interface RankGroup {
     /** Sends what is left of this rank's messages, before work in which it will long make no call. Local. */
     void flush();
 
+    /** Lets messages flow during a long wait, and throws if the call has failed elsewhere. Local. */
+    void tick();
+
     /** Merges the state of every rank into that of rank 0, in rank order. */
     void reduce(Consumer<Decoder> absorb, Consumer<Encoder> passOn);
 

@@ -5,6 +5,7 @@ import dev.cairn.api.CellType;
 import dev.cairn.api.LimitException;
 import dev.cairn.api.SchemaException;
 import dev.cairn.cli.support.Bar;
+import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Text;
 import dev.cairn.cli.support.Tree;
 import java.util.ArrayList;
@@ -174,7 +175,7 @@ final class Comparison {
     }
 
     private boolean refuseIfHollow(String path) {
-        double bytes = Math.max(a.file.toFile().length(), b.file.toFile().length());
+        double bytes = Math.max(RunFiles.sizeOf(a.file), RunFiles.sizeOf(b.file));
         boolean hollow = cellsToRead(path) > Math.max(HOLLOW_CELLS, bytes * HOLLOW_CELLS_PER_BYTE);
         if (hollow) {
             notCompared.put(

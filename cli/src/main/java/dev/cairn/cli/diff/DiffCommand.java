@@ -6,10 +6,10 @@ import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Inputs;
 import dev.cairn.cli.support.Json;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
 import dev.cairn.cli.support.Tree;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
@@ -41,10 +41,10 @@ public final class DiffCommand implements Callable<Integer> {
     private final Terminal terminal = new Terminal();
 
     @Parameters(index = "0", paramLabel = "A", description = "A checkpoint or a plain HDF5 file.")
-    private Path fileA = Path.of("");
+    private Location fileA = Location.UNSET;
 
     @Parameters(index = "1", paramLabel = "B", description = "Another.")
-    private Path fileB = Path.of("");
+    private Location fileB = Location.UNSET;
 
     @Option(names = "--atol", paramLabel = "X", description = "The absolute tolerance; 0 by default.")
     private double absolute;

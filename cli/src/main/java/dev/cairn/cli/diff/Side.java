@@ -2,15 +2,15 @@ package dev.cairn.cli.diff;
 
 import dev.cairn.api.Block;
 import dev.cairn.api.CheckpointReader;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.Tree;
 import java.nio.DoubleBuffer;
 import java.nio.LongBuffer;
-import java.nio.file.Path;
 import java.util.Map;
 
 /** One of the two files, with the cells of the box that was last read from it, widened to longs or doubles. */
 final class Side {
-    final Path file;
+    final Location file;
     final CheckpointReader reader;
     final Tree tree;
     final Map<String, String> unreadable;
@@ -18,7 +18,7 @@ final class Side {
     double[] reals = {};
     boolean isReal;
 
-    Side(Path file, CheckpointReader reader) {
+    Side(Location file, CheckpointReader reader) {
         this.file = file;
         this.reader = reader;
         tree = new Tree(reader);

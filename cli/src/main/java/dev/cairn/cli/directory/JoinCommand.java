@@ -4,12 +4,11 @@ import dev.cairn.api.CheckpointReader;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Inputs;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
 import dev.cairn.session.Cairn;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,13 +27,13 @@ public final class JoinCommand implements Callable<Integer> {
     private final Terminal terminal = new Terminal();
 
     @Parameters(index = "0", paramLabel = "FILE", description = "A checkpoint.")
-    private Path file = Path.of("");
+    private Location file = Location.UNSET;
 
     @Parameters(
             index = "1",
             paramLabel = "OUT",
             description = "The new file, or a directory in which it gets the same name.")
-    private Path out = Path.of("");
+    private Location out = Location.UNSET;
 
     @Override
     public Integer call() {
@@ -43,12 +42,12 @@ public final class JoinCommand implements Callable<Integer> {
                 throw new CommandFailure(file + " is a plain HDF5 file. Name a checkpoint");
             }
         }
-        Path joined = Files.isDirectory(out) ? out.resolve(file.getFileName()) : out;
-        if (!Files.isDirectory(joined.toAbsolutePath().resolveSibling(""))) {
+        Location joined = out.isDirectory() ? out.resolve(file.name()) : out;
+        if (joined.local() != null && !joined.parent().isDirectory()) {
             throw new CommandFailure("Cannot write " + joined + ", as its directory does not exist. Create that first");
         }
-        Cairn.join(file, joined);
-        terminal.line(joined + ": " + Text.bytes(RunFiles.size(joined)));
+        Cairn.join(file.uri(), joined.uri());
+        terminal.line(joined + ": " + Text.bytes(RunFiles.sizeOf(joined)));
         return Exit.FINE;
     }
 }

@@ -5,12 +5,12 @@ import dev.cairn.api.CheckpointReader;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Inputs;
 import dev.cairn.cli.support.Json;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Table;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
 import dev.cairn.cli.support.Values;
-import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ public final class ListCommand implements Callable<Integer> {
     private final Terminal terminal = new Terminal();
 
     @Parameters(paramLabel = "DIR", description = "The directory of a run.")
-    private Path directory = Path.of("");
+    private Location directory = Location.UNSET;
 
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
@@ -52,9 +52,11 @@ public final class ListCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Entry> entries = RunFiles.in(directory).entrySet().stream()
-                .map(file -> read(file.getKey(), file.getValue()))
-                .filter(entry -> !RunFiles.isGone(entry.verdict().file()))
+        RunFiles files = RunFiles.in(directory);
+        List<Entry> entries = files.checkpoints().entrySet().stream()
+                .map(file -> read(files, file.getKey(), file.getValue()))
+                .filter(entry -> entry.checkpoint() != null
+                        || !RunFiles.isGone(entry.verdict().file()))
                 .toList();
         if (json) {
             terminal.json(entries.stream().map(ListCommand::toJson));
@@ -68,7 +70,7 @@ public final class ListCommand implements Callable<Integer> {
                 : Exit.FINE;
     }
 
-    private static Entry read(long sequence, Path file) {
+    private static Entry read(RunFiles files, long sequence, Location file) {
         AtomicReference<@Nullable Checkpoint> checkpoint = new AtomicReference<>();
         Verdict verdict = Verdict.of(file, () -> {
             try (CheckpointReader reader = new Inputs().open(file)) {
@@ -79,11 +81,7 @@ public final class ListCommand implements Callable<Integer> {
         });
         Checkpoint found = checkpoint.get();
         return new Entry(
-                sequence,
-                verdict,
-                found == null ? RunFiles.size(file) : found.size(),
-                RunFiles.isPinned(file, sequence),
-                found);
+                sequence, verdict, found == null ? files.size(file) : found.size(), files.isPinned(sequence), found);
     }
 
     private static Map<String, @Nullable Object> toJson(Entry entry) {
@@ -99,7 +97,7 @@ public final class ListCommand implements Callable<Integer> {
         Table table = new Table("FILE", "COMMITTED", "SIZE", "RANKS", "PARENT", "NOTES", "TAGS");
         for (Entry entry : entries) {
             Checkpoint checkpoint = entry.checkpoint();
-            String name = String.valueOf(entry.verdict().file().getFileName());
+            String name = entry.verdict().file().name();
             String size = Text.bytes(entry.bytes());
             if (checkpoint == null) {
                 table.add(name, "-", size, "-", "-", entry.verdict().status() + (entry.pinned() ? ", pinned" : ""), "");

@@ -4,11 +4,13 @@ import dev.cairn.api.SessionFactory;
 import dev.cairn.cli.support.Bar;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Json;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
 import dev.cairn.session.Cairn;
-import java.nio.file.Path;
+import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +40,7 @@ public final class PruneCommand implements Callable<Integer> {
     private final Terminal terminal = new Terminal();
 
     @Parameters(paramLabel = "DIR", description = "The directory of a run.")
-    private Path directory = Path.of("");
+    private Location directory = Location.UNSET;
 
     @Option(
             names = "--keep-last",
@@ -63,15 +65,17 @@ public final class PruneCommand implements Callable<Integer> {
         if (keepLast < 1 || (keepEvery != null && keepEvery < 1)) {
             throw terminal.misuse("--keep-last and --keep-every must be 1 or more");
         }
-        Map<Path, Long> sizes =
-                RunFiles.in(directory).values().stream().collect(Collectors.toMap(file -> file, RunFiles::size));
+        RunFiles before = RunFiles.in(directory);
+        Map<Location, Long> sizes =
+                before.checkpoints().values().stream().collect(Collectors.toMap(file -> file, before::size));
         // The library knows the parts too. Whatever is wrong with a file is told below.
-        Cairn.builder().directory(directory).build().checkpoints().forEach(each -> sizes.put(each.path(), each.size()));
+        builder().build().checkpoints().forEach(each -> sizes.put(inRun(each.uri()), each.size()));
         List<String> damage = new ArrayList<>();
-        List<Path> expired = prune(damage);
+        List<Location> expired = prune(damage).stream().map(this::inRun).toList();
         long bytes =
                 expired.stream().mapToLong(file -> sizes.getOrDefault(file, 0L)).sum();
-        List<Path> kept = new ArrayList<>(RunFiles.in(directory).values());
+        List<Location> kept =
+                new ArrayList<>(RunFiles.in(directory).checkpoints().values());
         kept.removeAll(new HashSet<>(expired));
         damage.forEach(terminal::warn);
         if (json) {
@@ -86,15 +90,23 @@ public final class PruneCommand implements Callable<Integer> {
         return damage.isEmpty() ? Exit.FINE : Exit.FOUND;
     }
 
-    private List<Path> prune(List<String> damage) {
+    private Cairn.Builder builder() {
+        Cairn.Builder builder = Cairn.builder().timeout(Duration.ofMinutes(1));
+        return directory.local() != null ? builder.directory(directory.local()) : builder.location(directory.uri());
+    }
+
+    private Location inRun(URI file) {
+        return directory.resolve(file.getPath().substring(file.getPath().lastIndexOf('/') + 1));
+    }
+
+    private List<URI> prune(List<String> damage) {
         try (Bar bar = terminal.progress("Verifying")) {
-            Cairn.Builder builder = Cairn.builder()
-                    .directory(directory)
+            Cairn.Builder builder = builder()
                     .keepLast(keepLast)
                     .onWarning((rank, warning) -> damage.add(Text.forCommand(warning)))
                     .onProgress(progress -> bar.update(progress.bytesDone(), progress.bytesTotal()));
             SessionFactory factory = (keepEvery == null ? builder : builder.keepEvery(keepEvery)).build();
-            return dryRun ? factory.prunable() : factory.prune();
+            return dryRun ? factory.prunableUris() : factory.pruneUris();
         }
     }
 }

@@ -8,15 +8,15 @@ import dev.cairn.api.FormatTooNewException;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Json;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.Text;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What came of opening or verifying one file. */
-record Verdict(Path file, Status status, @Nullable String problem) {
+record Verdict(Location file, Status status, @Nullable String problem) {
     /** From best to worst. */
     enum Status {
         OK(Exit.FINE),
@@ -39,7 +39,7 @@ record Verdict(Path file, Status status, @Nullable String problem) {
     }
 
     /** Runs a check, and turns its failure into a verdict. */
-    static Verdict of(Path file, Supplier<Status> check) {
+    static Verdict of(Location file, Supplier<Status> check) {
         try {
             return new Verdict(file, check.get(), null);
         } catch (DamagedCheckpointException e) {
@@ -52,12 +52,12 @@ record Verdict(Path file, Status status, @Nullable String problem) {
     }
 
     /** Under the name of a checkpoint, a plain file is damage, as it is to a restart. */
-    static void requireCheckpoint(CheckpointReader reader, Path file) {
+    static void requireCheckpoint(CheckpointReader reader, Location file) {
         if (reader.isCheckpoint()) {
             return;
         }
         String plain = file + " is a plain HDF5 file, with no checksums of Cairn's";
-        throw CheckpointNames.sequenceOf(file).isPresent()
+        throw CheckpointNames.sequenceOf(file.name()).isPresent()
                 ? new DamagedCheckpointException(plain + ", though it has the name of a checkpoint. Rename it")
                 : new CommandFailure(plain + ". Add --unchecked to see whether it can be read");
     }

@@ -4,10 +4,9 @@ import dev.cairn.api.CheckpointReader;
 import dev.cairn.cli.support.Bar;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Inputs;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Terminal;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +33,7 @@ public final class VerifyCommand implements Callable<Integer> {
     private final Terminal terminal = new Terminal();
 
     @Parameters(paramLabel = "FILE|DIR", arity = "1..*", description = "A checkpoint, or the directory of a run.")
-    private List<Path> paths = new ArrayList<>();
+    private List<Location> paths = new ArrayList<>();
 
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
@@ -45,8 +44,8 @@ public final class VerifyCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<Verdict> verdicts = new ArrayList<>();
-        for (Path path : paths) {
-            if (Files.isDirectory(path)) {
+        for (Location path : paths) {
+            if (path.isDirectory()) {
                 verifyDirectory(path, verdicts);
             } else {
                 report(verify(path), verdicts);
@@ -68,11 +67,11 @@ public final class VerifyCommand implements Callable<Integer> {
                 .exit;
     }
 
-    private void verifyDirectory(Path directory, List<Verdict> verdicts) {
+    private void verifyDirectory(Location directory, List<Verdict> verdicts) {
         int before = verdicts.size();
-        NavigableMap<Long, Path> files = RunFiles.in(directory);
+        NavigableMap<Long, Location> files = RunFiles.in(directory).checkpoints();
         while (!files.isEmpty()) {
-            for (Path file : files.values()) {
+            for (Location file : files.values()) {
                 Verdict verdict = verify(file);
                 if (verdict.problem() == null || !RunFiles.isGone(file)) {
                     report(verdict, verdicts);
@@ -82,7 +81,7 @@ public final class VerifyCommand implements Callable<Integer> {
                 return;
             }
             // A job has pruned them all, so it has written newer ones.
-            files = RunFiles.in(directory).tailMap(files.lastKey(), false);
+            files = RunFiles.in(directory).checkpoints().tailMap(files.lastKey(), false);
         }
         report(
                 new Verdict(
@@ -92,10 +91,10 @@ public final class VerifyCommand implements Callable<Integer> {
                 verdicts);
     }
 
-    private Verdict verify(Path file) {
+    private Verdict verify(Location file) {
         return Verdict.of(file, () -> {
             try (CheckpointReader reader = inputs.open(file);
-                    Bar bar = terminal.progress(String.valueOf(file.getFileName()))) {
+                    Bar bar = terminal.progress(file.name())) {
                 if (!inputs.isUnchecked()) {
                     Verdict.requireCheckpoint(reader, file);
                 }

@@ -5,6 +5,7 @@ import dev.cairn.cli.support.Bar;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Inputs;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
 import java.nio.file.Path;
@@ -50,7 +51,7 @@ public final class PlotCommand implements Callable<Integer> {
     private CommandSpec command = CommandSpec.create();
 
     @Parameters(index = "0", paramLabel = "FILE", description = "A checkpoint, a plain HDF5 file, or a trace in JSON.")
-    private Path file = Path.of("");
+    private Location file = Location.UNSET;
 
     @Parameters(
             index = "1",
@@ -98,21 +99,29 @@ public final class PlotCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         style.check(terminal);
-        Inputs.requireFile(file);
-        boolean trace =
-                Trace.looksLikeJson(file) && (array == null || fileName().endsWith(".json"));
-        terminal.line((trace ? plotTrace() : plotArray()).path().toString());
+        Path local = file.local();
+        if (local != null) {
+            Inputs.requireFile(local);
+        } else if (fileName().endsWith(".json")) {
+            throw new CommandFailure("A trace is not read from a bucket. Download " + file + " first");
+        }
+        boolean trace = local != null
+                && Trace.looksLikeJson(local)
+                && (array == null || fileName().endsWith(".json"));
+        terminal.line((trace ? plotTrace(Objects.requireNonNull(local)) : plotArray())
+                .path()
+                .toString());
         return Exit.FINE;
     }
 
-    private PngFile plotTrace() {
+    private PngFile plotTrace(Path trace) {
         if (array != null) {
             throw terminal.misuse(file + " is JSON, and a trace has no arrays; leave out '" + array + "'");
         }
         refuse(VALUE_OPTIONS, "a trace");
         refuse(SLICE_OPTIONS, "a trace");
         PngFile png = destination("");
-        TimelinePlot plot = new TimelinePlot(new Trace(file));
+        TimelinePlot plot = new TimelinePlot(new Trace(trace));
         png.write(plot.draw(Objects.requireNonNullElseGet(size, plot::naturalSize), heading(fileName())).image);
         return png;
     }
@@ -207,7 +216,7 @@ public final class PlotCommand implements Callable<Integer> {
     }
 
     private String fileName() {
-        return String.valueOf(file.getFileName());
+        return file.name();
     }
 
     static final class SizeConverter implements ITypeConverter<Size> {

@@ -2,6 +2,7 @@ package dev.cairn.cli.series;
 
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Inputs;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.OutputFile;
 import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Terminal;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,7 +38,7 @@ public final class SeriesCommand implements Callable<Integer> {
     private Terminal terminal = new Terminal();
 
     @Parameters(paramLabel = "DIR", description = "The directory of a run.")
-    private Path directory = Path.of("");
+    private Location run = Location.UNSET;
 
     @Option(
             names = {"-o", "--output"},
@@ -71,6 +73,12 @@ public final class SeriesCommand implements Callable<Integer> {
         if (every < 1) {
             throw terminal.misuse("--every must be 1 or more");
         }
+        Path directory = run.local();
+        if (directory == null) {
+            throw new CommandFailure(
+                    "A series points to its checkpoints as files, which h5py and ParaView cannot follow into a bucket. Download "
+                            + run + " first");
+        }
         Inputs.requireDirectory(directory);
         Destination destination = Destination.at(output == null ? directory.resolve("series.h5") : output);
         OutputFile hdf5 = destination.hdf5();
@@ -92,12 +100,12 @@ public final class SeriesCommand implements Callable<Integer> {
     }
 
     private List<Path> checkpoints() {
-        List<Path> chosen = RunFiles.in(directory).entrySet().stream()
+        List<Path> chosen = RunFiles.in(run).checkpoints().entrySet().stream()
                 .filter(file -> file.getKey() % every == 0)
-                .map(Map.Entry::getValue)
+                .map(file -> Objects.requireNonNull(file.getValue().local()))
                 .toList();
         if (chosen.isEmpty()) {
-            throw new CommandFailure(directory + " has no readable checkpoint"
+            throw new CommandFailure(run + " has no readable checkpoint"
                     + (every == 1 ? "" : " whose number is a multiple of " + every) + ". See 'cairn list'");
         }
         if (chosen.size() > SeriesFile.MAX_CHECKPOINTS) {

@@ -5,12 +5,13 @@ import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.OwnedRegion;
 import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.Json;
+import dev.cairn.cli.support.Location;
+import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Table;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
 import dev.cairn.cli.support.Tree;
 import dev.cairn.cli.support.Values;
-import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a file at and below one path, as text or JSON. */
 final class Overview {
-    private final Path file;
+    private final Location file;
     private final CheckpointReader reader;
     private final Tree tree;
     private final String top;
@@ -35,7 +36,7 @@ final class Overview {
     private final Map<String, String> unreadable = new TreeMap<>();
     private final Map<String, Writers> writers = new HashMap<>();
 
-    Overview(Path file, CheckpointReader reader, String top) {
+    Overview(Location file, CheckpointReader reader, String top) {
         this.file = file;
         this.reader = reader;
         this.top = top;
@@ -143,9 +144,7 @@ final class Overview {
     }
 
     private long bytes() {
-        return reader.isCheckpoint()
-                ? reader.checkpoint().size()
-                : file.toFile().length();
+        return reader.isCheckpoint() ? reader.checkpoint().size() : RunFiles.sizeOf(file);
     }
 
     private String origin() {

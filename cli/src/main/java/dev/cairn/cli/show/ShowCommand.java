@@ -3,9 +3,9 @@ package dev.cairn.cli.show;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Inputs;
+import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Tree;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +30,7 @@ public final class ShowCommand implements Callable<Integer> {
     private final Terminal terminal = new Terminal();
 
     @Parameters(index = "0", paramLabel = "FILE", description = "A checkpoint or a plain HDF5 file.")
-    private Path file = Path.of("");
+    private Location file = Location.UNSET;
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "PATH", description = "Only this array or group.")
     private String path = "/";

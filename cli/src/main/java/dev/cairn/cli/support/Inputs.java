@@ -14,9 +14,13 @@ public final class Inputs {
     private boolean unchecked;
 
     /** Opens a checkpoint or a plain HDF5 file. */
-    public CheckpointReader open(Path file) {
-        requireFile(file);
-        return unchecked ? Cairn.openUnchecked(file) : Cairn.open(file);
+    public CheckpointReader open(Location file) {
+        Path path = file.local();
+        if (path == null) {
+            return unchecked ? Cairn.openUnchecked(file.uri()) : Cairn.open(file.uri());
+        }
+        requireFile(path);
+        return unchecked ? Cairn.openUnchecked(path) : Cairn.open(path);
     }
 
     /** Whether the user has waived Cairn's checksums. */

@@ -62,6 +62,11 @@ public final class Collectives implements RankGroup {
     }
 
     @Override
+    public void tick() {
+        channel.tick();
+    }
+
+    @Override
     public void flush() {
         channel.flush();
     }

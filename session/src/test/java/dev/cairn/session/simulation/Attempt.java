@@ -27,6 +27,6 @@ final class Attempt {
 
     @Override
     public String toString() {
-        return "commit " + number + (checkpoint == null ? "" : " (" + checkpoint.path() + ")");
+        return "commit " + number + (checkpoint == null ? "" : " (" + checkpoint + ")");
     }
 }

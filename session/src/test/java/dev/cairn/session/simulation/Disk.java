@@ -3,6 +3,7 @@ package dev.cairn.session.simulation;
 import dev.cairn.api.io.Storage;
 import dev.cairn.api.io.StorageFile;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
@@ -110,6 +111,29 @@ final class Disk implements Storage {
 
     boolean damage(Path file, SplittableRandom random) {
         return ((DiskFile) lookUp(file)).damage(random);
+    }
+
+    /** Replaces or, with null, deletes a file, and makes that and the directories above it durable at once. */
+    void replaceDurably(Path file, byte[] bytes) {
+        try {
+            Path directory = file.getRoot();
+            for (Path name : file.getParent()) {
+                if (lookUp(directory.resolve(name)) == null) {
+                    createDirectory(directory.resolve(name));
+                }
+                syncDirectory(directory);
+                directory = directory.resolve(name);
+            }
+            delete(file);
+            if (bytes != null) {
+                Handle created = create(file);
+                created.write(ByteBuffer.wrap(bytes), 0);
+                created.sync();
+            }
+            syncDirectory(directory);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     boolean isSameFile(Path one, Path other) {

@@ -11,6 +11,8 @@ enum Fault {
     FULL_DISK,
     SHORT_IO,
     FAILED_IO,
+    /** A request to a bucket, or its reply, is lost. Cairn must outlast that. */
+    LOST_REQUEST,
     CALLBACK_ERROR,
     POWER_LOSS,
     DAMAGED_FILE

@@ -42,6 +42,7 @@ final class Faults {
             enable(Fault.INTERRUPT, 0.5, 0.004 * scale);
             enable(Fault.SUSPENDED_RANK, 0.6, 0.003 * scale);
             enable(Fault.FAILED_IO, 0.65, 0.004 * scale);
+            enable(Fault.LOST_REQUEST, 0.8, 0.02);
             enable(Fault.FULL_DISK, 0.65, 0.03 * scale);
             enable(Fault.CALLBACK_ERROR, 0.65, 0.08 * scale);
             enable(Fault.LOST_RANK, 0.7, 0.002 * scale);
@@ -57,7 +58,7 @@ final class Faults {
         return chances[fault.ordinal()] > 0;
     }
 
-    private boolean draw(Host host, Fault fault, int weight) {
+    boolean draw(Host host, Fault fault, int weight) {
         return has(fault) && !host.lost && random.nextDouble() < weight * chances[fault.ordinal()];
     }
 

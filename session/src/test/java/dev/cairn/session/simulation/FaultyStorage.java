@@ -111,7 +111,7 @@ final class FaultyStorage implements Storage {
     @Override
     public void rename(Path from, Path to) throws IOException {
         change("rename", to, () -> {
-            checkMayGo(from);
+            job.checkMayGo(from);
             disk.rename(from, to);
         });
     }
@@ -119,17 +119,9 @@ final class FaultyStorage implements Storage {
     @Override
     public void delete(Path file) throws IOException {
         change("delete", file, () -> {
-            checkMayGo(file);
+            job.checkMayGo(file);
             disk.delete(file);
         });
-    }
-
-    private void checkMayGo(Path file) {
-        job.program
-                .directories()
-                .forEach(model -> job.trace.require(
-                        model.mayDelete(file),
-                        () -> file + " is deleted before the checkpoints that replace it are durable"));
     }
 
     @Override

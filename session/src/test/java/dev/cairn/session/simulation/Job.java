@@ -2,6 +2,7 @@ package dev.cairn.session.simulation;
 
 import dev.cairn.api.Communicator;
 import dev.cairn.api.RankFailureException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -139,5 +140,12 @@ final class Job {
 
     boolean mayLeaveFiles() {
         return faults.rankMissed || removalFailed || outcomeUnknown;
+    }
+
+    void checkMayGo(Path file) {
+        program.directories()
+                .forEach(model -> trace.require(
+                        model.mayDelete(file),
+                        () -> file + " is deleted before the checkpoints that replace it are durable"));
     }
 }

@@ -6,6 +6,9 @@ import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.session.Cairn;
+import dev.cairn.session.internal.report.CheckpointInfo;
+import dev.cairn.storage.internal.bucket.Buckets;
+import dev.cairn.storage.internal.io.ObjectPath;
 import dev.cairn.storage.internal.store.FileNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +28,7 @@ final class Model {
     SessionFactory factory;
 
     private final Disk disk;
+    private final Bucket bucket;
     private final SessionFactory inspector;
     private final List<Attempt> attempts = new ArrayList<>();
 
@@ -39,15 +43,22 @@ final class Model {
     /** A job has gone back, or may have lost track of its ancestors, so retention may leave more than it is told to. */
     boolean branched;
 
-    Model(Settings settings, Layout.Sizes sizes, Disk disk) {
+    Model(Settings settings, Layout.Sizes sizes, Disk disk, Bucket bucket) {
+        this.bucket = bucket;
         this.settings = settings;
         this.sizes = sizes;
         this.disk = disk;
 
-        inspector = Cairn.builder()
-                .directory(settings.directory())
-                .layer((below, rank) -> disk)
+        inspector = (settings.inBucket()
+                        ? Cairn.builder().location(settings.location()).objectStore(new Buckets(bucket))
+                        : Cairn.builder().directory(settings.directory()).layer((below, rank) -> disk))
                 .build();
+    }
+
+    /** Where a file or an object lies on the disk. */
+    private static Path fileOf(Checkpoint checkpoint) {
+        Path address = CheckpointInfo.addressOf(checkpoint);
+        return address instanceof ObjectPath object ? Bucket.fileOf(object) : address;
     }
 
     Attempt newAttempt(Layout layout) {
@@ -63,7 +74,7 @@ final class Model {
     Attempt attemptOf(Checkpoint checkpoint) {
         Attempt attempt = attempts.get(Integer.parseInt(checkpoint.tags().get(State.TAG)) - 1);
         if (attempt.definiteFailure != null) {
-            throw new AssertionError(checkpoint.path() + " exists although its commit failed", attempt.definiteFailure);
+            throw new AssertionError(checkpoint + " exists although its commit failed", attempt.definiteFailure);
         }
         attempt.checkpoint = checkpoint;
         return attempt;
@@ -87,7 +98,7 @@ final class Model {
     }
 
     private static void checkStored(Attempt attempt, Disk view, String otherwise) {
-        try (CheckpointReader reader = Cairn.open(attempt.checkpoint.path(), (below, rank) -> view)) {
+        try (CheckpointReader reader = Cairn.open(fileOf(attempt.checkpoint), (below, rank) -> view)) {
             State.checkStored(attempt, reader);
         } catch (CairnException | AssertionError e) {
             throw new AssertionError(attempt + " " + otherwise + ": " + e.getMessage(), e);
@@ -115,10 +126,12 @@ final class Model {
 
     /** Looks at the directory after a job or a power loss. Returns the leftovers that are new. */
     List<Path> inspect() {
-        List<Path> files = disk.files(settings.directory());
+        List<Path> files = Stream.concat(
+                        disk.files(settings.directory()).stream(), bucket.uploadsIn(settings.directory()).stream())
+                .toList();
         Map<Integer, Attempt> found = new TreeMap<>();
         present.stream()
-                .filter(attempt -> attempt.damaged && files.contains(attempt.checkpoint.path()))
+                .filter(attempt -> attempt.damaged && files.contains(fileOf(attempt.checkpoint)))
                 .forEach(attempt -> found.put(attempt.number, attempt));
         for (Checkpoint checkpoint : inspector.checkpoints()) {
             Attempt attempt = attemptOf(checkpoint);
@@ -127,7 +140,7 @@ final class Model {
                 checkStored(attempt, disk, "is visible, but not whole");
             } else if (!attempt.damaged) {
                 // A removal that was cut short must not leave a top file without its parts.
-                Cairn.open(checkpoint.path(), (below, rank) -> disk).close();
+                Cairn.open(fileOf(checkpoint), (below, rank) -> disk).close();
             }
         }
         present = List.copyOf(found.values());
@@ -142,7 +155,7 @@ final class Model {
         leftovers = files.stream()
                 .filter(file -> !pins.contains(file))
                 .filter(file -> present.stream()
-                        .noneMatch(attempt -> attempt.checkpoint.path().equals(file)
+                        .noneMatch(attempt -> fileOf(attempt.checkpoint).equals(file)
                                 || folderOf(attempt).equals(file)))
                 .toList();
         leftovers.forEach(file -> require(
@@ -162,12 +175,12 @@ final class Model {
 
     private static Path folderOf(Attempt attempt) {
         Checkpoint checkpoint = attempt.checkpoint;
-        return checkpoint.path().resolveSibling(FileNames.parts(checkpoint.sequence(), checkpoint.id()));
+        return fileOf(checkpoint).resolveSibling(FileNames.parts(checkpoint.sequence(), checkpoint.id()));
     }
 
     /** The top file, and then the parts. */
     List<Path> filesOf(Attempt attempt) {
-        return Stream.concat(Stream.of(attempt.checkpoint.path()), disk.files(folderOf(attempt)).stream())
+        return Stream.concat(Stream.of(fileOf(attempt.checkpoint)), disk.files(folderOf(attempt)).stream())
                 .toList();
     }
 

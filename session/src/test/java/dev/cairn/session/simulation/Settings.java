@@ -4,6 +4,8 @@ import dev.cairn.api.Compression;
 import dev.cairn.api.SessionFactory;
 import dev.cairn.api.Slip;
 import dev.cairn.session.Cairn;
+import dev.cairn.storage.internal.bucket.Buckets;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.SplittableRandom;
@@ -16,7 +18,8 @@ record Settings(
         int alignment,
         Compression compression,
         int threads,
-        boolean background) {
+        boolean background,
+        boolean inBucket) {
     static Settings draw(SplittableRandom random, String name) {
         return new Settings(
                 Path.of("/cairn-simulation", name),
@@ -29,13 +32,17 @@ record Settings(
                     default -> Compression.NONE;
                 },
                 1 + random.nextInt(3),
-                random.nextInt(8) > 0);
+                random.nextInt(8) > 0,
+                random.nextInt(4) == 0);
+    }
+
+    URI location() {
+        return URI.create("s3:/" + directory);
     }
 
     /** A factory for the simulated ranks of one job. */
-    SessionFactory factory(Form form) {
+    SessionFactory factory(Form form, Bucket bucket) {
         Cairn.Builder builder = Cairn.builder()
-                .directory(directory)
                 .timeout(Duration.ofNanos(Job.TIMEOUT_NANOS))
                 .alignment(alignment)
                 .compression(compression)
@@ -45,12 +52,15 @@ record Settings(
                 .allow(Slip.DROPPED_STATE)
                 .allow(Slip.MIXED_STATE)
                 .allow(Slip.REPEATED_LOAD)
-                .layer((below, rank) -> new FaultyStorage(Host.current()))
-                // Parts go in several steps, of which an operation of any kind may fail.
-                .onWarning((rank, warning) -> Host.current().job.removalFailed |=
-                        warning.matches("Cannot remove .*(parts.tmp|\\.h5|[0-9a-f].tmp) .*"))
+
+                // Parts and uploads go in several steps, of which an operation of any kind may fail.
+                .onWarning((rank, warning) -> Host.current().job.removalFailed |= warning.startsWith("Cannot remove"))
                 .onCommit((rank, report) -> inListener());
-        form.applyTo(builder);
+        if (inBucket) {
+            builder.location(location()).objectStore(new Buckets(new FaultyBucket(bucket).client()));
+        } else {
+            form.applyTo(builder.directory(directory).layer((below, rank) -> new FaultyStorage(Host.current())));
+        }
         if (keepLast > 0) {
             builder.keepLast(keepLast);
         }

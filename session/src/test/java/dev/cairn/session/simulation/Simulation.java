@@ -22,6 +22,7 @@ final class Simulation {
     final Disk disk;
     final boolean checksAllMonitors;
 
+    private final Bucket bucket;
     private final boolean calm;
     private final boolean drawsForms;
     private final List<Model> directories = new ArrayList<>();
@@ -31,11 +32,12 @@ final class Simulation {
         random = new SplittableRandom(seed).split();
         trace = new Trace(log);
         disk = new Disk(random.nextInt(4) > 0);
+        bucket = new Bucket(disk, random);
         checksAllMonitors = seed % 128 == 0 || log != null;
         calm = random.nextInt(12) == 0;
         drawsForms = random.nextInt(4) > 0;
         for (String name : random.nextInt(4) == 0 ? List.of("first", "second") : List.of("first")) {
-            Model model = new Model(Settings.draw(random, name), Layout.Sizes.draw(random), disk);
+            Model model = new Model(Settings.draw(random, name), Layout.Sizes.draw(random), disk, bucket);
             model.branched = !calm;
             directories.add(model);
         }
@@ -71,7 +73,7 @@ final class Simulation {
     private Job runJob(boolean withoutFaults, int steps) {
         Form form = drawsForms ? Form.draw(random) : new Form(null, false);
 
-        directories.forEach(model -> model.factory = model.settings.factory(form));
+        directories.forEach(model -> model.factory = model.settings.factory(form, bucket));
         // Only a third commit can reuse anything.
         Job job = new Job(
                 this, Program.draw(random, directories, form.incremental() ? 2 * steps + 2 : steps), withoutFaults);

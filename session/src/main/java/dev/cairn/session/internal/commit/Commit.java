@@ -79,6 +79,7 @@ final class Commit implements Participant {
                         root,
                         context.pool(),
                         context.meter()::enter,
+                        context.meter()::record,
                         session.run().parent()));
         writer = joined;
 

@@ -30,9 +30,10 @@ public final class Committer {
     private List<PieceRecord> records = List.of();
     private Encoder pieceTable = new Encoder();
 
-    public Committer(CompressionRules compression, CommitAudit audit, Consumer<UUID> beforePublishing) {
+    public Committer(
+            CompressionRules compression, boolean incremental, CommitAudit audit, Consumer<UUID> beforePublishing) {
         this.beforePublishing = beforePublishing;
-        planner = new Planner(compression);
+        planner = new Planner(compression, incremental);
 
         this.audit = audit;
     }

@@ -32,10 +32,12 @@ final class Planner {
     record Result(CommitPlan plan, Contents contents) {}
 
     private final CompressionRules compression;
+    private final boolean incremental;
     private @Nullable CommitPlan plan;
     private RowPlaces rows = RowPlaces.NONE;
 
-    Planner(CompressionRules compression) {
+    Planner(CompressionRules compression, boolean incremental) {
+        this.incremental = incremental;
         this.compression = compression;
     }
 
@@ -73,7 +75,7 @@ final class Planner {
         PlanUpdate update = new PlanUpdate(old, shapes, ranks.rank(), ranks.size());
         Schema schema = update.keepAllBut(old.planned().isEmpty() ? new BitSet() : ranks.union(update.changedArrays()));
         ranks.reduce(schema::absorb, schema::encode);
-        Fragments local = update.split(ranks.broadcast(() -> schema.decide(compression)));
+        Fragments local = update.split(ranks.broadcast(() -> schema.decide(compression, incremental)));
         Claims claims = new Claims(ranks.route(local.claims(update.indexRanks()::rankOf)), ranks.size());
         local.takeOwners(ranks.route(claims.answers()));
         List<Message> descriptions = ranks.route(local.describeToOwners(new Outbox(), ranks.rank()));

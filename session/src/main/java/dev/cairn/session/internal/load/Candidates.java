@@ -103,7 +103,8 @@ final class Candidates {
     }
 
     private Encoder offer() {
-        StoredCheckpoint opened = chosen != null ? store.open(chosen.path(), readers()) : openNewest();
+        StoredCheckpoint opened =
+                chosen != null ? store.open(CheckpointInfo.addressOf(chosen), readers()) : openNewest();
         file = opened;
         if (opened == null) {
             return new Encoder()
@@ -111,7 +112,7 @@ final class Candidates {
                     .flag(listing != null && listing.sequences().lower(tried) != null);
         }
         if (chosen instanceof CheckpointInfo info && !info.identity().id().equals(opened.id())) {
-            throw new StorageException(chosen.path()
+            throw new StorageException(CheckpointInfo.addressOf(chosen)
                     + " has been replaced by another checkpoint since it was listed. List the checkpoints again");
         }
         isHere = !(chosen instanceof CheckpointInfo info) ? chosen == null : store.has(info.identity());
@@ -194,7 +195,7 @@ final class Candidates {
     }
 
     private Path pathOf(long sequence) {
-        return chosen != null ? chosen.path() : store.pathOf(sequence);
+        return chosen != null ? CheckpointInfo.addressOf(chosen) : store.pathOf(sequence);
     }
 
     /** Opens the file that rank 0 has open; null if this rank has none of that name. */

@@ -46,8 +46,9 @@ final class FileRanges {
         if (addresses == null || all.size() == 1 || addresses.size() < MIN_BYTES) {
             return null;
         }
-        if (!all.any(isScattered(reads, addresses, ReadAhead.isNear(context) ? LONG_READ_BYTES : LONG_RANGE_BYTES)
-                && ReadAhead.favoursRanges(source, context))) {
+        if (!all.any(
+                isScattered(reads, addresses, ReadAhead.isNear(source, context) ? LONG_READ_BYTES : LONG_RANGE_BYTES)
+                        && ReadAhead.favoursRanges(source, context))) {
             return null;
         }
         FileRanges ranges = new FileRanges(addresses, all.size());

@@ -23,6 +23,8 @@ final class ReadAhead {
     private static final int RANGE_BYTES = 4 * MIB;
     private static final int READS_IN_FLIGHT = 4;
     private static final int ALL_RANGES_BYTES = 36 * MIB;
+    private static final int REQUESTS_IN_FLIGHT = 8;
+    private static final int ALL_REQUESTS_BYTES = 48 * MIB;
     private static final long POLL_NANOS = 2_000_000;
     private static final CompletableFuture<Boolean> NO_TURN = CompletableFuture.completedFuture(true);
 
@@ -59,12 +61,14 @@ final class ReadAhead {
 
     /** Whether each read has a cost of its own, beside that of its bytes. */
     static boolean favoursRanges(CellSource source, CallContext context) {
-        return !context.threads().layers().isEmpty() || !source.isInMemory();
+        return !context.threads().layers().isEmpty() || source.medium() != CellSource.Medium.MEMORY;
     }
 
     /** Whether reads of about a MiB will do: on one host nothing is fetched twice, and no layer adds to their cost. */
-    static boolean isNear(CallContext context) {
-        return context.channel().isOnOneHost() && context.threads().layers().isEmpty();
+    static boolean isNear(CellSource source, CallContext context) {
+        return source.medium() != CellSource.Medium.BUCKET
+                && context.channel().isOnOneHost()
+                && context.threads().layers().isEmpty();
     }
 
     /**
@@ -95,12 +99,13 @@ final class ReadAhead {
         if (!favoursRanges(source, context)) {
             return new Pace(allowsThreads ? context.threads().forLoad(processors, 1) : 1, MIB, false);
         }
+        boolean isBucket = source.medium() == CellSource.Medium.BUCKET;
         int wanted = takesTurns
                 ? context.threads().forLoad(Math.min(processors, MAX_SERIAL_THREADS), SERIAL_THREADS)
-                : context.threads().forLoad(processors, READS_IN_FLIGHT);
+                : context.threads().forLoad(processors, isBucket ? REQUESTS_IN_FLIGHT : READS_IN_FLIGHT);
         int threads = allowsThreads ? wanted : 1;
-        int most = isNear(context) ? MIB : takesTurns ? SERIAL_RANGE_BYTES : RANGE_BYTES;
-        int runBytes = Math.max(MIB, Math.min(most, ALL_RANGES_BYTES / threads));
+        int most = isNear(source, context) ? MIB : takesTurns || isBucket ? SERIAL_RANGE_BYTES : RANGE_BYTES;
+        int runBytes = Math.max(MIB, Math.min(most, (isBucket ? ALL_REQUESTS_BYTES : ALL_RANGES_BYTES) / threads));
         // One more than is read at once leaves room for the messages.
         int slabs = (int) Math.min(threads + 1L, Strided.ceilDiv(cells, runBytes));
         return runBytes == MIB || context.pool().hasRoomFor(slabs, (int) Math.min(cells, runBytes))

@@ -44,6 +44,15 @@ public final class ChunkShapes {
     /** Chunks that are short on every axis also suit the decomposition of a restart, whatever it is. */
     private static final double RESTART_COST = 0.08;
 
+    /**
+     * An incremental commit writes all chunks that a front has touched. These are the costs of their thickness, as a share of the array:
+     * along the slowest axis, where thin chunks cost least to pack, along the fastest, and along those between.
+     */
+    private static final double SLOW_FRONT_COST = 4;
+
+    private static final double FAST_FRONT_COST = 0.5;
+    private static final double FRONT_COST = 1.5;
+
     /** The fixed costs of a chunk and of a copied row, as the bytes that could be written in that time. */
     private static final double CHUNK_COST_BYTES = 8192;
 
@@ -65,12 +74,14 @@ public final class ChunkShapes {
     private final ArrayTraits traits;
     private final Footprint footprint;
     private final long maxCells;
+    private final boolean incremental;
     /** The axis that sets the length of copied rows. The short uncut axes after it stay whole. */
     private final int rowAxis;
 
     private final long cellBytes;
 
-    private ChunkShapes(ArrayDescription array, Footprint footprint) {
+    private ChunkShapes(ArrayDescription array, Footprint footprint, boolean incremental) {
+        this.incremental = incremental;
         this.shape = array.shape();
         this.traits = array.traits();
         this.footprint = footprint;
@@ -87,7 +98,7 @@ public final class ChunkShapes {
         maxCells = MAX_BYTES / bytes;
     }
 
-    public static long[] choose(ArrayDescription array, Footprint footprint) {
+    public static long[] choose(ArrayDescription array, Footprint footprint, boolean incremental) {
         ArrayTraits traits = array.traits();
         long cells = Strided.product(array.shape());
         if (cells == 0) {
@@ -103,7 +114,7 @@ public final class ChunkShapes {
                 && cells * array.traits().type().bytes() <= CACHED_BYTES) {
             return array.shape();
         }
-        ChunkShapes shapes = new ChunkShapes(array, footprint);
+        ChunkShapes shapes = new ChunkShapes(array, footprint, incremental);
         if (footprint.isGrid()) {
             Choice aligned = shapes.search(Aim.ALIGNED);
             long chunks = footprint.cells * array.traits().type().bytes() / aligned.bytes();
@@ -200,13 +211,19 @@ public final class ChunkShapes {
     }
 
     private double axisCost(int axis, long length) {
-        double cost = PADDING_COST * padding(axis, length) + RESTART_COST * length / shape[axis];
+        double cost = PADDING_COST * padding(axis, length) + thicknessCost(axis) * length / shape[axis];
         if (axis == rowAxis) {
             cost += ROW_COST_BYTES
                     / cellBytes
                     * (1.0 / length + (isAligned(axis, length) ? 0 : 1 / footprint.extent(axis)));
         }
         return cost;
+    }
+
+    private double thicknessCost(int axis) {
+        return !incremental
+                ? RESTART_COST
+                : axis <= traits.firstCellAxis() ? SLOW_FRONT_COST : axis == rowAxis ? FAST_FRONT_COST : FRONT_COST;
     }
 
     private boolean isAligned(int axis, long length) {

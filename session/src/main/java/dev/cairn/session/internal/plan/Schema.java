@@ -103,9 +103,9 @@ public final class Schema {
     }
 
     /** On rank 0, with the entries of all ranks: picks the chunks and the compression, for {@link PlanUpdate#split}. */
-    public Encoder decide(CompressionRules rules) {
+    public Encoder decide(CompressionRules rules, boolean incremental) {
         return new Encoder().list(entries.values(), (out, entry) -> {
-            long[] chunk = ChunkShapes.choose(entry.array(), entry.footprint());
+            long[] chunk = ChunkShapes.choose(entry.array(), entry.footprint(), incremental);
             new StoredArray(entry.array().with(rules.choose(entry.array())), chunk, entry.decomposition())
                     .encodeWhole(out);
             entry.footprint().rangeIn(ChunkGrid.of(entry.array(), chunk)).encode(out.number(entry.firstRank()));

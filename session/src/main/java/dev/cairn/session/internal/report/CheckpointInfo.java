@@ -3,7 +3,9 @@ package dev.cairn.session.internal.report;
 import dev.cairn.api.Checkpoint;
 import dev.cairn.storage.internal.catalog.Identity;
 import dev.cairn.storage.internal.catalog.Summary;
+import dev.cairn.storage.internal.io.ObjectPath;
 import dev.cairn.storage.internal.store.StoredSize;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
@@ -13,7 +15,7 @@ import java.util.UUID;
 
 /** A published checkpoint. Two are equal if they are the same file under the same name. */
 public record CheckpointInfo(
-        Path path,
+        Path address,
         long sequence,
         UUID id,
         Instant committedAt,
@@ -37,12 +39,30 @@ public record CheckpointInfo(
                 size.parts());
     }
 
+    /** Where any checkpoint is, be that a file or an object. */
+    public static Path addressOf(Checkpoint checkpoint) {
+        return checkpoint instanceof CheckpointInfo info ? info.address : checkpoint.path();
+    }
+
+    @Override
+    public Path path() {
+        if (address instanceof ObjectPath) {
+            throw new UnsupportedOperationException(address + " is in a bucket, so it has no Path. Use uri()");
+        }
+        return address;
+    }
+
+    @Override
+    public URI uri() {
+        return address.toUri();
+    }
+
     public Identity identity() {
         return new Identity(sequence, id);
     }
 
     @Override
     public String toString() {
-        return path.toString();
+        return address.toString();
     }
 }

@@ -61,7 +61,7 @@ public record Report(Checkpoint checkpoint, List<RankReport> ranks, List<String>
         return String.format(
                 Locale.ROOT,
                 "%s: %.1f MiB%s on %d rank%s in %.1f ms; the straggler is rank %d, which worked for %.1f ms, %.1f ms of it in %s",
-                checkpoint.path(),
+                CheckpointInfo.addressOf(checkpoint),
                 decoded.stream().mapToLong(Report::bytes).sum() / MIB,
                 reused == 0 ? "" : String.format(Locale.ROOT, " written and %.1f MiB reused", reused / MIB),
                 ranks.size(),

@@ -125,7 +125,7 @@ public final class Safeguard {
                 new SchemaException(message);
             case UNSTORED_STATE, SHARED_ARRAY -> new MappingException(message);
             case FRESH_START, REPEATED_LOAD, SOLO_SESSION, UNCOMMITTED_WORK -> new TransactionException(message);
-            case UNUSABLE_DIRECTORY -> new StorageException(message);
+            case UNUSABLE_DIRECTORY, OVERWRITING_SERVER -> new StorageException(message);
             case UNRELATED_FALLBACK -> new DamagedCheckpointException(message);
         };
     }

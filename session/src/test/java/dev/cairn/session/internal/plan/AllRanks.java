@@ -39,7 +39,7 @@ final class AllRanks {
             other.encode(out);
             schemas.get(0).absorb(new Decoder(out.view()));
         }
-        Encoder decided = schemas.get(0).decide(new CompressionRules(Compression.NONE, Map.of()));
+        Encoder decided = schemas.get(0).decide(new CompressionRules(Compression.NONE, Map.of()), false);
         List<Fragments> local = each(ranks, rank -> updates.get(rank).split(new Decoder(decided.view())));
         split.addAll(local);
         List<List<Message>> claimed =

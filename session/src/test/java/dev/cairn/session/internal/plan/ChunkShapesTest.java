@@ -26,7 +26,7 @@ class ChunkShapesTest {
         Footprint footprint = new Footprint(new ArrayDescription("/a", traits, shape));
         blocks.forEach(
                 block -> footprint.add(Placement.of("/a", traits, block, traits.withComponents(block.arrayShape()))));
-        return ChunkShapes.choose(new ArrayDescription("/a", traits, shape), footprint);
+        return ChunkShapes.choose(new ArrayDescription("/a", traits, shape), footprint, false);
     }
 
     @Property(tries = 400, seed = "7")

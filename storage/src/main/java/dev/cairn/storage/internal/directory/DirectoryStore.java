@@ -249,14 +249,19 @@ public final class DirectoryStore implements Store {
         }
     }
 
-    /** Writes a checkpoint again as one file, which appears whole or not at all, and replaces nothing. */
-    public void join(Path checkpoint, Path out, UUID scratch) {
-        Path hidden = out.resolveSibling(".cairn-join-" + scratch + ".tmp");
-        try (OpenFile taken = OpenFile.toReadIfPresent(storage, out);
-                CheckpointFile from = CheckpointFile.open(storage, checkpoint)) {
+    public static void checkIsFree(Storage storage, Path out) {
+        try (OpenFile taken = OpenFile.toReadIfPresent(storage, out)) {
             if (taken != null) {
                 throw new StorageException(out + " exists already. Remove it, or choose another name");
             }
+        }
+    }
+
+    /** Writes a checkpoint again as one file, which appears whole or not at all, and replaces nothing. */
+    public void join(Path checkpoint, Path out, UUID scratch) {
+        Path hidden = out.resolveSibling(".cairn-join-" + scratch + ".tmp");
+        checkIsFree(storage, out);
+        try (CheckpointFile from = CheckpointFile.open(storage, checkpoint)) {
             try (OpenFile to = OpenFile.create(storage, hidden)) {
                 Join.copy(from, to);
                 to.sync();
@@ -271,12 +276,7 @@ public final class DirectoryStore implements Store {
 
     @Override
     public void setPinned(Identity checkpoint, boolean pinned) {
-        try (StoredCheckpoint found = open(pathOf(checkpoint.sequence()))) {
-            if (!found.id().equals(checkpoint.id())) {
-                throw new StorageException(found.path()
-                        + " is not the checkpoint that was given. Use the factory of the directory that it is in");
-            }
-        }
+        checkIsHere(checkpoint);
         Path pin = directory.resolve(CheckpointNames.pinOf(checkpoint.sequence()));
         if (!pinned) {
             Io.run("remove", pin, () -> storage.delete(pin));

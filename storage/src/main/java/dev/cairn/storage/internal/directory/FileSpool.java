@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the fragments of lazy pieces whose chunks cannot be finished while the piece's array is valid: in memory at
  * first, and then in a hidden file of this rank's own, so that memory stays bounded for any shape and order of pieces.
  */
-final class FileSpool implements CheckpointWriter.Spool {
+public final class FileSpool implements CheckpointWriter.Spool {
     private static final int MAX_MEMORY_BYTES = 8 << 20;
 
     private final Storage storage;
@@ -32,7 +32,7 @@ final class FileSpool implements CheckpointWriter.Spool {
     private long memoryBytes;
     private long fileBytes;
 
-    FileSpool(Storage storage, Path path, Consumer<Phase> phases, Consumer<Path> remover) {
+    public FileSpool(Storage storage, Path path, Consumer<Phase> phases, Consumer<Path> remover) {
         this.storage = storage;
         this.path = path;
         this.phases = phases;
@@ -80,7 +80,7 @@ final class FileSpool implements CheckpointWriter.Spool {
         return file;
     }
 
-    void discard() {
+    public void discard() {
         if (file != null) {
             file.abandon();
         }

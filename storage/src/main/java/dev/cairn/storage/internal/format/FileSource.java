@@ -6,7 +6,6 @@ import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.catalog.PieceCodec;
 import dev.cairn.storage.internal.catalog.StoredArray;
-import dev.cairn.storage.internal.io.LocalStorage;
 import dev.cairn.storage.internal.store.CellSource.Read;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
 import java.nio.ByteBuffer;
@@ -33,7 +32,7 @@ final class FileSource implements StoredCheckpoint.Source {
     private final Map<Integer, ChunkTable> tables = new HashMap<>();
     private final Map<Integer, ByteBuffer> pieces = new HashMap<>();
 
-    private @Nullable Boolean inMemory;
+    private @Nullable Medium medium;
     /** That of the chunk which was last asked for. */
     private Shards.Span span;
 
@@ -124,11 +123,11 @@ final class FileSource implements StoredCheckpoint.Source {
     }
 
     @Override
-    public boolean isInMemory() {
-        if (inMemory == null) {
-            inMemory = LocalStorage.isInMemory(file.path());
+    public Medium medium() {
+        if (medium == null) {
+            medium = Medium.of(file.path());
         }
-        return inMemory;
+        return medium;
     }
 
     @Override

@@ -75,7 +75,7 @@ public record Header(
         return file.read(bytes, 0) && id.equals(idIn(bytes));
     }
 
-    private static UUID idIn(ByteBuffer bytes) {
+    public static UUID idIn(ByteBuffer bytes) {
         ByteBuffer bigEndian = bytes.duplicate();
         return new UUID(bigEndian.getLong(ID_AT), bigEndian.getLong(ID_AT + 8));
     }

@@ -282,8 +282,8 @@ public final class ImportSource implements CellSource {
     }
 
     @Override
-    public boolean isInMemory() {
-        return false;
+    public Medium medium() {
+        return Medium.FILE_SYSTEM;
     }
 
     @Override

@@ -55,7 +55,9 @@ public final class LocalStorage implements Storage {
 
     /** The file that a symbolic link leads to; any other path stays as it is. */
     public static Path targetOf(Path file) {
-        return Files.isSymbolicLink(file) ? Io.get("follow", file, file::toRealPath) : file;
+        return !(file instanceof ObjectPath) && Files.isSymbolicLink(file)
+                ? Io.get("follow", file, file::toRealPath)
+                : file;
     }
 
     /** Whether a file is known to lie in a file system that has no device. */

@@ -6,7 +6,10 @@ import dev.cairn.api.internal.SlabPool;
 import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.storage.internal.io.LocalStorage;
+import dev.cairn.storage.internal.io.ObjectPath;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +31,19 @@ public interface CellSource extends AutoCloseable {
     /** A chunk that has passed its checks, at a byte of a slab. The mask of a sparse array has a bit for each stored cell. */
     record Decoded(
             Read read, Slab slab, int offset, @Nullable ByteBuffer mask) {}
+
+    /** Where the bytes are, as far as is known. */
+    enum Medium {
+        /** A read takes no longer than a copy, unless a layer slows it. */
+        MEMORY,
+        FILE_SYSTEM,
+        /** Each read waits long before its first byte. */
+        BUCKET;
+
+        public static Medium of(Path file) {
+            return file instanceof ObjectPath ? BUCKET : LocalStorage.isInMemory(file) ? MEMORY : FILE_SYSTEM;
+        }
+    }
 
     interface ChunkTest {
         boolean passes(int array, long chunk);
@@ -102,8 +118,7 @@ public interface CellSource extends AutoCloseable {
     /** Whether threads may work on several runs at once. */
     boolean allowsThreads();
 
-    /** Whether a read is known to take no longer than a copy, unless a layer slows it. */
-    boolean isInMemory();
+    Medium medium();
 
     /** Null if the source cannot tell. */
     @Nullable

@@ -3,6 +3,7 @@ package dev.cairn.storage.internal.store;
 import dev.cairn.api.Phase;
 import dev.cairn.api.internal.RankGroup;
 import dev.cairn.api.internal.SlabPool;
+import dev.cairn.api.io.IoEvent;
 import dev.cairn.storage.internal.catalog.Dimensions;
 import dev.cairn.storage.internal.catalog.GroupEntry;
 import dev.cairn.storage.internal.catalog.Identity;
@@ -22,6 +23,7 @@ public interface CheckpointWriter {
      * What a writer works with.
      *
      * @param phases switches the rank's meter. A call that takes cells leaves it at {@code PACK}
+     * @param io hears of the operations that pass through no {@code Storage}
      * @param parent on rank 0, the parent of the attempt, if it lies in this store
      */
     record Context(
@@ -29,6 +31,7 @@ public interface CheckpointWriter {
             RootService root,
             SlabPool pool,
             Consumer<Phase> phases,
+            Consumer<IoEvent> io,
             @Nullable Identity parent) {}
 
     /** Knows the chunks that need not be written again. Any thread may ask. */

@@ -153,6 +153,16 @@ public interface Store {
     /** Sets or removes the mark that keeps a checkpoint from retention. Throws if it is not here. */
     void setPinned(Identity checkpoint, boolean pinned);
 
+    /** Throws unless this very checkpoint is here under its own number. */
+    default void checkIsHere(Identity checkpoint) {
+        try (StoredCheckpoint found = open(pathOf(checkpoint.sequence()))) {
+            if (!found.id().equals(checkpoint.id())) {
+                throw new StorageException(found.path()
+                        + " is not the checkpoint that was given. Use the factory of the directory that it is in");
+            }
+        }
+    }
+
     /** The error for a rank that does not see what rank 0 sees. */
     static StorageException notShared(Path file, @Nullable Throwable cause) {
         return new StorageException(
