@@ -1,5 +1,7 @@
 package dev.cairn.cli.support;
 
+
+
 import dev.cairn.session.Cairn;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -21,7 +23,8 @@ public record Location(URI uri, @Nullable Path local) {
     private static final Pattern BUCKET = Pattern.compile("(?is)s3://([^/]*)(.*)");
     private static final Pattern BUCKET_NAME = Pattern.compile("[\\w.-]+");
 
-    public static Location of(Path path) {
+    /** A place in a file system. */
+public static Location of(Path path) {
         return new Location(path.toUri(), path);
     }
 
@@ -53,17 +56,20 @@ public record Location(URI uri, @Nullable Path local) {
         return path;
     }
 
-    public String name() {
+    /** The last name in it. */
+public String name() {
         return local != null
                 ? String.valueOf(local.getFileName())
                 : uri.getPath().substring(uri.getPath().lastIndexOf('/') + 1);
     }
 
-    public Location resolve(String name) {
+    /** What has this name in it. */
+public Location resolve(String name) {
         return local != null ? of(local.resolve(name)) : parse(this + "/" + name);
     }
 
-    public Location parent() {
+    /** The directory that it lies in. */
+public Location parent() {
         return local != null
                 ? of(local.resolveSibling(""))
                 : uri.getPath().isEmpty()

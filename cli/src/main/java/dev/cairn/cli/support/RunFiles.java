@@ -1,5 +1,7 @@
 package dev.cairn.cli.support;
 
+
+
 import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.ObjectStore;
 import dev.cairn.session.Cairn;
@@ -29,7 +31,8 @@ public final class RunFiles {
         this.run = run;
     }
 
-    public static RunFiles in(Location run) {
+    /** Lists a directory, or a folder in a bucket. */
+public static RunFiles in(Location run) {
         RunFiles files = new RunFiles(run);
         Path directory = run.local();
         if (directory == null) {
