@@ -33,7 +33,7 @@ public final class JoinCommand implements Callable<Integer> {
             index = "1",
             paramLabel = "OUT",
             description = "The new file, or a directory in which it gets the same name.")
-    private Location out = Location.UNSET;
+    private String destination = "";
 
     @Override
     public Integer call() {
@@ -42,7 +42,11 @@ public final class JoinCommand implements Callable<Integer> {
                 throw new CommandFailure(file + " is a plain HDF5 file. Name a checkpoint");
             }
         }
-        Location joined = out.isDirectory() ? out.resolve(file.name()) : out;
+        Location out = Location.parse(destination);
+        // In a bucket, an empty folder is known only by the slash.
+        Location joined = out.isDirectory() || (out.local() == null && destination.endsWith("/"))
+                ? out.resolve(file.name())
+                : out;
         if (joined.local() != null && !joined.parent().isDirectory()) {
             throw new CommandFailure("Cannot write " + joined + ", as its directory does not exist. Create that first");
         }

@@ -1,6 +1,7 @@
 package dev.cairn.cli.directory;
 
 import dev.cairn.api.SessionFactory;
+import dev.cairn.api.StorageException;
 import dev.cairn.cli.support.Bar;
 import dev.cairn.cli.support.Exit;
 import dev.cairn.cli.support.Json;
@@ -69,7 +70,15 @@ public final class PruneCommand implements Callable<Integer> {
         Map<Location, Long> sizes =
                 before.checkpoints().values().stream().collect(Collectors.toMap(file -> file, before::size));
         // The library knows the parts too. Whatever is wrong with a file is told below.
-        builder().build().checkpoints().forEach(each -> sizes.put(inRun(each.uri()), each.size()));
+        try {
+            builder()
+                    .onWarning((rank, warning) -> {})
+                    .build()
+                    .checkpoints()
+                    .forEach(each -> sizes.put(inRun(each.uri()), each.size()));
+        } catch (StorageException e) {
+            // A file that cannot be opened can still be pruned, and counts with its listed size.
+        }
         List<String> damage = new ArrayList<>();
         List<Location> expired = prune(damage).stream().map(this::inRun).toList();
         long bytes =

@@ -1,7 +1,5 @@
 package dev.cairn.cli.support;
 
-
-
 import dev.cairn.session.Cairn;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -21,21 +19,27 @@ public record Location(URI uri, @Nullable Path local) {
     public static final Location UNSET = of(Path.of(""));
 
     private static final Pattern BUCKET = Pattern.compile("(?is)s3://([^/]*)(.*)");
+    private static final Pattern ADDRESS =
+            Pattern.compile("(?is)^https?://|^s3://.*[?&](X-Amz-|Signature=|AWSAccessKeyId=)");
     private static final Pattern BUCKET_NAME = Pattern.compile("[\\w.-]+");
 
     /** A place in a file system. */
-public static Location of(Path path) {
+    public static Location of(Path path) {
         return new Location(path.toUri(), path);
     }
 
     /** A key is taken as it is typed, with no escapes, as AWS's own command takes it. */
     public static Location parse(String text) {
+        if (ADDRESS.matcher(text).find()) {
+            throw new CommandFailure(
+                    "A web address or a signed address is not read. Name a file, or s3://bucket/name with the endpoint and the keys in the AWS settings");
+        }
         Matcher object = BUCKET.matcher(text);
         if (!object.matches()) {
             return of(localPath(text));
         }
         try {
-            if (BUCKET_NAME.matcher(object.group(1)).matches() && !text.contains("?X-Amz-")) {
+            if (BUCKET_NAME.matcher(object.group(1)).matches()) {
                 return new Location(
                         new URI("s3", object.group(1), object.group(2).replaceFirst("/+$", ""), null, null), null);
             }
@@ -57,19 +61,19 @@ public static Location of(Path path) {
     }
 
     /** The last name in it. */
-public String name() {
+    public String name() {
         return local != null
                 ? String.valueOf(local.getFileName())
                 : uri.getPath().substring(uri.getPath().lastIndexOf('/') + 1);
     }
 
     /** What has this name in it. */
-public Location resolve(String name) {
+    public Location resolve(String name) {
         return local != null ? of(local.resolve(name)) : parse(this + "/" + name);
     }
 
     /** The directory that it lies in. */
-public Location parent() {
+    public Location parent() {
         return local != null
                 ? of(local.resolveSibling(""))
                 : uri.getPath().isEmpty()

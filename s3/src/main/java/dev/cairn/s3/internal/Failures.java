@@ -50,7 +50,7 @@ final class Failures {
                 || PASSING_STATUSES.contains(status)
                 || answer.isThrottlingException()
                 || (status >= 500 && status != NOT_IMPLEMENTED)) {
-            return new RequestFailure(Kind.PASSING, reason);
+            return new RequestFailure(Kind.PASSING, reason, true);
         }
         if (WRONG_KEYS.contains(code)) {
             return new RequestFailure(Kind.REFUSED, reason + ", so the keys are wrong or have expired");

@@ -8,6 +8,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,10 @@ public final class SdkClient implements ObjectClient {
     private static final Pattern RANGE = Pattern.compile("bytes (\\d+)-\\d+/(\\d+)");
     private static final String HDF5 = "application/x-hdf5";
 
+    // A socket's timeout bounds only its reads, so a server that stops taking a part would hold the write for ever.
+    private static final long FIRST_SECONDS = 30;
+    private static final long SLOWEST_BYTES_PER_SECOND = 64 << 10;
+
     private final S3Client client;
 
     public SdkClient(S3Client client) {
@@ -42,6 +47,19 @@ public final class SdkClient implements ObjectClient {
 
     @Override
     public List<ObjectStore.Entry> list(ObjectPath folder) throws RequestFailure {
+        try {
+            return entriesOf(folder);
+        } catch (RequestFailure e) {
+            // The server took the listing for the read of an object, which must not pass for an empty run.
+            throw e.kind() == RequestFailure.Kind.NO_OBJECT
+                    ? new RequestFailure(
+                            RequestFailure.Kind.REFUSED,
+                            "the answer is no listing; check that the endpoint does not name the bucket")
+                    : e;
+        }
+    }
+
+    private List<ObjectStore.Entry> entriesOf(ObjectPath folder) throws RequestFailure {
         return Failures.translating(() -> {
             List<ObjectStore.Entry> entries = new ArrayList<>();
             for (ListObjectsV2Response page : client.listObjectsV2Paginator(request ->
@@ -150,7 +168,9 @@ public final class SdkClient implements ObjectClient {
                                 .key(upload.object().key())
                                 .uploadId(upload.id())
                                 .partNumber(number)
-                                .contentLength(length),
+                                .contentLength(length)
+                                .overrideConfiguration(limits -> limits.apiCallAttemptTimeout(
+                                        Duration.ofSeconds(FIRST_SECONDS + length / SLOWEST_BYTES_PER_SECOND))),
                         RequestBody.fromContentProvider(bytes::get, length, "application/octet-stream")))
                 .eTag());
     }

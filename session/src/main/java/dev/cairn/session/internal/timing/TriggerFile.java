@@ -38,7 +38,7 @@ final class TriggerFile {
         }
         nextLook = now + LOOK_SECONDS;
         if (undeletable || !exists()) {
-            undeletable = undeletable && (exists() || unreadable);
+            undeletable = undeletable && (exists() || unreadable) && !isDeletedNow();
             return Due.NO;
         }
         try {
@@ -49,6 +49,16 @@ final class TriggerFile {
                     + "). It counts once; remove it before the next request, and before the next job");
         }
         return answer;
+    }
+
+    private boolean isDeletedNow() {
+        try {
+            storage.delete(file);
+            return true;
+        } catch (IOException | RuntimeException e) {
+            // The first failure has warned.
+            return false;
+        }
     }
 
     private boolean exists() {

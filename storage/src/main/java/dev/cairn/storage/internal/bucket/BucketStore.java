@@ -53,6 +53,8 @@ public final class BucketStore implements Store {
     /** On rank 0, the last that was begun. */
     private @Nullable Attempt begun;
 
+    private long highestAtBegin;
+
     /** {@code mayOverwrite} accepts a server that ignores the condition. */
     public BucketStore(
             Storage storage, Requests requests, ObjectPath run, boolean mayOverwrite, Consumer<String> warnings) {
@@ -99,6 +101,7 @@ public final class BucketStore implements Store {
             // From now on, a job that publishes this number aborts the upload. One that has done so meanwhile shows
             // here.
             Listing again = list();
+            highestAtBegin = again.highest();
             if (again.highest() >= identity.sequence() && number.applyAsLong(again) > identity.sequence()) {
                 throw Store.conflict("Another job published " + object + " first");
             }
@@ -141,6 +144,11 @@ public final class BucketStore implements Store {
     @Override
     public void publish(Identity identity) {
         Attempt attempt = Objects.requireNonNull(begun);
+        // A faster job may have published this number and pruned it again, so that its key is free.
+        long highest = list().highest();
+        if (highest > identity.sequence() && highest > highestAtBegin) {
+            throw Store.conflict("Another job has published " + pathOf(highest) + " meanwhile");
+        }
         try {
             new Completion(requests, attempt.upload, attempt.tags, identity.id()).run();
         } catch (OutcomeUnknownException e) {

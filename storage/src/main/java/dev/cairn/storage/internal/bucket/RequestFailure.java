@@ -21,9 +21,17 @@ public final class RequestFailure extends IOException {
 
     private final Kind kind;
 
+    /** The server is there, so it is worth waiting for. */
+    final boolean isAnswer;
+
     public RequestFailure(Kind kind, String reason) {
+        this(kind, reason, kind != Kind.PASSING);
+    }
+
+    public RequestFailure(Kind kind, String reason, boolean isAnswer) {
         super(reason);
         this.kind = kind;
+        this.isAnswer = isAnswer;
     }
 
     public Kind kind() {

@@ -80,8 +80,10 @@ public final class Requests {
             try {
                 return once(request);
             } catch (RequestFailure failure) {
-                if (failure.kind() != RequestFailure.Kind.PASSING) {
+                if (failure.isAnswer) {
                     buckets.hasAnswered = true;
+                }
+                if (failure.kind() != RequestFailure.Kind.PASSING) {
                     throw failure.kind() == RequestFailure.Kind.NO_OBJECT
                             ? new NoSuchFileException(path.toString(), null, "no such object")
                             : failure;

@@ -10,15 +10,16 @@ import dev.cairn.storage.internal.store.Listing;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,12 +30,11 @@ final class Leftovers {
     /** Ends the hidden name of a top file that can no longer be published. */
     private static final String OLD = "-old";
 
+    private static final Pattern HDF5_NAME = Pattern.compile("(?i)\\.(h5|hdf5?|nc4?)\\b");
+
     private final Storage storage;
     private final Path directory;
     private final Consumer<String> warnings;
-
-    /** The user's files here that were found to be no top files. */
-    private final Set<String> others = new HashSet<>();
 
     Leftovers(Storage storage, Path directory, Consumer<String> warnings) {
         this.storage = storage;
@@ -131,26 +131,24 @@ final class Leftovers {
                         return true;
                     }
                 }
-            } else if (name.endsWith(".h5") && !Listing.isReserved(name) && isCopy(name, id)) {
+            } else if (HDF5_NAME.matcher(name).find()
+                    && !Listing.isReserved(name)
+                    && !FileNames.isAttempt(name)
+                    && isCopy(name, id)) {
                 return true;
             }
         }
         return false;
     }
 
+    /** A file that cannot be read may be a copy, so that failure is passed on, and the parts stay. */
     private boolean isCopy(String name, UUID id) {
-        if (others.contains(name)) {
+        Path path = directory.resolve(name);
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
             return false;
         }
-        try (OpenFile file = OpenFile.toRead(storage, directory.resolve(name))) {
-            UUID found = Header.idOfTop(file);
-            if (found == null) {
-                others.add(name);
-            }
-            return id.equals(found);
-        } catch (StorageException e) {
-            // A directory, or a file of somebody else's.
-            return false;
+        try (OpenFile file = OpenFile.toReadIfPresent(storage, path)) {
+            return file != null && id.equals(Header.idOfTop(file));
         }
     }
 

@@ -83,7 +83,7 @@ final class PartFolders {
                 part.check(file);
             }
             return true;
-        } catch (NoSuchFileException | DamagedCheckpointException e) {
+        } catch (NoSuchFileException | DamagedCheckpointException | StorageException e) {
             deletePart(id, part.number());
             return false;
         } catch (IOException e) {
