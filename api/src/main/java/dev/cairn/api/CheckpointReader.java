@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +23,16 @@ public interface CheckpointReader extends AutoCloseable {
     /** The paths in a plain HDF5 file that {@link #arrays()} leaves out, such as datasets of text, each with the reason. */
     default Map<String, String> unreadable() {
         return Map.of();
+    }
+
+    /**
+     * The same file with the values that it means by the conventions of netCDF and CF: packed numbers are unpacked, and missing
+     * cells are NaN. The attributes that say how are left out. Closing either reader closes both. A checkpoint returns itself.
+     *
+     * @param warnings is told of an attribute that cannot be applied, when its array is first read
+     */
+    default CheckpointReader decoded(Consumer<String> warnings) {
+        return this;
     }
 
     /** What the checkpoint says about itself. */

@@ -242,10 +242,31 @@ public interface Session extends AutoCloseable {
      * lacks keeps its own with a warning, and a number in an attribute is converted wherever that is exact. It is no
      * restart: {@link #restoredFrom()} and the parent of the next checkpoint stay as they are.
      *
+     * <p>Numbers and axes are taken as they are stored. Where the file means others, that is a {@link Slip#UNDECODED_IMPORT};
+     * {@link #importFrom(Path, ImportOptions)} decodes them.
+     *
      * @throws SchemaException if the file does not fit the objects, or stores an array in a way that Cairn cannot read
      */
     default void importFrom(Path file) {
         throw new UnsupportedOperationException(getClass().getName() + " does not implement importFrom()");
+    }
+
+    /**
+     * Fills all managed objects with the values that an HDF5 or netCDF-4 file means. Collective.
+     *
+     * <p>Unlike {@link #importFrom(Path)}, this unpacks scaled numbers, gives NaN for missing cells, puts named axes in the order
+     * of the class, and converts numbers to a member's type wherever that is exact. A small dataset fills an attribute, and a
+     * compound dataset fills a table.
+     *
+     * @throws SchemaException if the file does not fit the objects, or if it is not clear what it means
+     */
+    default void importFrom(Path file, ImportOptions options) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement importFrom()");
+    }
+
+    /** As {@link #importFrom(Path, ImportOptions)}, for a file or an object. Collective. */
+    default void importFrom(URI file, ImportOptions options) {
+        importFrom(Path.of(file), options);
     }
 
     /** As {@link #importFrom(Path)}, for a file or an object such as {@code s3://bucket/start.h5}. Collective. */

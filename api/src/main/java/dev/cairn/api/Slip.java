@@ -47,5 +47,8 @@ public enum Slip {
     UNCOMMITTED_WORK,
 
     /** The server of a bucket ignores {@code If-None-Match}, so two jobs could overwrite each other's checkpoints. Unless allowed, it is always an error. */
-    OVERWRITING_SERVER
+    OVERWRITING_SERVER,
+
+    /** An import without {@link ImportOptions} takes numbers or axes as they are stored, though the file means others. */
+    UNDECODED_IMPORT
 }

@@ -6,6 +6,7 @@ import dev.cairn.api.CommitReport;
 import dev.cairn.api.Communicator;
 import dev.cairn.api.ConflictException;
 import dev.cairn.api.Due;
+import dev.cairn.api.ImportOptions;
 import dev.cairn.api.OutcomeUnknownException;
 import dev.cairn.api.Region;
 import dev.cairn.api.Session;
@@ -36,6 +37,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -261,16 +263,29 @@ final class RankSession extends SessionState {
 
     @Override
     public void importFrom(Path file) {
-        fillFrom(ObjectPath.requireLocal(file, "importFrom(URI)"));
+        fillFrom(ObjectPath.requireLocal(file, "importFrom(URI)"), null);
     }
 
     @Override
     public void importFrom(URI file) {
-        fillFrom(ObjectPath.of(file));
+        fillFrom(ObjectPath.of(file), null);
     }
 
-    private void fillFrom(Path file) {
-        read("importFrom(" + file.getFileName() + ")", call -> importer.fill(call, file, managed.list()), e -> {});
+    @Override
+    public void importFrom(Path file, ImportOptions options) {
+        fillFrom(
+                ObjectPath.requireLocal(file, "importFrom(URI, ImportOptions)"),
+                Objects.requireNonNull(options, "options"));
+    }
+
+    @Override
+    public void importFrom(URI file, ImportOptions options) {
+        fillFrom(ObjectPath.of(file), Objects.requireNonNull(options, "options"));
+    }
+
+    private void fillFrom(Path file, @Nullable ImportOptions options) {
+        String name = "importFrom(" + file.getFileName() + (options == null ? ")" : ", options)");
+        read(name, call -> importer.fill(call, file, options, managed.list()), e -> {});
         noteLoaded(null);
     }
 

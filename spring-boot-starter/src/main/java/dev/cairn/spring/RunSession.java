@@ -4,6 +4,7 @@ import dev.cairn.api.Checkpoint;
 import dev.cairn.api.CheckpointReader;
 import dev.cairn.api.CommitReport;
 import dev.cairn.api.Due;
+import dev.cairn.api.ImportOptions;
 import dev.cairn.api.Region;
 import dev.cairn.api.Session;
 import java.net.URI;
@@ -153,6 +154,16 @@ record RunSession(String description, Supplier<SharedSession> run, Consumer<Shar
     @Override
     public <T> List<T> importFrom(Path file, Class<T> type) {
         return run.get().fill(session -> session.importFrom(file, type), created -> false);
+    }
+
+    @Override
+    public void importFrom(Path file, ImportOptions options) {
+        run.get().fill(SharedSession.returningTrue(session -> session.importFrom(file, options)), done -> false);
+    }
+
+    @Override
+    public void importFrom(URI file, ImportOptions options) {
+        run.get().fill(SharedSession.returningTrue(session -> session.importFrom(file, options)), done -> false);
     }
 
     @Override

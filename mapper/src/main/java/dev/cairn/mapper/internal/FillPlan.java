@@ -181,7 +181,7 @@ final class FillPlan {
         if (group.isImported() && !member.nullable()) {
             throw refuse(
                     member,
-                    "is not in the file; add it there, mark it @Nullable, or persist this object after the import");
+                    "is not in the file; add it there, mark it @Nullable, or persist this object after the import. If it is at another path, say which with ImportOptions.map");
         }
         if (member.nullable()) {
             adapter(member).keep("is not in the checkpoint");

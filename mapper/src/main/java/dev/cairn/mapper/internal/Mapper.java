@@ -17,6 +17,7 @@ import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.RankGroup;
 import dev.cairn.api.internal.StoredGroup;
 import dev.cairn.api.internal.Value;
+import dev.cairn.api.internal.Wanted;
 import dev.cairn.mapper.internal.table.TableCommit;
 import dev.cairn.mapper.internal.types.Mistakes;
 import dev.cairn.mapper.internal.types.Reflection;
@@ -154,6 +155,11 @@ public final class Mapper {
             binding.fetch();
         }
         return describer.describe(mappingOf(state), state, tables);
+    }
+
+    /** Tells what an import would have to give an object. */
+    public void wantedBy(Object state, Consumer<Wanted> wanted) {
+        new Wants(mappingOf(state), state, wanted).tell();
     }
 
     /** What is needed to find the stored piece of an object. */

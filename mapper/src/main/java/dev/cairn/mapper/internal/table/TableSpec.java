@@ -1,10 +1,14 @@
 package dev.cairn.mapper.internal.table;
 
 import dev.cairn.api.internal.ArrayTraits;
+import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Names;
+import dev.cairn.api.internal.Wanted;
 import dev.cairn.mapper.internal.types.Declared;
+import dev.cairn.mapper.internal.types.Reflection;
 import dev.cairn.mapper.internal.types.TypeRules;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * What a class declares of a table.
@@ -37,5 +41,37 @@ public record TableSpec(Declared row, String key, ArrayTraits traits, boolean ra
         }
         survey.mistakes.throwIfAny();
         return survey.declaredClasses;
+    }
+
+    /** Describes to an import the table at a path, whose region has so many axes, and the fields of its rows. */
+    public void wantedAt(String path, int axes, Consumer<Wanted> wanted) {
+        boolean hasUnits = !traits.units().isEmpty();
+        wanted.accept(new Wanted(path, Wanted.Kind.TABLE, null, Wanted.ANY_AXES, traits.axes(), hasUnits));
+        if (row.raw().isArray()
+                || Reflection.isJdk(row.raw())
+                || row.raw().isEnum()
+                || rules.converterOf(row.raw()) != null) {
+            return;
+        }
+        for (RowField field : RowField.of(row.raw())) {
+            Class<?> type = field.field().getType();
+            int more = type.isPrimitive()
+                    ? 0
+                    : type == String.class
+                                    || type.isEnum()
+                                    || (type.isArray()
+                                            && type.getComponentType().isPrimitive())
+                            ? 1
+                            : -1;
+            for (String name : field.names()) {
+                wanted.accept(new Wanted(
+                        path + "/" + name,
+                        Wanted.Kind.COLUMN,
+                        more < 0 ? null : ElementType.of(type),
+                        more < 0 || axes == Wanted.ANY_AXES ? Wanted.ANY_AXES : axes + more,
+                        traits.axes(),
+                        hasUnits || !field.units().isEmpty()));
+            }
+        }
     }
 }

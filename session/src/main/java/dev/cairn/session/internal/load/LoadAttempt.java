@@ -85,6 +85,7 @@ final class LoadAttempt implements Participant {
         context.meter().enter(Phase.PREPARE);
         audit.repeats = request.wasServed(from);
         LoadItems items = LoadItems.of(request, from, first, audit, context.collectives());
+        audit.check(checkpoint.findings());
         rows = items.rows;
         if (request instanceof LoadRequest.Managed all) {
             rows.forEach(audit::addRows);
@@ -127,7 +128,8 @@ final class LoadAttempt implements Participant {
             fillings.forEach(filling -> filling.applyValuesAgain(again));
             all.addAll(routed);
         }
-        List<Finding> late = new ArrayList<>();
+        List<Finding> late =
+                new ArrayList<>(Objects.requireNonNull(restart).source.findings());
         for (Filling filling : all) {
             late.addAll(filling.lateFindings());
         }

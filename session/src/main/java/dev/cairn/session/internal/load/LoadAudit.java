@@ -12,6 +12,7 @@ import dev.cairn.session.internal.safeguard.Safeguard;
 import dev.cairn.storage.internal.catalog.Catalog;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -145,7 +146,8 @@ final class LoadAudit {
     }
 
     /** On rank 0, for an import. Its file is never deleted, so what it leaves out is not lost. */
-    void checkImport() {
+    void checkImport(Collection<String> fileNotes) {
+        notes.addAll(fileNotes);
         groups.forEach(group -> all.leftOut(group).values().forEach(sentence -> notes.add(sentence + ".")));
     }
 

@@ -48,7 +48,7 @@ public final class ChunkShapes {
      * An incremental commit writes all chunks that a front has touched. These are the costs of their thickness, as a share of the array:
      * along the slowest axis, where thin chunks cost least to pack, along the fastest, and along those between.
      */
-    private static final double SLOW_FRONT_COST = 4;
+    private static final double SLOW_FRONT_COST = 10;
 
     private static final double FAST_FRONT_COST = 0.5;
     private static final double FRONT_COST = 1.5;

@@ -11,6 +11,7 @@ import dev.cairn.session.internal.exchange.Threads;
 import dev.cairn.session.internal.report.CheckpointInfo;
 import dev.cairn.storage.internal.foreign.ForeignFile;
 import dev.cairn.storage.internal.imports.ImportSource;
+import dev.cairn.storage.internal.imports.WholeFile;
 import dev.cairn.storage.internal.store.Listing;
 import dev.cairn.storage.internal.store.Store;
 import dev.cairn.storage.internal.store.StoredCheckpoint;
@@ -43,7 +44,7 @@ public final class Readers {
                 foreign.close();
                 throw damage;
             }
-            return new ImportReader(ImportSource.of(foreign, path, 0, 1), alone(threads));
+            return new ImportReader(whole(foreign, path), alone(threads));
         }
         try {
             return new LocalReader(
@@ -57,8 +58,11 @@ public final class Readers {
     }
 
     public static CheckpointReader openUnchecked(Storage storage, Path path) {
-        return new ImportReader(
-                ImportSource.of(ForeignFile.open(storage, path), path, 0, 1), alone(Threads.byDefault(List.of())));
+        return new ImportReader(whole(ForeignFile.open(storage, path), path), alone(Threads.byDefault(List.of())));
+    }
+
+    private static ImportSource whole(ForeignFile file, Path path) {
+        return ImportSource.of(file, path, opened -> WholeFile.raw(opened, path), 0, 1);
     }
 
     private static CallContext alone(Threads threads) {

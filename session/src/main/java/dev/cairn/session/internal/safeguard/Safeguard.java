@@ -121,7 +121,7 @@ public final class Safeguard {
 
     private static CairnException refusal(Slip slip, String message) {
         return switch (slip) {
-            case DROPPED_STATE, MIXED_STATE, REPLACED_ARRAY, DUPLICATED_ROWS, CHANGED_UNITS ->
+            case DROPPED_STATE, MIXED_STATE, REPLACED_ARRAY, DUPLICATED_ROWS, CHANGED_UNITS, UNDECODED_IMPORT ->
                 new SchemaException(message);
             case UNSTORED_STATE, SHARED_ARRAY -> new MappingException(message);
             case FRESH_START, REPEATED_LOAD, SOLO_SESSION, UNCOMMITTED_WORK -> new TransactionException(message);

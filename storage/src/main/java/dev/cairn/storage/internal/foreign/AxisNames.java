@@ -5,15 +5,18 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Names the axes of a dataset as HDF5's dimension scales do, which netCDF-4 builds on. */
 final class AxisNames {
     private AxisNames() {}
 
-    static List<String> of(AddressSpace source, GroupHierarchy hierarchy, long address, int axes) {
+    /** The last {@code folded} axes are within what the file takes for one element, and have no names. */
+    static List<String> of(AddressSpace source, GroupHierarchy hierarchy, long address, int all, int folded) {
+        int axes = all - folded;
         Map<String, StoredAttribute> attributes = new HashMap<>();
         StoredAttribute.forEach(source, address, each -> attributes.put(each.name(), each));
-        String[] names = new String[axes];
+        String[] names = new String[all];
         Arrays.fill(names, "");
         StoredAttribute kind = attributes.get("CLASS");
         if (kind != null
@@ -35,7 +38,7 @@ final class AxisNames {
             }
         }
         StoredAttribute labels = attributes.get("DIMENSION_LABELS");
-        if (labels != null && ValueReader.read(source, labels) instanceof Value.Sequence sequence) {
+        if (labels != null && labelsOf(source, labels) instanceof Value.Sequence sequence) {
             for (int axis = 0; axis < Math.min(axes, sequence.items().size()); axis++) {
                 if (sequence.items().get(axis) instanceof Value.Text label
                         && !label.text().isEmpty()) {
@@ -44,5 +47,14 @@ final class AxisNames {
             }
         }
         return Arrays.stream(names).allMatch(String::isEmpty) ? List.of() : List.of(names);
+    }
+
+    /** Labels in another encoding cost only themselves. */
+    private static @Nullable Value labelsOf(AddressSpace source, StoredAttribute labels) {
+        try {
+            return ValueReader.read(source, labels);
+        } catch (Refusal refusal) {
+            return null;
+        }
     }
 }

@@ -4,7 +4,6 @@ import dev.cairn.api.CairnException;
 import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
-import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Strided;
@@ -17,7 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A numeric dataset of a {@link ForeignFile}, read tile by tile while that is open. */
-public final class ForeignArray {
+public final class ForeignArray implements Tiled {
     /** Shorter runs of an unfiltered chunk are not worth a read each, if the chunk is small enough to hold. */
     private static final int SHORT_RUN_BYTES = 32 << 10;
 
@@ -82,7 +81,28 @@ public final class ForeignArray {
         return dataset.number().type();
     }
 
-    /** As {@link CellForm#folded}. */
+    /** The bytes of a stored number. */
+    public int width() {
+        return dataset.number().width();
+    }
+
+    public boolean isUnsigned() {
+        return dataset.number().isUnsigned();
+    }
+
+    /** Whether HDF5 gives this number to the cells that were never written. */
+    public boolean isFilledWith(long bits) {
+        ByteBuffer fill =
+                ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(bits);
+        for (int i = 0; i < width(); i++) {
+            if (dataset.fill()[dataset.number().isBigEndian() ? width() - 1 - i : i] != fill.get(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
     public int folded() {
         return dataset.folded();
     }
@@ -97,12 +117,12 @@ public final class ForeignArray {
         return tiling.grid.chunk().clone();
     }
 
-    /** The array with plain traits, whose chunks are the tiles. */
+    @Override
     public ChunkGrid grid() {
         return tiling.grid;
     }
 
-    /** The place of a tile, given by its row-major number, in the order that is cheapest to read. */
+    @Override
     public long position(long tile) {
         return tiling.position(tile);
     }
@@ -125,15 +145,13 @@ public final class ForeignArray {
         return filters.compression();
     }
 
-    /** The name of each axis, from its label or else its dimension scale, or ""; empty if no axis has one. */
+    @Override
     public List<String> axes() {
         return source.call(path, axes);
     }
 
-    /**
-     * Fills a buffer of a whole tile's size, little-endian and row-major, with zeros beyond the edge of the array. The
-     * buffer's position and limit stay as they are.
-     */
+    /** Beyond the edge of the array, a tile has zeros. */
+    @Override
     public void read(long tile, ByteBuffer into) {
         if (into.limit() != tiling.bytes()) {
             throw new IllegalArgumentException("A tile has " + tiling.bytes() + " bytes, not " + into.limit());

@@ -84,11 +84,11 @@ public final class ForeignFile implements AutoCloseable {
         return paths(item -> item.links() != null);
     }
 
-    /** Every other path, sorted, with the reason and a remedy. {@link #array} throws the same for it or a path below. */
+    /** Every other path but a named type, sorted, with the reason and a remedy. {@link #array} throws the same for it or a path below. */
     public Map<String, String> unreadable() {
         Map<String, String> reasons = new TreeMap<>();
         hierarchy.paths.forEach((path, item) -> {
-            if (item.refusal() != null) {
+            if (item.refusal() != null && !item.refusal().reason.equals(StoredDataset.NAMED_TYPE)) {
                 reasons.put(path, item.refusal().reason);
             }
         });
@@ -100,6 +100,27 @@ public final class ForeignFile implements AutoCloseable {
         // A source in this file must not displace the dataset that shows it.
         last = array.isVirtual() ? array : last;
         return array;
+    }
+
+    /** A dataset that is no array of plain numbers, or of complex numbers; null if it cannot be read in this way either. */
+    public @Nullable Records records(String path) {
+        GroupHierarchy.Item item = hierarchy.paths.get(path);
+        if (item == null || item.address() == Cursor.UNDEFINED || item.links() != null) {
+            return null;
+        }
+        try {
+            return source.call(path, () -> {
+                Messages header = new Messages(source, item.address());
+                StoredType type = TypeParser.parse(header.one(Messages.DATATYPE));
+                StoredDataset dataset = StoredDataset.of(source, header, TypeParser.bytesOf(type));
+                Supplier<List<String>> axes =
+                        () -> AxisNames.of(source, hierarchy, item.address(), dataset.shape().length, 1);
+                return new Records(source, new ForeignArray(path, source, decoder, dataset, axes, sources), type);
+            });
+        } catch (SchemaException | LimitException | DamagedCheckpointException e) {
+            // unreadable() has the reason.
+            return null;
+        }
     }
 
     boolean isVirtual(String path) {
@@ -119,7 +140,8 @@ public final class ForeignFile implements AutoCloseable {
                 throw Refusal.unsupported("it is a group; name one of its datasets");
             }
             StoredDataset dataset = StoredDataset.of(source, new Messages(source, item.address()), hierarchy.unfolds);
-            Supplier<List<String>> axes = () -> AxisNames.of(source, hierarchy, item.address(), dataset.shape().length);
+            Supplier<List<String>> axes = () -> AxisNames.of(
+                    source, hierarchy, item.address(), dataset.shape().length, dataset.folded() > 0 ? 1 : 0);
             return new ForeignArray(path, source, decoder, dataset, axes, sources);
         });
     }

@@ -16,15 +16,19 @@ record StoredDataset(NumberType number, long[] shape, DataLayout layout, Filters
     static final int MAX_FILTERED_CHUNK_BYTES = 256 << 20;
 
     private static final double MAX_ELEMENTS = 0x1p59;
+    static final String NAMED_TYPE = "it is a named datatype, which holds no values; read a dataset that uses it";
     private static final int FILL_NEVER = 1;
     private static final int HAS_FILL_VALUE = 0x20;
 
     /** With {@code unfolds}, texts of a fixed length and complex numbers are read as a further axis. */
     static StoredDataset of(AddressSpace source, Messages header, boolean unfolds) {
         if (header.has(Messages.DATATYPE) && !header.has(Messages.LAYOUT) && !header.has(Messages.DATASPACE)) {
-            throw Refusal.unsupported("it is a named datatype, which holds no values; read a dataset that uses it");
+            throw Refusal.unsupported(NAMED_TYPE);
         }
-        TypeParser.Element element = TypeParser.element(header.one(Messages.DATATYPE), unfolds);
+        return of(source, header, TypeParser.element(header.one(Messages.DATATYPE), unfolds));
+    }
+
+    static StoredDataset of(AddressSpace source, Messages header, TypeParser.Element element) {
         int width = element.number().width() * Math.max(1, element.folded());
         StoredDataspace space = space(header);
         if (header.has(Messages.EXTERNAL_FILES)) {
@@ -51,7 +55,8 @@ record StoredDataset(NumberType number, long[] shape, DataLayout layout, Filters
         }
         int width = number.width();
         if (!Arrays.equals(fill, 0, fill.length - width, fill, width, fill.length)) {
-            throw Refusal.unsupported("it holds texts or complex numbers with a fill value; store it without one");
+            throw Refusal.unsupported(
+                    "it holds texts, complex numbers or compounds with a fill value; store it without one");
         }
         DataLayout parts = new DataLayout(
                 with(layout.chunk(), length),

@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** Parses a datatype message, and refuses what Java cannot hold. */
 final class TypeParser {
@@ -27,10 +29,14 @@ final class TypeParser {
 
     private static final int BIG_ENDIAN = 0x01;
     private static final int SIGNED = 0x08;
+    private static final int RECTANGULAR = 0x01;
     private static final int ORDER_AND_NORMALISATION = 0x70;
     private static final int IMPLIED_LEADING_ONE = 0x20;
     private static final int MAX_TEXT_BYTES = 1 << 20;
     private static final int MAX_DEPTH = 4 * Limits.VALUE_DEPTH;
+
+    /** As h5py, MATLAB and others name the two parts. */
+    private static final Set<String> COMPLEX_PARTS = Set.of("r,i", "re,im", "real,imag", "real,imaginary");
 
     private TypeParser() {}
 
@@ -44,7 +50,8 @@ final class TypeParser {
         if (typeClass == INTEGER || typeClass == FLOAT || typeClass == BITFIELD || typeClass == ENUM) {
             return new Element((NumberType) parse(in), 0);
         }
-        StoredType type = unfolds && (typeClass == TEXT || typeClass == COMPOUND) ? parse(in) : null;
+        StoredType type =
+                unfolds && (typeClass == TEXT || typeClass == COMPOUND || typeClass == COMPLEX) ? parse(in) : null;
         if (type instanceof StoredType.FixedText text
                 && text.padding() != StoredType.FixedText.SPACE_PADDED
                 && text.bytes() <= MAX_TEXT_BYTES) {
@@ -55,12 +62,25 @@ final class TypeParser {
                 && pair.members().get(0).type() instanceof NumberType part
                 && part.type().isFloating()
                 && pair.bytes() == 2L * part.width()
-                && pair.members()
-                        .equals(List.of(
-                                new StoredType.Member("r", 0, part), new StoredType.Member("i", part.width(), part)))) {
+                && isComplex(pair.members().get(0), pair.members().get(1))) {
             return new Element(part, 2);
         }
         throw lacking(typeClass == VARIABLE && isText(head.u8()) ? TEXT : typeClass);
+    }
+
+    private static boolean isComplex(StoredType.Member real, StoredType.Member imaginary) {
+        return real.offset() == 0
+                && imaginary.offset() == real.type().bytes()
+                && imaginary.type().equals(real.type())
+                && COMPLEX_PARTS.contains((real.name() + "," + imaginary.name()).toLowerCase(Locale.ROOT));
+    }
+
+    /** An element of any type as its bytes. */
+    static Element bytesOf(StoredType type) {
+        if (type.bytes() > MAX_TEXT_BYTES) {
+            throw Refusal.limit("each of its elements has over 1 MiB; store their parts as datasets");
+        }
+        return new Element(new NumberType(ElementType.BYTE, 1, false, false), (int) type.bytes());
     }
 
     static StoredType parse(Cursor in) {
@@ -87,6 +107,15 @@ final class TypeParser {
                     throw lacking(REFERENCE);
                 }
                 yield new StoredType.Reference(bytes);
+            }
+            case COMPLEX -> {
+                StoredType part = parse(in, depth + 1);
+                if (bits != RECTANGULAR || bytes != 2 * part.bytes()) {
+                    throw lacking(COMPLEX);
+                }
+                yield new StoredType.Compound(
+                        bytes,
+                        List.of(new StoredType.Member("r", 0, part), new StoredType.Member("i", part.bytes(), part)));
             }
             case ENUM -> enumeration(in, bytes, bits & 0xffff, version, depth);
             case VARIABLE -> {

@@ -34,9 +34,12 @@ final class ValueReader {
         if (space.isNull()) {
             return new Value.Null();
         }
-        StoredType type = attribute.type(source);
-        Cursor data = attribute.data().copy().take(Math.multiplyExact(Strided.product(space.shape()), type.bytes()));
-        Value value = new ValueReader(source).array(type, space.shape(), 0, data, 0);
+        return read(source, attribute.type(source), space.shape(), attribute.data());
+    }
+
+    static Value read(AddressSpace source, StoredType type, long[] shape, Cursor in) {
+        Cursor data = in.copy().take(Math.multiplyExact(Strided.product(shape), type.bytes()));
+        Value value = new ValueReader(source).array(type, shape, 0, data, 0);
         return CairnForms.attribute(type, value);
     }
 

@@ -11,6 +11,9 @@ public final class Mappings {
     /** What one index of a first axis shows. The file's name is relative to the directory of the file that is being written. */
     public record Layer(long index, String file, String path) {}
 
+    /** One index of an axis of a dataset, or all of it if the axis is -1. */
+    public record Slice(String path, long[] shape, int axis, long index) {}
+
     public static final int COUNT_BYTES = 9;
     public static final int CHECKSUM_BYTES = 4;
 
@@ -34,15 +37,32 @@ public final class Mappings {
         for (Layer layer : layers) {
             out.bytes(name(layer.file())).bytes(name(layer.path()));
             out.u32(SELECT_ALL).u32(1).u64(0); // version 1, and no details
-            out.u32(SELECT_HYPERSLAB).u32(REGULAR_BOXES).u8(REGULAR);
-            out.u32(Integer.BYTES + 4L * Long.BYTES * shape.length).u32(shape.length);
-            for (int axis = 0; axis < shape.length; axis++) {
-                // start, stride, count, block
-                out.u64(axis == 0 ? layer.index() : 0).u64(1).u64(1).u64(axis == 0 ? 1 : shape[axis]);
-            }
+            slice(shape, 0, layer.index(), out);
         }
         out.seal(0);
         return out.toArray();
+    }
+
+    /** A whole object, in which the first indices of the last axis each show one slice of a dataset. */
+    public static byte[] ofComponents(long[] shape, String file, List<Slice> components) {
+        Output out = new Output(0, 256).bytes(count(components.size()));
+        for (int index = 0; index < components.size(); index++) {
+            Slice source = components.get(index);
+            out.bytes(name(file)).bytes(name(source.path()));
+            slice(source.shape(), source.axis(), source.index(), out);
+            slice(shape, shape.length - 1, index, out);
+        }
+        out.seal(0);
+        return out.toArray();
+    }
+
+    private static void slice(long[] shape, int cut, long index, Output out) {
+        out.u32(SELECT_HYPERSLAB).u32(REGULAR_BOXES).u8(REGULAR);
+        out.u32(Integer.BYTES + 4L * Long.BYTES * shape.length).u32(shape.length);
+        for (int axis = 0; axis < shape.length; axis++) {
+            // start, stride, count, block
+            out.u64(axis == cut ? index : 0).u64(1).u64(1).u64(axis == cut ? 1 : shape[axis]);
+        }
     }
 
     public static byte[] count(int mappings) {

@@ -21,12 +21,16 @@ final class NodeEncoder {
         String scaleName;
 
         List<Node> scales = List.of();
+        final List<User> users = new ArrayList<>();
 
         Node(byte[] name, @Nullable Dataset dataset) {
             this.name = name;
             this.dataset = dataset;
         }
     }
+
+    /** An axis of a dataset that a scale is attached to. */
+    record User(Node dataset, int axis) {}
 
     private static final int GROUP_INFO = 0x0a;
     private static final int LINK_VERSION = 1;
@@ -35,35 +39,42 @@ final class NodeEncoder {
 
     private final Output file;
     private final GlobalHeap strings;
-    private final Map<Node, Long> scaleAddresses = new HashMap<>();
+    private final Map<Node, Long> foreseen;
+
+    /** Those of the scales and their users. */
+    final Map<Node, Long> addresses = new HashMap<>();
+
     private final NamedMessages links = new NamedMessages(NamedMessages.Kind.LINKS);
     private final NamedMessages attributes = new NamedMessages(NamedMessages.Kind.ATTRIBUTES);
 
-    NodeEncoder(Output file) {
+    /** {@code foreseen} has the {@link #addresses} of an earlier pass, if there was one. */
+    NodeEncoder(Output file, Map<Node, Long> foreseen) {
+        this.foreseen = foreseen;
         this.file = file;
         this.strings = new GlobalHeap(file);
     }
 
     /** Appends an object and all below it, unless that is done, and returns the address of its header. */
     long encode(Node node) {
-        Long known = scaleAddresses.get(node);
+        Long known = addresses.get(node);
         if (known != null) {
             return known;
         }
         long[] scales = node.scales.stream().mapToLong(this::encode).toArray();
-        long[] addresses = node.children.stream().mapToLong(this::encode).toArray();
-        for (int i = 0; i < addresses.length; i++) {
-            addHardLink(node.children.get(i).name, addresses[i]);
+        long[] children = node.children.stream().mapToLong(this::encode).toArray();
+        for (int i = 0; i < children.length; i++) {
+            addHardLink(node.children.get(i).name, children[i]);
         }
         ScaleAttributes.add(node.scaleName, scales, attributes, strings);
+        ScaleAttributes.addUsers(node.users, user -> foreseen.getOrDefault(user, 0L), attributes);
         for (AttributeMessage attribute : node.attributes.values()) {
             attribute.addTo(attributes, strings);
         }
         links.spill(file);
         attributes.spill(file);
         long address = header(node.dataset);
-        if (node.scaleName != null) {
-            scaleAddresses.put(node, address);
+        if (node.scaleName != null || scales.length > 0) {
+            addresses.put(node, address);
         }
         return address;
     }

@@ -89,6 +89,11 @@ public final class ObjectTree {
 
     /** Adds a {@link VirtualDataset}, with its {@link Mappings} unless it has none. */
     public void virtual(ArrayDescription array, @Nullable HeapObject mappings) {
+        virtual(array, mappings, false);
+    }
+
+    /** The same, and with {@code fillsWithZero} the cells that nothing maps read as 0. */
+    public void virtual(ArrayDescription array, @Nullable HeapObject mappings, boolean fillsWithZero) {
         ArrayTraits traits = array.traits();
         add(
                 array.path(),
@@ -96,7 +101,8 @@ public final class ObjectTree {
                         traits.type(),
                         elementOf(traits),
                         traits.folded(array.shape()).clone(),
-                        mappings));
+                        mappings,
+                        fillsWithZero));
     }
 
     /** Adds a contiguous one-dimensional array of packed rows. */
@@ -121,7 +127,11 @@ public final class ObjectTree {
 
     /** Gives each axis of a dataset a scale of its own group. */
     public void attachScales(String path, List<String> scales) {
-        nodeAt(path).scales = scales.stream().map(this::nodeAt).toList();
+        Node user = nodeAt(path);
+        user.scales = scales.stream().map(this::nodeAt).toList();
+        for (int axis = 0; axis < scales.size(); axis++) {
+            user.scales.get(axis).users.add(new NodeEncoder.User(user, axis));
+        }
     }
 
     private Node nodeAt(String path) {
@@ -131,7 +141,14 @@ public final class ObjectTree {
     /** Encodes everything for the place in the file that starts at {@code baseAddress}. */
     public Encoded encode(long baseAddress) {
         Output file = new Output(baseAddress, TYPICAL_OBJECT_BYTES * Math.min(nodes.size(), 1 << 20));
-        long rootAddress = new NodeEncoder(file).encode(root);
+        NodeEncoder first = new NodeEncoder(file, Map.of());
+        long rootAddress = first.encode(root);
+        if (!first.addresses.isEmpty()) {
+            // A scale and its users point to each other. No size depends on an address, so a second pass knows them
+            // all.
+            file.clear();
+            new NodeEncoder(file, first.addresses).encode(root);
+        }
         return new Encoded(file.toBuffer(), rootAddress);
     }
 

@@ -1,11 +1,16 @@
 package dev.cairn.storage.internal.hdf5;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The attributes by which HDF5 and netCDF know dimension scales, and the datasets that use them. */
 final class ScaleAttributes {
+    private static final int INTEGER_V1 = 0x10;
+    private static final int SIGNED = 0x08 << Byte.SIZE;
+    private static final int COMPOUND_V3 = 0x36;
     private static final int STRING_V1 = 0x13;
     private static final int VARIABLE_LENGTH_V1 = 0x19;
     private static final int OBJECT_REFERENCE_V1 = 0x17;
@@ -35,6 +40,26 @@ final class ScaleAttributes {
                 heap.add(new Output(0, 16).u64(scale).toArray(), 1, out);
             }
         }
+    }
+
+    /** Adds the list of the datasets that use a scale, without which libhdf5 takes none of them for attached. */
+    static void addUsers(
+            List<NodeEncoder.User> users, ToLongFunction<NodeEncoder.Node> addresses, NamedMessages attributes) {
+        if (users.isEmpty()) {
+            return;
+        }
+        Output type = new Output(0, 64).u32(COMPOUND_V3 | (2 << Byte.SIZE)).u32(Long.BYTES + Integer.BYTES);
+        type.ascii("dataset").u8(0).u8(0).u32(OBJECT_REFERENCE_V1).u32(Long.BYTES);
+        type.ascii("dimension")
+                .u8(0)
+                .u8(Long.BYTES)
+                .u32(INTEGER_V1 | SIGNED)
+                .u32(Integer.BYTES)
+                .u16(0)
+                .u16(Integer.SIZE);
+        Output out = AttributeMessage.start(
+                attributes, NamedMessages.encodeName("REFERENCE_LIST"), type.toArray(), new long[] {users.size()});
+        users.forEach(user -> out.u64(addresses.applyAsLong(user.dataset())).u32(user.axis()));
     }
 
     /** The libraries take only a string that ends in a NUL. */

@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param element one or several of {@code type}
  * @param mappings null for none
+ * @param fillsWithZero that value is 0 instead
  */
 record VirtualDataset(
         ElementType type,
         Datatype element,
         long[] shape,
-        @Nullable HeapObject mappings) implements Dataset {
+        @Nullable HeapObject mappings,
+        boolean fillsWithZero) implements Dataset {
     private static final int FILL_DEFINED = 1 << 5;
     private static final int LAYOUT_VERSION = 4;
     private static final int VIRTUAL = 3;
@@ -36,7 +38,7 @@ record VirtualDataset(
         if (!isText) {
             fill.u32(element.size());
             for (int done = 0; done < element.size(); done += type.bytes()) {
-                fill.number(fillBits(), type.bytes());
+                fill.number(fillsWithZero ? 0 : fillBits(), type.bytes());
             }
         }
         // The layout takes a heap reference without the count that it starts with.

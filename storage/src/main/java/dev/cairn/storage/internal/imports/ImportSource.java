@@ -7,6 +7,7 @@ import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.CellForm;
 import dev.cairn.api.internal.ElementType;
 import dev.cairn.api.internal.Encoder;
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
@@ -18,7 +19,6 @@ import dev.cairn.storage.internal.catalog.Catalog;
 import dev.cairn.storage.internal.catalog.IndexRanks;
 import dev.cairn.storage.internal.catalog.StoredArray;
 import dev.cairn.storage.internal.catalog.ValueCodec;
-import dev.cairn.storage.internal.foreign.ForeignArray;
 import dev.cairn.storage.internal.foreign.ForeignFile;
 import dev.cairn.storage.internal.format.CheckpointFile;
 import dev.cairn.storage.internal.format.FileFinisher;
@@ -33,11 +33,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,57 +48,53 @@ public final class ImportSource implements CellSource {
     /** Every rank can find any tile. */
     private static final long[] NO_LOCATOR = {};
 
-    private static final String NO_COORDINATES = "This is a netCDF dimension but not a netCDF variable";
-
     private final ForeignFile file;
     private final Path path;
     private final int rank;
 
     private final List<String> arrays;
-    private final List<ChunkGrid> grids = new ArrayList<>();
+    private final Contents contents;
+    private final List<ArrayView> views;
     private final Catalog catalog;
     private final Map<String, StoredGroup> groups = new HashMap<>();
-    private final NavigableSet<String> folders;
 
     private final IndexRanks indexRanks;
     private final FormerCheckpoint former;
 
-    private ImportSource(ForeignFile file, Path path, int rank, int ranks) {
+    private ImportSource(ForeignFile file, Path path, Contents contents, int rank, int ranks) {
         this.file = file;
         this.path = path;
         this.rank = rank;
 
-        folders = new TreeSet<>(file.groups());
-        arrays = file.arrays().stream()
-                .filter(name -> isUsers(name) && !isBareAxis(name))
-                .toList();
+        this.contents = contents;
+        arrays = List.copyOf(contents.arrays.keySet());
+        views = List.copyOf(contents.arrays.values());
         long bytes = 0;
         List<StoredArray> described = new ArrayList<>();
-        for (String name : arrays) {
-
-            ChunkGrid grid = file.array(name).grid();
+        for (ArrayView view : views) {
+            ChunkGrid grid = view.grid;
             bytes = Math.addExact(bytes, Math.multiplyExact(grid.count(), grid.cellBytes()));
 
-            grids.add(grid);
             described.add(new StoredArray(grid.array(), grid.chunk(), null));
         }
         catalog = new Catalog(described, Map.of());
         indexRanks = new IndexRanks(
-                grids.stream()
-                        .map(grid -> new IndexRanks.Range(0, grid.count(), 1))
+                views.stream()
+                        .map(view -> new IndexRanks.Range(0, view.grid.count(), 1))
                         .toList(),
                 ranks);
         former = new FormerCheckpoint(file, path);
     }
 
     /** Takes over the file. */
-    public static ImportSource of(ForeignFile file, Path path, int rank, int ranks) {
+    public static ImportSource of(
+            ForeignFile file, Path path, Function<ForeignFile, Contents> contents, int rank, int ranks) {
         try {
             if (file.groups().contains(FormerCheckpoint.OWN)
                     && file.attributes(FormerCheckpoint.OWN).containsKey(FileFinisher.PART)) {
                 throw new SchemaException(CheckpointFile.partAlone(path));
             }
-            return new ImportSource(file, path, rank, ranks);
+            return new ImportSource(file, path, contents.apply(file), rank, ranks);
         } catch (ArithmeticException e) {
             file.close();
             throw new LimitException(
@@ -115,11 +112,42 @@ public final class ImportSource implements CellSource {
         return !(path + "/").startsWith(FormerCheckpoint.OWN + "/");
     }
 
-    /** netCDF and Cairn give an axis without coordinates a dataset that holds nothing, and that would read as zeros. */
-    private boolean isBareAxis(String name) {
-        return file.array(name).shape().length == 1
-                && file.attributes(name).get("NAME") instanceof Value.Text text
-                && text.text().startsWith(NO_COORDINATES);
+    public Contents contents() {
+        return contents;
+    }
+
+    /** The name under which an array is listed, given that or its path in the file. */
+    public String nameOf(String dataset) {
+        return contents.arrays.containsKey(dataset) || !contents.arrays.containsKey(Variables.outerName(dataset))
+                ? dataset
+                : Variables.outerName(dataset);
+    }
+
+    /** The path in the file of what is listed under a name. */
+    public String datasetOf(String name) {
+        Variables.Variable variable = contents.variables.plain.get(name);
+        return variable == null ? name : Objects.requireNonNull(variable.dataset());
+    }
+
+    /** Why each other path cannot be read. */
+    public Map<String, String> unreadable() {
+        return contents.unreadable;
+    }
+
+    /** Whether an attribute of an array has been applied to its cells. */
+    public boolean hasApplied(String array, String attribute) {
+        ArrayView view = contents.arrays.get(array);
+        return view != null && view.decoding != null && Conventions.ATTRIBUTES.contains(attribute);
+    }
+
+    /** The same open file, with the values that it means. */
+    public ImportSource decoded(Consumer<String> warnings) {
+        return new ImportSource(file, path, WholeFile.decoded(file, path, warnings), 0, 1);
+    }
+
+    @Override
+    public List<Finding> findings() {
+        return contents.findings();
     }
 
     public ForeignFile file() {
@@ -137,7 +165,7 @@ public final class ImportSource implements CellSource {
 
     @Override
     public ChunkGrid grid(int array) {
-        return grids.get(array);
+        return views.get(array).grid;
     }
 
     @Override
@@ -156,9 +184,9 @@ public final class ImportSource implements CellSource {
 
     private StoredGroup describe(String name) {
         String folder = name.isEmpty() ? "/" : name;
-        boolean present = folders.contains(folder);
-        Map<String, String> unreadable = new HashMap<>(present ? file.unreadableAttributes(folder) : Map.of());
-        file.unreadable().forEach((other, reason) -> {
+        boolean present = contents.folders.contains(folder);
+        Map<String, String> unreadable = new HashMap<>(present ? contents.unreadableAttributes(folder) : Map.of());
+        contents.unreadable.forEach((other, reason) -> {
             if (other.startsWith(name + "/")) {
                 unreadable.put(other.substring(name.length() + 1), reason);
             } else if ((name + "/").startsWith(other + "/")) {
@@ -170,7 +198,7 @@ public final class ImportSource implements CellSource {
         described.replaceAll((member, array) -> withTraits(array));
         return former.complete(
                 name,
-                present ? file.attributes(folder) : Map.of(),
+                present ? contents.attributes(folder) : Map.of(),
                 described,
                 member -> table(name, member),
                 unreadable);
@@ -180,8 +208,8 @@ public final class ImportSource implements CellSource {
         Map<String, ArrayDescription> columns = new LinkedHashMap<>(catalog.columns(group, name));
         columns.replaceAll((column, array) -> withTraits(array));
         Map<String, Value> attributes = new HashMap<>();
-        for (String folder : folders.subSet(group + "/" + name, group + "/" + name + (char) ('/' + 1))) {
-            file.attributes(folder)
+        for (String folder : contents.folders.subSet(group + "/" + name, group + "/" + name + (char) ('/' + 1))) {
+            contents.attributes(folder)
                     .forEach((key, value) -> attributes.put(folder.substring(group.length() + 1) + "/" + key, value));
         }
         return new StoredTable(columns, attributes);
@@ -189,7 +217,8 @@ public final class ImportSource implements CellSource {
 
     /** What a load compares with the member: the units, and the components if the file knows of them. */
     private ArrayDescription withTraits(ArrayDescription array) {
-        String units = file.attributes(array.path()).get("units") instanceof Value.Text text ? text.text() : "";
+        ArrayView view = views.get(numberOf(array.path()));
+        String units = contents.unitsOf(view);
         ArrayTraits was = former.traitsOf(array);
         ElementType type = array.traits().type();
         ArrayTraits traits = new ArrayTraits(
@@ -202,10 +231,7 @@ public final class ImportSource implements CellSource {
                 units,
                 null,
                 List.of(),
-                new CellForm(
-                        was.form().tensor(),
-                        file.array(array.path()).folded(),
-                        was.form().isColumn()));
+                new CellForm(was.form().tensor(), view.folded, was.form().isColumn()));
         return new ArrayDescription(array.path(), traits, array.shape());
     }
 
@@ -239,7 +265,7 @@ public final class ImportSource implements CellSource {
 
     @Override
     public void forEachOwnChunk(ChunkTest test, ObjIntConsumer<Read> visitor) {
-        for (int array = 0; array < grids.size(); array++) {
+        for (int array = 0; array < views.size(); array++) {
             for (long tile = indexRanks.firstChunk(array, rank);
                     tile < indexRanks.firstChunk(array, rank + 1);
                     tile++) {
@@ -252,8 +278,11 @@ public final class ImportSource implements CellSource {
 
     @Override
     public List<Run> runs(List<Read> reads, int bytes, boolean inFlight) {
+        Map<Integer, LongUnaryOperator> positions = new HashMap<>();
         reads.sort(Comparator.comparingInt(Read::array)
-                .thenComparingLong(tile -> arrayOf(tile).position(tile.chunk())));
+                .thenComparingLong(tile -> positions
+                        .computeIfAbsent(tile.array(), array -> views.get(array).positions())
+                        .applyAsLong(tile.chunk())));
         return reads.stream().map(this::runOf).toList();
     }
 
@@ -268,7 +297,9 @@ public final class ImportSource implements CellSource {
             @Override
             public void read(SlabPool pool, Consumer<Runnable> storage, Consumer<List<Decoded>> sink) {
                 Slab cells = pool.take(bytes);
-                storage.accept(() -> arrayOf(tile).read(tile.chunk(), cells.slice(0, bytes)));
+                ArrayView view = views.get(tile.array());
+                storage.accept(() -> view.read(tile.chunk(), cells, pool));
+                contents.inspect(view, tile.chunk(), cells);
                 sink.accept(List.of(new Decoded(tile, cells, 0, null)));
                 pool.give(cells);
             }
@@ -289,10 +320,6 @@ public final class ImportSource implements CellSource {
     @Override
     public @Nullable Addresses addresses() {
         return null;
-    }
-
-    private ForeignArray arrayOf(Read tile) {
-        return file.array(arrays.get(tile.array()));
     }
 
     /** HDF5's own checksums, where there are any, are checked as the metadata is read. */

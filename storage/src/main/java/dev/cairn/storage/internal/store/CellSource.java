@@ -1,5 +1,6 @@
 package dev.cairn.storage.internal.store;
 
+import dev.cairn.api.internal.Finding;
 import dev.cairn.api.internal.PieceRecord;
 import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.SlabPool;
@@ -126,6 +127,11 @@ public interface CellSource extends AutoCloseable {
 
     /** Checks this rank's share of all but the chunks. */
     void verifyMetadata();
+
+    /** The slips that this rank has so far found in the way that the source is read. */
+    default List<Finding> findings() {
+        return List.of();
+    }
 
     /** Names the file in an error. */
     @Override
