@@ -1,8 +1,13 @@
 package dev.cairn.testkit;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -26,6 +31,23 @@ public final class Judges {
         Path python = Path.of(System.getProperty("user.home"), ".cache", "cairn-judges", "bin", "python");
         Needs.that(Files.isExecutable(python), python + ", which .ci/run installs with micromamba");
         return Outcome.of(command(args, python.toString(), "-"), script).outOrFail("python");
+    }
+
+    /** The same in ParaView's own Python, after {@code paraview_series.py}. */
+    public static String paraView(String script, Object... args) {
+        String python = Needs.program("pvpython", "python3-paraview").toString();
+        try (InputStream helpers = Objects.requireNonNull(Judges.class.getResourceAsStream("paraview_series.py"))) {
+            Path file = Files.createTempFile("cairn-paraview", ".py");
+            try {
+                Files.writeString(file, new String(helpers.readAllBytes(), StandardCharsets.UTF_8) + script);
+                return Outcome.of(command(args, python, "--no-mpi", file.toString()), "")
+                        .outOrFail("pvpython");
+            } finally {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Runs h5dump and returns what it printed. A non-zero exit fails the test with its error output. */

@@ -3,9 +3,9 @@ package dev.cairn.cli.diff;
 import dev.cairn.api.Block;
 import dev.cairn.api.CellType;
 import dev.cairn.api.LimitException;
+import dev.cairn.api.Limits;
 import dev.cairn.api.SchemaException;
 import dev.cairn.cli.support.Bar;
-import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Text;
 import dev.cairn.cli.support.Tree;
 import java.util.ArrayList;
@@ -138,11 +138,19 @@ final class Comparison {
     }
 
     private boolean hasOneShape(String path) {
-        long[] inA = a.reader.shape(path);
-        long[] inB = b.reader.shape(path);
+        b.align(path, a.reader.axes(path));
+        long[] inA = a.shape(path);
+        long[] inB = b.shape(path);
         if (!Arrays.equals(inA, inB)) {
             differences.add(
                     Difference.of(path, "shape", inA, inB, "shape " + Text.shape(inA) + " vs " + Text.shape(inB)));
+        }
+        if (Arrays.equals(inA, inB) && inA.length > Limits.AXES) {
+            notCompared.put(
+                    path,
+                    "it has " + inA.length + " axes, and diff takes at most " + Limits.AXES
+                            + ". Leave it out with --exclude");
+            return false;
         }
         return Arrays.equals(inA, inB);
     }
@@ -152,6 +160,7 @@ final class Comparison {
         arrays.stream()
                 .filter(path -> a.reader.isSparse(path)
                         && b.reader.isSparse(path)
+                        && !b.isAligned(path)
                         && a.reader.cellType(path) == CellType.NUMBERS
                         && Tiles.cells(a.reader.shape(path)) > SCANNED_CELLS)
                 .forEach(path -> scattered.put(path, tiles(path, true)));
@@ -175,7 +184,7 @@ final class Comparison {
     }
 
     private boolean refuseIfHollow(String path) {
-        double bytes = Math.max(RunFiles.sizeOf(a.file), RunFiles.sizeOf(b.file));
+        double bytes = Math.max(a.bytes(), b.bytes());
         boolean hollow = cellsToRead(path) > Math.max(HOLLOW_CELLS, bytes * HOLLOW_CELLS_PER_BYTE);
         if (hollow) {
             notCompared.put(
@@ -194,7 +203,7 @@ final class Comparison {
     }
 
     private Tiles tiles(String path, boolean isScattered) {
-        return new Tiles(a.reader.shape(path), a.reader.chunkShape(path), b.reader.chunkShape(path), isScattered);
+        return new Tiles(a.reader.shape(path), a.reader.chunkShape(path), b.chunkShape(path), isScattered);
     }
 
     private void compareCells(String path, Bar bar) {

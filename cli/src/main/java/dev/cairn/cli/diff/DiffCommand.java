@@ -26,11 +26,11 @@ import picocli.CommandLine.Parameters;
         header = "Compares two files by value.",
         description = {
             "Compares arrays, attributes and tags, whatever their decomposition, compression or type, and gives the first and the largest difference of each array.",
-            "Numbers are equal if |a - b| <= atol + rtol * max(|a|, |b|). NaN equals NaN, -0 equals 0, and an unwritten cell of a sparse array is 0."
+            "Numbers are equal if |a - b| <= atol + rtol * max(|a|, |b|). NaN equals NaN, -0 equals 0, and an unwritten cell of a sparse array is 0. Packed netCDF numbers are unpacked, axes are matched by name, and the rows of a table by its key."
         },
         footerHeading = "%nExamples:%n",
         footer = {
-            "  cairn diff serial/checkpoint-000010.h5 parallel/checkpoint-000010.h5",
+            "  cairn diff serial parallel",
             "  cairn diff out/checkpoint-000010.h5 reference.h5 --rtol 1e-6 \\",
             "      --only heat/temperature --no-attributes"
         })
@@ -40,7 +40,10 @@ public final class DiffCommand implements Callable<Integer> {
     @Mixin
     private final Terminal terminal = new Terminal();
 
-    @Parameters(index = "0", paramLabel = "A", description = "A checkpoint or a plain HDF5 file.")
+    @Parameters(
+            index = "0",
+            paramLabel = "A",
+            description = "A checkpoint, a plain HDF5 file, or a run for its newest checkpoint.")
     private Location fileA = Location.UNSET;
 
     @Parameters(index = "1", paramLabel = "B", description = "Another.")
@@ -75,6 +78,12 @@ public final class DiffCommand implements Callable<Integer> {
         if (absolute < 0 || relative < 0 || !Double.isFinite(absolute) || !Double.isFinite(relative)) {
             throw terminal.misuse("--atol and --rtol must be finite, and 0 or more");
         }
+        List<Location> given = List.of(fileA, fileB);
+        fileA = Inputs.fileAt(fileA);
+        fileB = Inputs.fileAt(fileB);
+        if (!json && !given.equals(List.of(fileA, fileB))) {
+            terminal.line("Comparing " + fileA + " with " + fileB);
+        }
         Comparison result = compare();
         int exit = !result.differences.isEmpty() ? Exit.FOUND : result.notCompared.isEmpty() ? Exit.FINE : Exit.FAILED;
         if (json) {
@@ -98,8 +107,8 @@ public final class DiffCommand implements Callable<Integer> {
     }
 
     private Comparison compare() {
-        try (CheckpointReader readerA = inputs.open(fileA);
-                CheckpointReader readerB = inputs.open(fileB);
+        try (CheckpointReader readerA = inputs.openDecoded(fileA, terminal);
+                CheckpointReader readerB = inputs.openDecoded(fileB, terminal);
                 Bar bar = terminal.progress("Comparing")) {
             Side a = new Side(fileA, readerA);
             Side b = new Side(fileB, readerB);

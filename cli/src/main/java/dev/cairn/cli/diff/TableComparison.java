@@ -51,7 +51,7 @@ final class TableComparison {
         List<String> columns = arrays.subSet(path, path + (char) ('/' + 1)).stream()
                 .filter(array -> Tree.isWithin(array, path) || array.equals(path + ".null"))
                 .toList();
-        if (columns.isEmpty() || !(a.tree.attributes(path).get("key") instanceof String key) || !isTable(a, path)) {
+        if (columns.isEmpty() || !(a.tree.attributes(path).get("key") instanceof String key) || !a.tree.isTable(path)) {
             return null;
         }
         boolean keyed = !key.isEmpty() && a.tree.isArray(path + "/" + key) && b.tree.isArray(path + "/" + key);
@@ -62,13 +62,6 @@ final class TableComparison {
                                         || a.reader.cellType(column) == CellType.TEXT)
                 ? table
                 : null;
-    }
-
-    /** An object's own group may have an attribute named "key" too. */
-    private static boolean isTable(Side side, String path) {
-        return side.tree.isArray(path)
-                || side.tree.attributes(path).containsKey("declared")
-                || (side.tree.isArray(path + "/start") && side.tree.isArray(path + "/length"));
     }
 
     /** The outermost ragged column at or below {@code top} that a path lies in. */

@@ -8,6 +8,7 @@ import dev.cairn.cli.support.Inputs;
 import dev.cairn.cli.support.Location;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
+import dev.cairn.cli.support.Tree;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,36 +29,42 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = {
-            "Draws a slice of an array, its owners, or a trace, as a PNG picture.",
+            "Draws a slice of an array, its owners, particles, or a trace, as a PNG picture.",
             "",
             "A slice shows the last two axes, and cuts the others in the middle. One axis gives a line. A slice with"
                     + " more cells than pixels is reduced while it is read: each pixel shows the mean of its finite"
                     + " cells (see --reduce), or the colour of NaN or infinity if any of its cells is one.",
+            "",
+            "A table or a group gives a scatter plot of its positions, or of the columns that -x and -y name. A component is named as velocity:0.",
             ""
         },
         footerHeading = "%nExamples:%n",
         footer = {
-            "  cairn plot out/checkpoint-000004.h5 heat/temperature -o heat.png",
+            "  cairn plot out heat/temperature -o heat.png",
+            "  cairn plot out gas/particles --color mass",
             "  cairn plot out/checkpoint-000004.h5 heat/temperature --at 2=10 --log",
             "  cairn plot out/checkpoint-000004.h5 heat/temperature --owners",
             "  cairn plot traces/commit-000004.json"
         })
 public final class PlotCommand implements Callable<Integer> {
     private static final List<String> VALUE_OPTIONS = List.of("--min", "--max", "--log", "--reduce");
-    private static final List<String> SLICE_OPTIONS = List.of("--at", "-x", "-y", "--component", "--owners");
+    private static final List<String> SLICE_OPTIONS = List.of("--at", "-x", "-y", "--component", "--owners", "--color");
     private static final int MOST_LISTED = 8;
 
     @Spec
     private CommandSpec command = CommandSpec.create();
 
-    @Parameters(index = "0", paramLabel = "FILE", description = "A checkpoint, a plain HDF5 file, or a trace in JSON.")
+    @Parameters(
+            index = "0",
+            paramLabel = "FILE",
+            description = "A checkpoint, a run for its newest checkpoint, a plain HDF5 file, or a trace in JSON.")
     private Location file = Location.UNSET;
 
     @Parameters(
             index = "1",
             arity = "0..1",
             paramLabel = "ARRAY",
-            description = "The array's path, unless the file has only one.")
+            description = "The path of an array or a table, unless the file has only one array.")
     private @Nullable String array;
 
     @Option(
@@ -71,6 +78,12 @@ public final class PlotCommand implements Callable<Integer> {
 
     @Option(names = "--owners", description = "Colour each cell by the rank that owned it.")
     private boolean owners;
+
+    @Option(
+            names = {"--color", "--colour"},
+            paramLabel = "COLUMN",
+            description = "Colour the dots of a scatter plot by this column.")
+    private @Nullable String colour;
 
     @Mixin
     private Style style = new Style();
@@ -99,6 +112,7 @@ public final class PlotCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         style.check(terminal);
+        file = Inputs.fileAt(file);
         Path local = file.local();
         if (local != null) {
             Inputs.requireFile(local);
@@ -127,7 +141,12 @@ public final class PlotCommand implements Callable<Integer> {
     }
 
     private PngFile plotArray() {
-        try (CheckpointReader reader = inputs.open(file)) {
+        try (CheckpointReader reader = inputs.openDecoded(file, terminal)) {
+            String group = array == null ? null : Tree.normalise(array).replaceFirst("/$", "");
+            if (group != null && reader.arrays().stream().anyMatch(path -> path.startsWith(group + "/"))) {
+                return plotRows(reader, group);
+            }
+            refuse(List.of("--color"), "an array; name its table");
             Slice slice = selection.of(reader, findArray(reader));
             PngFile png = destination(slice.array() + (owners ? "-owners" : ""));
             Figure figure = owners ? drawOwners(reader, slice) : drawValues(reader, slice);
@@ -138,6 +157,17 @@ public final class PlotCommand implements Callable<Integer> {
             png.write(figure.image);
             return png;
         }
+    }
+
+    private PngFile plotRows(CheckpointReader reader, String group) {
+        refuse(List.of("--at", "--component", "--owners", "--reduce"), "a scatter plot");
+        refuse(colour == null ? VALUE_OPTIONS : List.of(), "a scatter plot that has no --color");
+        PngFile png = destination(group);
+        Figure figure = new ScatterPlot(reader, group, selection.across, selection.up, colour)
+                .draw(Objects.requireNonNullElse(size, Size.DEFAULT), style);
+        figure.headings(heading(group.replaceFirst("^/", "")), fileName());
+        png.write(figure.image);
+        return png;
     }
 
     private Figure drawValues(CheckpointReader reader, Slice slice) {

@@ -36,11 +36,16 @@ final class Selection {
                     + " a number from 0. A negative index counts from the end.")
     private List<String> places = new ArrayList<>();
 
-    @Option(names = "-x", paramLabel = "AXIS", description = "The axis that runs to the right.")
-    private @Nullable String across;
+    @Option(
+            names = "-x",
+            paramLabel = "AXIS",
+            description = "The axis, or the column of a table, that runs to the right.")
+    @Nullable
+    String across;
 
-    @Option(names = "-y", paramLabel = "AXIS", description = "The axis that runs upwards.")
-    private @Nullable String up;
+    @Option(names = "-y", paramLabel = "AXIS", description = "The axis or the column that runs upwards.")
+    @Nullable
+    String up;
 
     @Option(names = "--component", paramLabel = "N", description = "The component of a vector field (0).")
     private @Nullable Long component;

@@ -4,7 +4,7 @@ import dev.cairn.api.Block;
 import dev.cairn.api.CheckpointReader;
 import java.util.Arrays;
 
-/** Reads boxes of any element type as doubles, in the array's units. */
+/** Reads boxes of any element type as doubles. */
 final class Values {
     /** The cells of one read. */
     static final int MOST = 1 << 20;
@@ -25,7 +25,7 @@ final class Values {
         } else {
             reader.readOrZero(array, box, values);
         }
-        Packing.of(reader, array).unpack(values);
+
         return values;
     }
 

@@ -10,12 +10,13 @@ import dev.cairn.cli.support.CommandFailure;
 import dev.cairn.cli.support.OutputFile;
 import dev.cairn.cli.support.Text;
 import dev.cairn.session.Cairn;
+import dev.cairn.session.ComponentFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Where the two files of a series go. */
-record Destination(OutputFile hdf5, OutputFile xdmf) {
+/** Where the files of a series go. The third is written only if the XDMF file needs it. */
+record Destination(OutputFile hdf5, OutputFile xdmf, Path components) {
     private static final String KIND = "an earlier series";
 
     static Destination at(Path hdf5) {
@@ -24,17 +25,23 @@ record Destination(OutputFile hdf5, OutputFile xdmf) {
             throw new CommandFailure(hdf5 + " is a checkpoint, or has the name of one. Choose another name with -o");
         }
         return new Destination(
-                new OutputFile(hdf5, KIND, Destination::isSeries),
+                new OutputFile(hdf5, KIND, file -> hasAttributes(file, "time_dataset", "sequence_dataset")),
                 new OutputFile(
                         hdf5.resolveSibling(name.replaceFirst("\\.(h5|hdf5)$", "") + ".xdmf"),
                         KIND,
-                        file -> OutputFile.startOf(file).contains('"' + Xdmf.WRITER + '"')));
+                        file -> OutputFile.startOf(file).contains('"' + Xdmf.WRITER + '"')),
+                // XDMF cannot address a name with these.
+                hdf5.resolveSibling(
+                        name.replaceFirst("\\.(h5|hdf5)$", "").replaceAll("[:|\\p{Cc}]", "_") + ".components.h5"));
     }
 
-    private static boolean isSeries(Path file) {
+    OutputFile componentsFile() {
+        return new OutputFile(components, KIND, file -> hasAttributes(file, ComponentFile.MARK));
+    }
+
+    private static boolean hasAttributes(Path file, String... names) {
         try (CheckpointReader reader = Cairn.open(file)) {
-            return !reader.isCheckpoint()
-                    && reader.attributes("/").keySet().containsAll(List.of("time_dataset", "sequence_dataset"));
+            return !reader.isCheckpoint() && reader.attributes("/").keySet().containsAll(List.of(names));
         } catch (DamagedCheckpointException | FormatTooNewException | SchemaException | LimitException e) {
             return false;
         }

@@ -7,7 +7,10 @@ import dev.cairn.cli.support.OutputFile;
 import dev.cairn.cli.support.RunFiles;
 import dev.cairn.cli.support.Terminal;
 import dev.cairn.cli.support.Text;
+import dev.cairn.session.ComponentFile;
 import dev.cairn.session.SeriesFile;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,13 +24,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Writes the two files of a series. */
+/** Writes the files of a series. */
 @Command(
         name = "series",
         header = "Joins the checkpoints of a run along a time axis.",
         description =
-                "Writes an HDF5 file of virtual datasets, for h5py and xarray, and an XDMF file that plays the 2-D and 3-D"
-                        + " fields in ParaView or VisIt. Both only point to the checkpoints, and copy no data.",
+                "Writes an HDF5 file of virtual datasets, for h5py and xarray, and an XDMF file that plays the grids, particles and"
+                        + " meshes in ParaView. Both only point to the checkpoints, and copy no data.",
         footer = {
             "%nExamples:",
             "  cairn series out",
@@ -50,8 +53,16 @@ public final class SeriesCommand implements Callable<Integer> {
             names = "--time",
             paramLabel = "GROUP/NAME",
             description =
-                    "The numeric attribute that holds the time, or the key of a tag. Default: the sequence number.")
+                    "The numeric attribute that holds the time, the key of a tag, or 'sequence'. Default: one named time, t, step or iteration that rises, or else the sequence number.")
     private @Nullable String time;
+
+    @Option(
+            names = "--position",
+            split = ",",
+            paramLabel = "NAME",
+            description =
+                    "The columns that place particles or nodes, such as rx,ry,rz. Default: position, points, or x,y,z.")
+    private List<String> position = new ArrayList<>();
 
     @Option(names = "--only", paramLabel = "PATH", description = "Take only this array or group. May be repeated.")
     private List<String> only = new ArrayList<>();
@@ -69,7 +80,7 @@ public final class SeriesCommand implements Callable<Integer> {
     private boolean json;
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         if (every < 1) {
             throw terminal.misuse("--every must be 1 or more");
         }
@@ -83,9 +94,11 @@ public final class SeriesCommand implements Callable<Integer> {
         Destination destination = Destination.at(output == null ? directory.resolve("series.h5") : output);
         OutputFile hdf5 = destination.hdf5();
         OutputFile xdmf = destination.xdmf();
-        Survey survey =
-                new Survey(terminal, new TimeSource(time), new ArrayFilter(only), destination.wayTo(directory), verify);
-        survey.take(checkpoints());
+        List<Path> checkpoints = checkpoints();
+        TimeSource times = time == null ? TimeSource.usualIn(checkpoints) : new TimeSource(time);
+        Survey survey = new Survey(
+                terminal, times, new ArrayFilter(only), new Fields(position), destination.wayTo(directory), verify);
+        survey.take(checkpoints);
 
         survey.series()
                 .leftOut()
@@ -93,9 +106,16 @@ public final class SeriesCommand implements Callable<Integer> {
         survey.fields()
                 .leftOut()
                 .forEach((path, reason) -> terminal.warn(path + " is left out of " + xdmf.path() + ": " + reason));
+        Xdmf.Views views =
+                new Xdmf.Views(String.valueOf(destination.components().getFileName()), new ComponentFile());
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        Xdmf.write(survey.steps(), views, text);
+        if (!views.file().isEmpty()) {
+            destination.componentsFile().write(views.file()::writeTo);
+        }
         // The XDMF file even with no field, so that an earlier one does not stay beside the new series.
-        hdf5.writeWith(survey.series()::writeTo, xdmf, out -> Xdmf.write(survey.steps(), out));
-        report(survey, hdf5.path(), xdmf.path());
+        hdf5.writeWith(survey.series()::writeTo, xdmf, text::writeTo);
+        report(survey, times, hdf5.path(), xdmf.path());
         return survey.exit();
     }
 
@@ -115,7 +135,7 @@ public final class SeriesCommand implements Callable<Integer> {
         return chosen;
     }
 
-    private void report(Survey survey, Path hdf5, Path xdmf) {
+    private void report(Survey survey, TimeSource times, Path hdf5, Path xdmf) {
         List<Step> steps = survey.steps();
         List<String> arrays = survey.series().arrays();
         List<String> fields = steps.stream()
@@ -137,7 +157,12 @@ public final class SeriesCommand implements Callable<Integer> {
             terminal.line(hdf5 + ": " + Text.count(arrays.size(), "array") + " over "
                     + Text.count(steps.size(), "checkpoint"));
             terminal.line(xdmf + ": " + Text.count(fields.size(), "field") + " from time "
-                    + steps.get(0).time() + " to " + steps.get(steps.size() - 1).time());
+                    + steps.get(0).time() + " to " + steps.get(steps.size() - 1).time()
+                    + (time == null ? ", by " + times : ""));
+            survey.fields()
+                    .unplaced()
+                    .forEach(table ->
+                            terminal.line(table + " has no positions to show it at; --position names its columns"));
         }
     }
 }

@@ -29,14 +29,21 @@ final class Survey {
     private final String wayToRun;
     private final boolean verify;
     private final SeriesFile series = new SeriesFile();
-    private final Fields fields = new Fields();
+    private final Fields fields;
     private final Deque<Step> steps = new ArrayDeque<>();
     private final List<Long> timeless = new ArrayList<>();
     private final List<Long> superseded = new ArrayList<>();
     private int exit = Exit.FINE;
 
     /** The way to the run is what precedes a checkpoint's name in its path from the series. */
-    Survey(Terminal terminal, TimeSource timeSource, ArrayFilter filter, String wayToRun, boolean verify) {
+    Survey(
+            Terminal terminal,
+            TimeSource timeSource,
+            ArrayFilter filter,
+            Fields fields,
+            String wayToRun,
+            boolean verify) {
+        this.fields = fields;
         this.terminal = terminal;
         this.timeSource = timeSource;
         this.filter = filter;

@@ -1,9 +1,10 @@
 package dev.cairn.cli.series;
 
+import dev.cairn.cli.support.Quantity;
+import dev.cairn.session.ComponentFile;
+import dev.cairn.session.ComponentFile.Component;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,37 +14,47 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Writes XDMF 2: a collection in time, of collections in space, of one grid for each mesh. Values lie on its points. */
+/** Writes XDMF 2: a collection in time, of collections in space, of one grid for each mesh.  */
 final class Xdmf {
     /** Stands at the start of the file, so that the command knows its own. */
     static final String WRITER = "cairn series";
 
+    /** Their numbers take 256 MiB. */
+    private static final int MAX_VERTICES = 1 << 26;
+
     private final Xml xml;
     private final Step step;
 
-    private Xdmf(Xml xml, Step step) {
+    private final Views views;
+
+    /** ParaView's default reader passes over XDMF's own functions and slices, so HDF5 splits and joins components. */
+    record Views(String name, ComponentFile file) {}
+
+    private Xdmf(Xml xml, Step step, Views views) {
+        this.views = views;
         this.xml = xml;
         this.step = step;
     }
 
-    static void write(List<Step> steps, OutputStream out) throws IOException {
+    static void write(List<Step> steps, Views views, OutputStream out) throws IOException {
         // A bare grid suits more of ParaView's filters than a collection, but VTK crops it to its size at the first
         // time.
-        Set<Field.Mesh> first = meshesOf(steps.get(0)).keySet();
+        Set<Mesh> first = meshesOf(steps.get(0)).keySet();
         boolean oneGrid = first.size() == 1
                 && steps.stream().allMatch(step -> meshesOf(step).keySet().equals(first));
         Xml xml = new Xml(out);
         xml.open("Xdmf", "Version", "2.0");
-        xml.leaf("Information", "", "Name", "Writer", "Value", WRITER);
         xml.open("Domain");
+        // ParaView aborts on any element before the domain.
+        xml.leaf("Information", "", "Name", "Writer", "Value", WRITER);
         xml.open("Grid", "Name", "series", "GridType", "Collection", "CollectionType", "Temporal");
         for (Step step : steps) {
-            new Xdmf(xml, step).writeStep(oneGrid);
+            new Xdmf(xml, step, views).writeStep(oneGrid);
         }
         xml.close().close().close().flush();
     }
 
-    private static Map<Field.Mesh, List<Field>> meshesOf(Step step) {
+    private static Map<Mesh, List<Field>> meshesOf(Step step) {
         return step.fields().stream()
                 .collect(Collectors.groupingBy(Field::mesh, LinkedHashMap::new, Collectors.toList()));
     }
@@ -61,8 +72,8 @@ final class Xdmf {
             writeTime();
         }
         Set<String> groups = new HashSet<>();
-        for (Map.Entry<Field.Mesh, List<Field>> grid : meshesOf(step).entrySet()) {
-            Field.Mesh mesh = grid.getKey();
+        for (Map.Entry<Mesh, List<Field>> grid : meshesOf(step).entrySet()) {
+            Mesh mesh = grid.getKey();
             // A further mesh of a group, such as that of the faces, is named after its first field.
             xml.open(
                     "Grid",
@@ -75,7 +86,11 @@ final class Xdmf {
             if (oneGrid) {
                 writeTime();
             }
-            writeMesh(mesh);
+            if (mesh instanceof Mesh.Cloud cloud) {
+                writeCloud(cloud);
+            } else {
+                writeGrid((Mesh.Grid) mesh);
+            }
             for (Field field : grid.getValue()) {
                 writeField(field);
             }
@@ -90,89 +105,129 @@ final class Xdmf {
         xml.leaf("Time", "", "Value", Double.toString(step.time()));
     }
 
-    private void writeMesh(Field.Mesh mesh) throws IOException {
+    private void writeGrid(Mesh.Grid mesh) throws IOException {
         boolean regular = mesh.axes().stream().allMatch(axis -> axis.coordinates() == null);
-        xml.leaf("Topology", "", "TopologyType", regular ? "3DCoRectMesh" : "3DRectMesh", "Dimensions", points(mesh));
+        xml.leaf(
+                "Topology",
+                "",
+                "TopologyType",
+                regular ? "3DCoRectMesh" : "3DRectMesh",
+                "Dimensions",
+                join(mesh.points().stream()));
         xml.open("Geometry", "GeometryType", regular ? "ORIGIN_DXDYDZ" : "VXVYVZ");
         if (regular) {
-            numbers(double.class, "3", "0 0 0");
-            numbers(double.class, "3", "1 1 1");
+            numbers(double.class, "3", join(mesh.axes().stream().map(axis -> text(axis.origin()))));
+            numbers(double.class, "3", join(mesh.axes().stream().map(axis -> text(axis.spacing()))));
         } else {
             for (int i = 2; i >= 0; i--) {
-                Field.Axis axis = mesh.axes().get(i);
+                Mesh.Axis axis = mesh.axes().get(i);
                 String length = Long.toString(axis.length());
                 if (axis.coordinates() == null) {
                     numbers(
                             double.class,
                             length,
-                            join(LongStream.range(0, axis.length()).boxed()));
+                            join(LongStream.range(0, axis.length())
+                                    .mapToObj(cell -> text(axis.origin() + (double) cell * axis.spacing()))));
                 } else {
-                    dataset(axis.type(), length, axis.coordinates());
+                    dataset(
+                            axis.coordinates().type(),
+                            length,
+                            axis.coordinates().array());
                 }
             }
+        }
+        xml.close();
+    }
+
+    private static String text(double number) {
+        return Double.toString(number).replaceFirst("\\.0$", "");
+    }
+
+    private void writeCloud(Mesh.Cloud cloud) throws IOException {
+        String count = Long.toString(cloud.positions().count());
+        Mesh.Cells cells = cloud.cells();
+        if (cells == null) {
+            xml.open("Topology", "TopologyType", "Polyvertex", "NumberOfElements", count, "NodesPerElement", "1");
+            // ParaView draws only points that are in a cell, and makes none by itself.
+            if (cloud.positions().count() <= MAX_VERTICES) {
+                reference(int.class, count + " 1", views.name(), views.file().addIndices((int)
+                        cloud.positions().count()));
+            }
+            xml.close();
+        } else {
+            xml.open(
+                    "Topology",
+                    "TopologyType",
+                    cells.kind(),
+                    "NumberOfElements",
+                    Long.toString(cells.count()),
+                    "NodesPerElement",
+                    Long.toString(cells.nodes()));
+            dataset(cells.type(), cells.count() + " " + cells.nodes(), cells.array());
+            xml.close();
+        }
+        List<Quantity> coordinates = cloud.positions().coordinates();
+        Quantity first = coordinates.get(0);
+        int width = Math.max(2, coordinates.size());
+        xml.open("Geometry", "GeometryType", width == 2 ? "XY" : "XYZ");
+        if (first.componentAxis() == 1 && first.shape().get(1) == width) {
+            dataset(first.type(), count + " " + width, first.array());
+        } else {
+            view(
+                    double.class,
+                    count + " " + width,
+                    coordinates.stream()
+                            .map(each ->
+                                    new Component(each.array(), each.shape(), each.componentAxis(), each.component()))
+                            .toList(),
+                    width);
         }
         xml.close();
     }
 
     private void writeField(Field field) throws IOException {
-        long components = field.components();
-        String points = points(field.mesh());
-        if (components == 1) {
-            openAttribute(field.name(), "Scalar");
-            dataset(field.type(), points, field.path());
-            xml.close();
-        } else if (isVector(field)) {
-            openAttribute(field.name(), "Vector");
-            if (field.componentAxis().orElseThrow() > 0) {
-                dataset(field.type(), points + " " + components, field.path());
-            } else {
-                xml.open(
-                        "DataItem",
-                        item(
-                                field.type(),
-                                points + " " + components,
-                                "ItemType",
-                                "Function",
-                                "Function",
-                                components == 2 ? "JOIN($0, $1)" : "JOIN($0, $1, $2)"));
-                for (long component = 0; component < components; component++) {
-                    component(field, component);
-                }
+        long count = field.components();
+        String places = join(field.places().stream());
+        List<Component> components = LongStream.range(0, count)
+                .mapToObj(index -> new Component(
+                        field.path(), field.shape(), field.componentAxis().orElse(-1), index))
+                .toList();
+        if (count > 3) {
+            // No array lies below another, so these names are free.
+            for (Component component : components) {
+                openAttribute(field, "/" + component.index(), "Scalar");
+                view(field.type(), places + " 1", List.of(component), 1);
                 xml.close();
             }
-            xml.close();
-        } else {
-            // No array has a slash in its name.
-            for (long component = 0; component < components; component++) {
-                openAttribute(field.name() + "/" + component, "Scalar");
-                component(field, component);
-                xml.close();
-            }
+            return;
         }
-    }
-
-    /** Components that come first are joined as doubles, which would round a long. */
-    private static boolean isVector(Field field) {
-        return field.components() <= 3 && (field.componentAxis().orElseThrow() > 0 || field.type() != long.class);
-    }
-
-    private void openAttribute(String name, String kind) throws IOException {
-        xml.open("Attribute", "Name", name, "AttributeType", kind, "Center", "Node");
-    }
-
-    private void component(Field field, long component) throws IOException {
-        int axes = field.shape().size();
-        List<Long> start = new ArrayList<>(Collections.nCopies(axes, 0L));
-        List<Long> count = new ArrayList<>(field.shape());
-        start.set(field.componentAxis().orElseThrow(), component);
-        count.set(field.componentAxis().orElseThrow(), 1L);
-        xml.open("DataItem", item(field.type(), points(field.mesh()), "ItemType", "HyperSlab"));
-        numbers(
-                long.class,
-                "3 " + axes,
-                join(Stream.of(start, Collections.nCopies(axes, 1L), count).flatMap(List::stream)));
-        dataset(field.type(), join(field.shape().stream()), field.path());
+        openAttribute(field, "", count == 1 ? "Scalar" : "Vector");
+        if (count > 1 && field.componentAxis().orElseThrow() == 0) {
+            view(field.type(), places + " " + count, components, components.size());
+        } else {
+            // Given as many lengths as the dataset has axes, ParaView takes them for its shape.
+            dataset(field.type(), field.componentAxis().orElse(0) == 0 ? places : places + " " + count, field.path());
+        }
         xml.close();
+    }
+
+    private void openAttribute(Field field, String suffix, String kind) throws IOException {
+        xml.open(
+                "Attribute",
+                "Name",
+                field.name() + suffix,
+                "AttributeType",
+                kind,
+                "Center",
+                field.isOnCells() ? "Cell" : "Node");
+    }
+
+    private void view(Class<?> type, String dimensions, List<Component> components, int width) throws IOException {
+        reference(type, dimensions, views.name(), views.file().add(step.file(), type, components, width));
+    }
+
+    private void dataset(Class<?> type, String dimensions, String path) throws IOException {
+        reference(type, dimensions, step.file(), path);
     }
 
     private void numbers(Class<?> type, String dimensions, String values) throws IOException {
@@ -180,10 +235,10 @@ final class Xdmf {
     }
 
     /** Readers trim spaces, and VTK all that is not ASCII, from both ends of a reference. A slash stops that. */
-    private void dataset(Class<?> type, String dimensions, String path) throws IOException {
-        String before = isTrimmed(step.file().charAt(0)) ? "./" : "";
+    private void reference(Class<?> type, String dimensions, String file, String path) throws IOException {
+        String before = isTrimmed(file.charAt(0)) ? "./" : "";
         String after = isTrimmed(path.charAt(path.length() - 1)) ? "/" : "";
-        xml.leaf("DataItem", before + step.file() + ":" + path + after, item(type, dimensions, "Format", "HDF"));
+        xml.leaf("DataItem", before + file + ":" + path + after, item(type, dimensions, "Format", "HDF"));
     }
 
     private static boolean isTrimmed(char c) {
@@ -202,11 +257,7 @@ final class Xdmf {
                 .toArray(String[]::new);
     }
 
-    private static String points(Field.Mesh mesh) {
-        return join(mesh.axes().stream().map(Field.Axis::length));
-    }
-
-    private static String join(Stream<Long> numbers) {
+    private static String join(Stream<?> numbers) {
         return numbers.map(String::valueOf).collect(Collectors.joining(" "));
     }
 }

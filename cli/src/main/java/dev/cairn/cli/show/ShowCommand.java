@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
         description = "Gives each array's type, shape, axes, chunks and compression, and the ranks that wrote it.",
         footerHeading = "%nExamples:%n",
         footer = {
-            "  cairn show out/checkpoint-000042.h5",
+            "  cairn show out",
             "  cairn show out/checkpoint-000042.h5 heat/temperature --owners",
             "  cairn show initial.h5 --json | jq -r '.arrays[].path'"
         })
@@ -29,7 +29,10 @@ public final class ShowCommand implements Callable<Integer> {
     @Mixin
     private final Terminal terminal = new Terminal();
 
-    @Parameters(index = "0", paramLabel = "FILE", description = "A checkpoint or a plain HDF5 file.")
+    @Parameters(
+            index = "0",
+            paramLabel = "FILE",
+            description = "A checkpoint, a plain HDF5 file, or a run for its newest checkpoint.")
     private Location file = Location.UNSET;
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "PATH", description = "Only this array or group.")
@@ -49,6 +52,7 @@ public final class ShowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        file = Inputs.fileAt(file);
         try (CheckpointReader reader = inputs.open(file)) {
             Overview overview = new Overview(file, reader, Tree.normalise(path));
             if (json) {

@@ -4,6 +4,7 @@ import dev.cairn.api.CheckpointReader;
 import dev.cairn.session.Cairn;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** A mixin that opens the files named on the command line. */
@@ -21,6 +22,30 @@ public final class Inputs {
         }
         requireFile(path);
         return unchecked ? Cairn.openUnchecked(path) : Cairn.open(path);
+    }
+
+    /** Opens a file with the values that it means, and tells of what in it is not applied. */
+    public CheckpointReader openDecoded(Location file, Terminal terminal) {
+        CheckpointReader reader = open(file);
+        try {
+            return reader.decoded(terminal::warn);
+        } catch (RuntimeException e) {
+            reader.close();
+            throw e;
+        }
+    }
+
+    /** The newest checkpoint of a run's directory, or else the file itself. */
+    public static Location fileAt(Location place) {
+        if ((place.local() == null && place.name().endsWith(".h5")) || !place.isDirectory()) {
+            return place;
+        }
+        Map.Entry<Long, Location> newest = RunFiles.in(place).checkpoints().lastEntry();
+        if (newest == null) {
+            throw new CommandFailure(place
+                    + " is a directory with no checkpoint. Name a file or a run; 'cairn list' shows the runs in it");
+        }
+        return newest.getValue();
     }
 
     /** Whether the user has waived Cairn's checksums. */

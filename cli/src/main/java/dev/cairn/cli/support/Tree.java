@@ -45,6 +45,14 @@ public final class Tree {
         return arrays.contains(path);
     }
 
+    /** Whether a path is that of a table. An object's own group may have an attribute named "key" too. */
+    public boolean isTable(String path) {
+        return attributes(path).get("key") instanceof String
+                && (isArray(path)
+                        || attributes(path).containsKey("declared")
+                        || (isArray(path + "/start") && isArray(path + "/length")));
+    }
+
     /** The attributes at one of the {@link #paths}. */
     public Map<String, Object> attributes(String path) {
         return withAttributes.contains(path) ? reader.attributes(path) : Map.of();

@@ -8,6 +8,7 @@ import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
 import dev.cairn.api.Block;
+import dev.cairn.testkit.Judges;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,11 +49,12 @@ class XdmfTest {
     }
 
     @Test
-    void longsWhoseComponentsComeFirstAreNotJoined() throws Exception {
+    void longsWhoseComponentsComeFirstStayLongs() throws Exception {
         Runs.write(directory, 1, (session, step) -> session.persist(new Counts()));
         cairn("series", directory).exits(0);
 
-        assertThat(select("//Attribute/@Name")).containsExactly("hits/0", "hits/1");
+        assertThat(select("//Attribute/@Name")).containsExactly("hits");
+        assertThat(select("//Attribute/DataItem[@Precision='8']/@NumberType")).containsExactly("Int");
     }
 
     @Test
@@ -90,10 +92,17 @@ class XdmfTest {
                 .containsExactly("heat", "species/0", "species/1", "species/2", "species/3");
         assertThat(select("//Attribute[@AttributeType='Vector']/DataItem/@Dimensions"))
                 .containsExactly("1 2 3 2", "2 3 4 3");
-        assertThat(select("//Attribute[@Name='velocity']/DataItem[@Function='JOIN($0, $1, $2)']/DataItem/DataItem[1]"))
-                .containsExactly("0 0 0 0 1 1 1 1 1 2 3 4", "1 0 0 0 1 1 1 1 1 2 3 4", "2 0 0 0 1 1 1 1 1 2 3 4");
-        assertThat(select("//Attribute[@Name='species/2']/DataItem/DataItem"))
-                .containsExactly("0 0 0 2 1 1 1 1 2 3 4 1", "checkpoint-000001.h5:/flow/species");
+        assertThat(Judges.h5py(
+                        """
+                import sys, h5py, numpy as np
+                flow, views = h5py.File(sys.argv[1] + '/checkpoint-000001.h5')['flow'], h5py.File(sys.argv[1] + '/series.components.h5')
+                velocity, species = (views[reference.split(':')[1]][()] for reference in sys.argv[2:])
+                print(np.array_equal(velocity, np.moveaxis(flow['velocity'], 0, -1)), np.array_equal(species[..., 0], flow['species'][..., 2]))
+                """,
+                        directory,
+                        select("//Attribute[@Name='velocity']/DataItem").get(0),
+                        select("//Attribute[@Name='species/2']/DataItem").get(0)))
+                .isEqualToIgnoringNewLines("True True");
     }
 
     @Test

@@ -18,7 +18,7 @@ public final class MultiblockSolver {
                 Halo.between(parts.stream().map(part -> part.tile(run.size())).toList(), world);
         List<Zone> zones = parts.stream()
                 .filter(part -> part.rank() == world.rank())
-                .map(part -> new Zone(part.zone(), part.block().withGhosts(1)))
+                .map(part -> new Zone(part.zone(), part.block().withGhosts(1), (double) part.x(), (double) part.y()))
                 .toList();
         double[][] displacements = zones.stream().map(zone -> zone.displacement).toArray(double[][]::new);
         Clock clock = new Clock(run);

@@ -1,11 +1,13 @@
 package dev.cairn.examples.multiblock;
 
+import dev.cairn.annotations.Attribute;
 import dev.cairn.annotations.Axes;
 import dev.cairn.annotations.Checkpointed;
 import dev.cairn.annotations.Decomposition;
 import dev.cairn.annotations.FieldArray;
 import dev.cairn.annotations.Finite;
 import dev.cairn.annotations.Id;
+import dev.cairn.annotations.OnLoad;
 import dev.cairn.api.Block;
 
 /** A rank's part of one zone of a membrane that is clamped at its edge. Cell width and wave speed are 1. */
@@ -16,6 +18,10 @@ final class Zone {
     /** Each name is a group with a shape of its own, such as {@code /zone/inlet}. */
     @Id
     private final String name;
+
+    /** Where the zone's first cell lies on the membrane. {@code cairn series} places the zone there. */
+    @Attribute(onLoad = OnLoad.KEEP)
+    final double[] origin;
 
     @Decomposition
     @Axes({"y", "x"})
@@ -29,7 +35,8 @@ final class Zone {
     private final double[] velocity;
 
     /** The block has one layer of ghosts. Those in no zone stay at rest. */
-    Zone(String name, Block block) {
+    Zone(String name, Block block, double... origin) {
+        this.origin = origin.clone();
         this.name = name;
         this.block = block;
         displacement = new double[block.arrayLength()];
