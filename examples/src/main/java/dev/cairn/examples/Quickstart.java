@@ -13,9 +13,9 @@ import dev.cairn.session.Cairn;
 import java.nio.file.Path;
 import java.util.Arrays;
 
-/** The README's sample: a cube that cools to room temperature. Each run goes on where the last one stopped. */
+/** The manual's sample of a grid: a cube that cools to room temperature. Each run goes on where the last one stopped. */
 // spotless:off
-// README begin
+// sample begin
 public class Quickstart {
     @Checkpointed("heat")
     static class Heat {
@@ -50,5 +50,5 @@ public class Quickstart {
         });
     }
 }
-// README end
+// sample end
 // spotless:on

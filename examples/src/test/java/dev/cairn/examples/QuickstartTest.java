@@ -12,10 +12,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class QuickstartTest {
     @Test
-    void theReadmeShowsThisProgram() throws IOException {
+    void theManualShowsThisProgram() throws IOException {
         String source = Files.readString(Path.of("src/main/java/dev/cairn/examples/Quickstart.java"));
-        String sample = source.substring(source.indexOf("public class"), source.indexOf("// README end"));
-        assertThat(Files.readString(Path.of("../README.md"))).containsIgnoringWhitespaces(sample);
+        String sample = source.substring(source.indexOf("public class"), source.indexOf("// sample end"));
+        assertThat(Files.readString(Path.of("../docs/grids.md"))).containsIgnoringWhitespaces(sample);
     }
 
     @Test

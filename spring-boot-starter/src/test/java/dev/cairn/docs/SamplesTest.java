@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Compiles every Java sample of the documentation. It is here because only this module sees all that they use. */
 class SamplesTest {
     private static final Pattern SAMPLE = Pattern.compile("(?ms)^```java\\R(.*?)^```");
+
+    private static final Pattern LINK = Pattern.compile("]\\((?!http)([^)#]*)(?:#([^)]+))?\\)");
 
     /** A sample that starts so declares members; any other is a run of statements. */
     private static final Pattern MEMBERS = Pattern.compile("@|public |class |record ");
@@ -31,6 +34,7 @@ class SamplesTest {
             import dev.cairn.session.*;
             import dev.cairn.spring.*;
             import jakarta.validation.constraints.*;
+            import java.net.URI;
             import java.nio.file.Path;
             import java.time.Duration;
             import java.awt.Color;
@@ -73,17 +77,46 @@ class SamplesTest {
             }
             """;
 
+    private static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.walk(Path.of("../docs"))) {
+            return Stream.concat(
+                            Stream.of(Path.of("../README.md"), Path.of("../examples/README.md")),
+                            docs.filter(page -> page.toString().endsWith(".md")))
+                    .toList();
+        }
+    }
+
+    @Test
+    void everyLinkLeadsToAFileAndAHeading() throws IOException {
+        List<String> broken = new ArrayList<>();
+        for (Path page : pages()) {
+            for (Matcher link = LINK.matcher(Files.readString(page)); link.find(); ) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                if (!Files.exists(target)
+                        || (link.group(2) != null && !anchorsOf(target).contains(link.group(2)))) {
+                    broken.add(page + " " + link.group());
+                }
+            }
+        }
+        assertThat(broken).isEmpty();
+    }
+
+    private static List<String> anchorsOf(Path page) throws IOException {
+        return Files.readAllLines(page).stream()
+                .filter(line -> line.startsWith("#"))
+                .map(line ->
+                        line.replaceAll("^#+ |[^\\w -]", "").replace(' ', '-').toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
     @Test
     void everySampleCompiles(@TempDir Path folder) throws IOException {
-        List<Path> pages = new ArrayList<>(List.of(Path.of("../README.md")));
-        try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
-            docs.filter(page -> page.toString().endsWith(".md")).forEach(pages::add);
-        }
+
         StringBuilder source = new StringBuilder(SETTING);
         int samples = 0;
-        for (Path page : pages) {
+        for (Path page : pages()) {
             for (Matcher found = SAMPLE.matcher(Files.readString(page)); found.find(); samples++) {
-                String sample = found.group(1);
+                String sample = found.group(1).replaceAll("(?m)^import .*\\R+", "");
                 source.append("abstract class Sample%d extends Setting { // %s%n%s}%n"
                         .formatted(
                                 samples,
