@@ -11,6 +11,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
@@ -25,9 +26,17 @@ final class FaultyProxy implements AutoCloseable {
         SERVER_ERROR,
         DROP_REQUEST,
         DROP_REPLY,
-        CUT_REPLY
+        CUT_REPLY,
+        NO_SUCH_KEY
     }
 
+    private static final Map<Fault, Map.Entry<Integer, String>> REFUSALS = Map.of(
+            Fault.THROTTLE,
+            Map.entry(503, "SlowDown"),
+            Fault.SERVER_ERROR,
+            Map.entry(500, "InternalError"),
+            Fault.NO_SUCH_KEY,
+            Map.entry(404, "NoSuchKey"));
     private static final Pattern LENGTH = Pattern.compile("(?im)^content-length: *(\\d+)");
 
     private final ServerSocket listener = new ServerSocket(0, 256, InetAddress.getLoopbackAddress());
@@ -78,13 +87,13 @@ final class FaultyProxy implements AutoCloseable {
             }
             Matcher length = LENGTH.matcher(head);
             long bodyBytes = length.find() ? Long.parseLong(length.group(1)) : 0;
-            if (fault == Fault.THROTTLE || fault == Fault.SERVER_ERROR) {
+            if (REFUSALS.containsKey(fault)) {
                 in.skipNBytes(bodyBytes);
                 // Like some servers, it repeats the request's credentials.
-                String body = "<Error><Code>" + (fault == Fault.THROTTLE ? "SlowDown" : "InternalError")
-                        + "</Code><Message>" + S3Server.ACCESS_KEY + "</Message></Error>";
-                out.write(("HTTP/1.1 " + (fault == Fault.THROTTLE ? 503 : 500)
-                                + " No\r\nConnection: close\r\nContent-Length: " + body.length() + "\r\n\r\n" + body)
+                String body = "<Error><Code>" + REFUSALS.get(fault).getValue() + "</Code><Message>"
+                        + S3Server.ACCESS_KEY + "</Message></Error>";
+                out.write(("HTTP/1.1 " + REFUSALS.get(fault).getKey() + " No\r\nConnection: close\r\nContent-Length: "
+                                + body.length() + "\r\n\r\n" + body)
                         .getBytes(StandardCharsets.ISO_8859_1));
             } else {
                 forward(head, bodyBytes, in, out, fault);

@@ -90,6 +90,18 @@ class MinioTest extends ServerContract {
     }
 
     @Test
+    void aListingThatIsTakenForAMissingObjectIsNoFirstRun() {
+        proxy.faults =
+                request -> request.contains("list-type") ? FaultyProxy.Fault.NO_SUCH_KEY : FaultyProxy.Fault.NONE;
+        on(
+                1,
+                builder(),
+                (session, world) -> assertThatThrownBy(() -> Line.of(10, world).load(session))
+                        .isInstanceOf(StorageException.class)
+                        .hasMessageContaining("endpoint"));
+    }
+
+    @Test
     void anOutageEndsTheCommitWithinTheTimeoutAndTheSessionGoesOn() {
         on(2, builder().timeout(Duration.ofSeconds(4)), (session, world) -> {
             Line line = Line.of(30L * MIB_OF_CELLS, world);

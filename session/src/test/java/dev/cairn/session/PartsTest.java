@@ -265,7 +265,7 @@ class PartsTest extends OnParts {
         cairn = builder().keepLast(3).parts(Parts.perRank()).build();
         List<CommitReport> reports = commitSteps(2, 1, 2, 3);
         Path renamed = Files.move(reports.get(0).checkpoint().path(), elsewhere.resolve("renamed"));
-        Path copy = Files.copy(reports.get(1).checkpoint().path(), directory.resolve("best.h5"));
+        Path copy = Files.copy(reports.get(1).checkpoint().path(), directory.resolve("best.hdf5.bak"));
         commitSteps(2, 4, 5, 6);
 
         assertHolds(Cairn.open(Files.move(renamed, directory.resolve("renamed"))), 1);

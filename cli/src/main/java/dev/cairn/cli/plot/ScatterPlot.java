@@ -137,9 +137,9 @@ final class ScatterPlot {
         int height = figure.area.height;
         int[] pixels = new int[width * height];
         Arrays.fill(pixels, Colours.PAPER);
-        // Together the dots cover at most about a tenth of the area.
-        int radius =
-                (int) Math.min(figure.em / 4.0, Math.sqrt(0.03 * pixels.length / (double) Math.max(1, across.count())));
+        // Together the dots cover about a tenth of the area.
+        int radius = (int) Math.min(
+                figure.em / 4.0, 0.3 + Math.sqrt(0.03 * pixels.length / (double) Math.max(1, across.count())));
         Set<Mark> marks = EnumSet.noneOf(Mark.class);
         forEachRow((x, y, value) -> {
             Mark mark = colour == null ? null : markOf(value, shades.log());
