@@ -52,7 +52,9 @@ public final class CairnAutoConfiguration {
 
         @Bean(destroyMethod = "shutDown")
         CairnRuns cairnRuns(SessionFactory factory, CairnProperties properties, ApplicationContext context) {
-            return new CairnRuns(factory, properties, context);
+            CairnRuns runs = new CairnRuns(factory, properties);
+            runs.listThrough(context);
+            return runs;
         }
 
         @Bean(destroyMethod = "")

@@ -39,7 +39,7 @@ public final class CairnRuns {
 
     private final SessionFactory factory;
     private final CairnProperties properties;
-    private final Optional<RunPlace> place;
+
     private final SharedSession defaultRun;
     private final Map<String, SharedSession> open = new ConcurrentHashMap<>();
 
@@ -48,12 +48,17 @@ public final class CairnRuns {
 
     private volatile BooleanSupplier awaitsRestore = () -> false;
     private volatile boolean shutDown;
+    private volatile Optional<RunPlace> place = Optional.empty();
 
-    CairnRuns(SessionFactory factory, CairnProperties properties, ApplicationContext context) {
-        place = properties.root().map(root -> RunPlace.of(root, context));
+    CairnRuns(SessionFactory factory, CairnProperties properties) {
         this.factory = factory;
         this.properties = properties;
         defaultRun = new SharedSession("", factory::openSession, properties, run -> {});
+    }
+
+    /** Lists the runs through the layers or the object store of an application. */
+    void listThrough(ApplicationContext context) {
+        place = properties.root().map(root -> RunPlace.of(root, context));
     }
 
     /**
