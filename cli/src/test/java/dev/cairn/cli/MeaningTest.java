@@ -45,7 +45,7 @@ class MeaningTest {
         Path plain = h5("plain.h5", "f['t'] = [[20000.0, np.nan, 1], [2, 3, 4]]" + labels.formatted("yx"));
         Path packed = h5("packed.h5", """
                 f['t'] = np.array([[40000, 4], [65535, 6], [2, 9]], 'u2').view('i2')
-                f['t'].attrs.update(scale_factor=0.5, _Unsigned='true', _FillValue=np.int16(-1))""" + labels.formatted("xy"));
+                f['t'].attrs.update(scale_factor=0.5, _Unsigned='true', _FillValue=np.int16(-1))""" + labels.replace("'%s'", "['Longitude', 'lat']"));
 
         assertThat(cairn("diff", plain, packed, "--no-attributes").exits(1).out())
                 .contains("1 cell differs", "[1, 2]: 4.0 vs 4.5");

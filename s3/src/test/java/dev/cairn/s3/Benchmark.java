@@ -26,7 +26,7 @@ import software.amazon.awssdk.services.s3.S3AsyncClient;
  */
 public final class Benchmark {
     private static final int BYTES = 512 << 20;
-    private static final int WARM_UPS = 2;
+    private static final int WARM_UPS = 5;
     private static final int REPEATS = 3;
 
     private Benchmark() {}

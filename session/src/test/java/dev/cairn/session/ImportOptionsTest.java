@@ -216,6 +216,30 @@ class ImportOptionsTest extends Strictly {
                 .contains("equal options");
     }
 
+    @Test
+    void aStepIsTheSameForAllVariables() {
+        Path file = inputs.resolve("short.nc");
+        Judges.conda("""
+                import sys, netCDF4
+                with netCDF4.Dataset(sys.argv[1], 'w') as f:
+                    for name, length in dict(time=None, forecast_time=1, lat=2, lon=2).items():
+                        f.createDimension(name, length)
+                    f.createVariable('time', 'f8', ('time',))[:] = [10, 20, 30]
+                    v = f.createVariable('t', 'f4', ('forecast_time', 'time', 'lat', 'lon'))
+                    v[:, 0], v[:, 1] = 1, 2
+                """, file);
+        ImportOptions options = DEFAULTS.map("flow", "/");
+
+        Flow flow = imported(new Flow(), file, options.step(-2));
+        assertThat(flow.t).containsOnly(2);
+        assertThat(flow.time).isEqualTo(20);
+        assertThat(refused(new Flow(), file, options.step(-1))).hasMessageContaining("only the first 2 of the 3");
+        assertThat(refused(new Flow(), file, options.step(0).at("time", 1).at("forecast_time", 0)))
+                .hasMessageContaining("time axis left");
+        assertThat(refused(new Counts(), file, options.step(0).axis("x", "lon")))
+                .hasMessageContaining("@Axes");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

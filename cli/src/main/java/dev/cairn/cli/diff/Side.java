@@ -10,6 +10,7 @@ import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -42,8 +43,9 @@ final class Side {
     }
 
     /** Shows an array with its axes in the order of these names, if it has the same ones. */
-    void align(String path, List<String> names) {
-        List<String> own = reader.axes(path);
+    void align(String path, List<String> others) {
+        List<String> names = usual(others);
+        List<String> own = usual(reader.axes(path));
         if (!own.equals(names)
                 && !own.contains("")
                 && own.size() == names.size()
@@ -51,6 +53,15 @@ final class Side {
                 && names.containsAll(own)) {
             orders.put(path, names.stream().mapToInt(own::indexOf).toArray());
         }
+    }
+
+    /** As an import matches them. */
+    private static List<String> usual(List<String> axes) {
+        return axes.stream()
+                .map(name -> name.toLowerCase(Locale.ROOT)
+                        .replaceFirst("^lon(gitude)?$", "x")
+                        .replaceFirst("^lat(itude)?$", "y"))
+                .toList();
     }
 
     boolean isAligned(String path) {

@@ -216,7 +216,7 @@ public final class PlotCommand implements Callable<Integer> {
                 : "it has " + String.join(", ", arrays.subList(0, Math.min(arrays.size(), MOST_LISTED)))
                         + (arrays.size() > MOST_LISTED ? " and more, which 'cairn show' lists" : "");
         if (array == null) {
-            throw terminal.misuse("Name an array of " + file + "; " + known);
+            throw terminal.misuse("Name an array of " + file + ", or a table or a group for a scatter plot; " + known);
         }
         String path = array.startsWith("/") ? array : "/" + array;
         if (!arrays.contains(path)) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Draws the rows of a table, or the particles of a group, as dots. The columns are read twice, and never held whole. */
 final class ScatterPlot {
     private static final int MOST_LISTED = 12;
+    private static final int FEWEST_TICKS = 3;
 
     private interface RowAction {
         void accept(double x, double y, double value);
@@ -75,14 +76,14 @@ final class ScatterPlot {
 
     private CommandFailure noPositions() {
         return new CommandFailure(
-                "It is not clear where the rows of " + group + " are. Name two columns with -x and -y; " + known());
+                "It is not clear where the rows of " + group + "/ are. Name two columns with -x and -y; " + known());
     }
 
     private Quantity column(String name) {
         return columns.stream()
                 .filter(each -> each.nameIn(group).equals(name))
                 .findFirst()
-                .orElseThrow(() -> new CommandFailure(group + " has no column of numbers '" + name + "'; " + known()));
+                .orElseThrow(() -> new CommandFailure(group + "/ has no column of numbers '" + name + "'; " + known()));
     }
 
     private String known() {
@@ -112,8 +113,8 @@ final class ScatterPlot {
         Scale shades = shades(covering(values, style.log), style);
         Figure figure = new Figure(
                 size, isMap ? (right.high() - right.low()) / (top.high() - top.low()) : Double.NaN, colour != null);
-        figure.bottomAxis(title(across), Ticks.of(right, figure.ticksAcross()));
-        figure.leftAxis(title(up), Ticks.of(top, figure.ticksUp()));
+        figure.bottomAxis(title(across), Ticks.of(right, Math.max(FEWEST_TICKS, figure.ticksAcross())));
+        figure.leftAxis(title(up), Ticks.of(top, Math.max(FEWEST_TICKS, figure.ticksUp())));
         Set<Mark> marks = drawDots(figure, right, top, shades);
         if (colour != null) {
             figure.colourBar(

@@ -125,8 +125,9 @@ public final class SeriesCommand implements Callable<Integer> {
                 .map(file -> Objects.requireNonNull(file.getValue().local()))
                 .toList();
         if (chosen.isEmpty()) {
-            throw new CommandFailure(run + " has no readable checkpoint"
-                    + (every == 1 ? "" : " whose number is a multiple of " + every) + ". See 'cairn list'");
+            throw new CommandFailure(
+                    run + " has no readable checkpoint" + (every == 1 ? "" : " whose number is a multiple of " + every)
+                            + ". See 'cairn list', and name one run if it holds several");
         }
         if (chosen.size() > SeriesFile.MAX_CHECKPOINTS) {
             throw new CommandFailure("A series holds at most " + Text.count(SeriesFile.MAX_CHECKPOINTS, "checkpoint")

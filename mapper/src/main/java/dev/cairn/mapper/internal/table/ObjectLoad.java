@@ -115,8 +115,9 @@ record ObjectLoad(FieldLoad load, Declared declared) {
                 throw stored.refuse(
                         path,
                         label,
-                        "is not in the " + (stored.isImported() ? "file" : "checkpoint")
-                                + "; mark a new field @Nullable, or give its old name as @Attribute(formerly)");
+                        stored.isImported()
+                                ? "is not in the file; mark a new field @Nullable, or say where it is with ImportOptions.map"
+                                : "is not in the checkpoint; mark a new field @Nullable, or give its old name as @Attribute(formerly)");
             }
             stored.notes.add(stored.subject(path, label) + " is not in the checkpoint, and was left at its default.");
             return null;

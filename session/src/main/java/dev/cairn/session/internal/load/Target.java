@@ -28,9 +28,12 @@ public record Target(int array, ArrayTraits traits, Cells cells, Placement place
         Placement placement = placer.place(
                 piece.path(), piece.traits(), piece.region(), piece.cells().dimensions());
         if (!Arrays.equals(placement.shape(), stored.shape())) {
-            throw new SchemaException(piece.path() + " has the shape " + Arrays.toString(stored.shape()) + " in "
-                    + source + ", but " + piece.region() + " makes it " + Arrays.toString(placement.shape())
-                    + ". Use the stored global shape, or start in another directory");
+            throw new SchemaException(
+                    piece.path() + " has the shape " + Arrays.toString(stored.shape()) + " in "
+                            + source + ", but " + piece.region() + " makes it " + Arrays.toString(placement.shape())
+                            + (source.writers() > 0
+                                    ? ". Use the stored global shape, or start in another directory"
+                                    : ". Use the file's global shape. If its axes are in another order, name yours with @Axes, and import with ImportOptions"));
         }
         if (!stored.traits().type().fitsIn(piece.cells().type())) {
             throw new SchemaException(piece.path() + " holds " + stored.traits().type() + " in " + source + ", which "

@@ -123,6 +123,15 @@ public final class ForeignFile implements AutoCloseable {
         }
     }
 
+    /** For each axis of an array, a number that all axes of its dimension scale share; -1 if it has no scale. */
+    public long[] scalesOf(String path) {
+        ForeignArray array = array(path);
+        return source.call(
+                path,
+                () -> AxisNames.scalesOf(
+                        source, hierarchy.get(path).address(), array.shape().length - (array.folded() > 0 ? 1 : 0)));
+    }
+
     boolean isVirtual(String path) {
         return StoredDataset.of(source, new Messages(source, hierarchy.get(path).address()), hierarchy.unfolds)
                         .layout()

@@ -9,6 +9,7 @@ import dev.cairn.storage.internal.foreign.Tiled;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,22 +23,31 @@ import java.util.stream.IntStream;
  * @param index for each axis of the dataset, the one index that is taken, or {@link #ALL}
  * @param doubt says which axes were matched by their places though their names differ; empty if none was
  */
-record AxisChoice(int[] order, long[] index, String doubt) {
+record AxisChoice(int[] order, long[] index, String doubt, boolean takesStep) {
     static final long ALL = -1;
 
-    private static final Pattern TIME = Pattern.compile("(?i).*time.*|t|(step|frame|record|iteration)s?");
+    private static final Pattern TIME = Pattern.compile("(?i)(.*_)?times?(_.*)?|t|rec|(step|frame|record|iteration)s?");
     private static final Map<String, String> USUAL_NAMES =
             Map.of("lon", "x", "longitude", "x", "lat", "y", "latitude", "y");
 
     static AxisChoice asStored(int axes) {
         long[] index = new long[axes];
         Arrays.fill(index, ALL);
-        return new AxisChoice(IntStream.range(0, axes).toArray(), index, "");
+        return new AxisChoice(IntStream.range(0, axes).toArray(), index, "", false);
     }
 
     /** Throws {@link Unclear} if there is more than one way to fit the two. */
-    static AxisChoice of(Tiled cells, Wanted wanted, ImportOptions options) {
-        return new Chooser(cells, wanted, options).choose();
+    static AxisChoice of(Tiled cells, long[] fullShape, Wanted wanted, ImportOptions options) {
+        AxisChoice choice = new Chooser(cells, fullShape, wanted, options).choose();
+        long[] written = cells.grid().array().shape();
+        for (int axis = 0; axis < written.length; axis++) {
+            if ((choice.index[axis] == ALL ? fullShape[axis] - 1 : choice.index[axis]) >= written[axis]) {
+                throw new Unclear("only the first " + written[axis] + " of the " + fullShape[axis]
+                        + " indices of its axis " + Names.quote(cells.axes().get(axis))
+                        + " were written; choose one of those, or complete the file");
+            }
+        }
+        return choice;
     }
 
     boolean isAsStored() {
@@ -55,10 +65,12 @@ record AxisChoice(int[] order, long[] index, String doubt) {
         /** For each named axis of the member, the dataset's axis of that name, or -1. */
         private final int[] namesakes;
 
-        Chooser(Tiled cells, Wanted wanted, ImportOptions options) {
+        private boolean takesStep;
+
+        Chooser(Tiled cells, long[] shape, Wanted wanted, ImportOptions options) {
             this.wanted = wanted;
             this.options = options;
-            shape = cells.grid().array().shape();
+            this.shape = shape;
             folded = cells.folded() > 0 ? 1 : 0;
             names.addAll(cells.axes());
             names.addAll(Collections.nCopies(shape.length - names.size(), ""));
@@ -87,15 +99,18 @@ record AxisChoice(int[] order, long[] index, String doubt) {
                 }
             }
             int time = spare().filter(axis -> TIME.matcher(names.get(axis)).matches())
-                    .findFirst()
+                    .boxed()
+                    .min(Comparator.comparing((Integer axis) -> !names.get(axis).equalsIgnoreCase("time"))
+                            .thenComparing(axis -> shape[axis] == 1))
                     .orElse(-1);
             if (options.stepIndex().isPresent()) {
-                if (time >= 0 && (surplus() > 0 || count() == Wanted.ANY_AXES)) {
-                    take(time, options.stepIndex().getAsLong());
-                } else if (surplus() > 0
-                        && names.get(0).isEmpty()
-                        && !(wanted.axisCount() == 0 && Strided.product(shape) == 1)) {
-                    take(0, options.stepIndex().getAsLong());
+                boolean isNamed = time >= 0 && (surplus() > 0 || count() == Wanted.ANY_AXES || namesakes.length > 0);
+                takesStep = isNamed
+                        || (surplus() > 0
+                                && names.get(0).isEmpty()
+                                && !(wanted.axisCount() == 0 && Strided.product(shape) == 1));
+                if (takesStep) {
+                    take(isNamed ? time : 0, options.stepIndex().getAsLong());
                 }
             }
             for (int axis : spare().filter(axis -> shape[axis] == 1).toArray()) {
@@ -152,11 +167,12 @@ record AxisChoice(int[] order, long[] index, String doubt) {
 
         private Unclear tooManyAxes(int axis) {
             String name = names.get(axis);
-            String remedy = TIME.matcher(name).matches() || (name.isEmpty() && axis == 0 && surplus() == 1)
-                    ? "say which index of its " + describe(axis) + " to take with ImportOptions.step"
-                    : name.isEmpty()
-                            ? "store the part that you need as a dataset of its own"
-                            : "say which index to take with ImportOptions.at(" + Names.quote(name) + ", index)";
+            String remedy =
+                    (TIME.matcher(name).matches() && !takesStep) || (name.isEmpty() && axis == 0 && surplus() == 1)
+                            ? "say which index of its " + describe(axis) + " to take with ImportOptions.step"
+                            : name.isEmpty()
+                                    ? "store the part that you need as a dataset of its own"
+                                    : "say which index to take with ImportOptions.at(" + Names.quote(name) + ", index)";
             return new Unclear("it has the shape " + Arrays.toString(shape) + ", which is " + shape.length
                     + " axes, and the member has " + count()
                     + (shape.length > Limits.AXES ? ", of at most " + Limits.AXES : "") + "; " + remedy);
@@ -172,7 +188,7 @@ record AxisChoice(int[] order, long[] index, String doubt) {
             if (namesakes.length > lying.length
                     || others.length
                             != IntStream.of(order).filter(axis -> axis < 0).count()) {
-                return new AxisChoice(lying, index, "");
+                return new AxisChoice(lying, index, "", takesStep);
             }
             String both = "the axes "
                     + kept().filter(axis -> axis < shape.length - folded)
@@ -196,7 +212,8 @@ record AxisChoice(int[] order, long[] index, String doubt) {
             return new AxisChoice(
                     order,
                     index,
-                    doubtful ? "has " + both + ". Those whose names differ were matched in their order" + remedy : "");
+                    doubtful ? "has " + both + ". Those whose names differ were matched in their order" + remedy : "",
+                    takesStep);
         }
     }
 }

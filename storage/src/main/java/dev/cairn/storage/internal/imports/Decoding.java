@@ -11,7 +11,12 @@ record Decoding(Conventions conventions, ElementType to, OptionalDouble missing)
                 throw new Unclear("the file marks a cell as missing, and the type " + to
                         + " has no NaN; import it with ImportOptions.missingAs, or into doubles");
             }
-            return ofReal(missing.orElse(Double.NaN), true);
+            try {
+                return ofReal(missing.orElse(Double.NaN), true);
+            } catch (Unclear e) {
+                throw new Unclear(
+                        "a cell is missing, and the value of missingAs is not one of type " + to + "; give it another");
+            }
         }
         // Packed numbers have fewer digits than a float.
         return conventions.isWhole()

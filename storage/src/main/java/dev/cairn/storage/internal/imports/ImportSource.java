@@ -60,6 +60,7 @@ public final class ImportSource implements CellSource {
 
     private final IndexRanks indexRanks;
     private final FormerCheckpoint former;
+    private boolean isDecoded;
 
     private ImportSource(ForeignFile file, Path path, Contents contents, int rank, int ranks) {
         this.file = file;
@@ -134,15 +135,18 @@ public final class ImportSource implements CellSource {
         return contents.unreadable;
     }
 
-    /** Whether an attribute of an array has been applied to its cells. */
+    /** Whether an attribute only says how the file stores what this source gives. */
     public boolean hasApplied(String array, String attribute) {
         ArrayView view = contents.arrays.get(array);
-        return view != null && view.decoding != null && Conventions.ATTRIBUTES.contains(attribute);
+        return (view != null && view.decoding != null && Conventions.ATTRIBUTES.contains(attribute))
+                || (isDecoded && (attribute.startsWith("_Netcdf4") || attribute.equals("_NCProperties")));
     }
 
     /** The same open file, with the values that it means. */
     public ImportSource decoded(Consumer<String> warnings) {
-        return new ImportSource(file, path, WholeFile.decoded(file, path, warnings), 0, 1);
+        ImportSource decoded = new ImportSource(file, path, WholeFile.decoded(file, path, warnings), 0, 1);
+        decoded.isDecoded = true;
+        return decoded;
     }
 
     @Override

@@ -39,6 +39,7 @@ public final class MemberContents extends Contents {
     private final Map<String, Map<String, Value>> attributes = new HashMap<>();
     private final Set<String> withUnits = new HashSet<>();
     private final Set<String> axisNames = new TreeSet<>();
+    private boolean takesStep;
 
     /** Throws a {@link SchemaException} for an option that names nothing. */
     public MemberContents(ForeignFile file, Path path, ImportOptions options, Map<String, Wanted> wanted) {
@@ -56,13 +57,31 @@ public final class MemberContents extends Contents {
                 case COLUMN -> {}
             }
         }
+        // A member that cannot be read may be the one that an option is for, and the load names it.
+        if (unreadable.isEmpty() && !arrays.isEmpty()) {
+            checkAxes();
+        }
+    }
+
+    private void checkAxes() {
+        axisNames.remove("");
+        String theirs = ". Their named axes are " + axisNames + "; correct the options";
+        for (String axis : options.axisNames().keySet()) {
+            if (wanted.values().stream().noneMatch(each -> each.axes().contains(axis))) {
+                throw new SchemaException("No member has the axis " + Names.quote(axis)
+                        + " in its @Axes. Name the axes there, and give ImportOptions.axis your own name first");
+            }
+        }
         for (String axis : Stream.concat(options.indices().keySet().stream(), options.axisNames().values().stream())
                 .toList()) {
-            if (!axisNames.contains(axis) && unreadable.isEmpty()) {
-                axisNames.remove("");
-                throw new SchemaException("No dataset that is imported from " + path + " has the axis "
-                        + Names.quote(axis) + ". Their axes are " + axisNames + "; correct the options");
+            if (!axisNames.contains(axis)) {
+                throw new SchemaException("No dataset that is imported from " + variables.path + " has the axis "
+                        + Names.quote(axis) + theirs);
             }
+        }
+        if (options.stepIndex().isPresent() && !takesStep) {
+            throw new SchemaException("No dataset that is imported from " + variables.path
+                    + " has a time axis left for the step" + theirs);
         }
     }
 
@@ -154,7 +173,8 @@ public final class MemberContents extends Contents {
     private ArrayView view(String path, Variables.Variable variable, Wanted form) {
         Tiled cells = variable.cells().get();
         axisNames.addAll(cells.axes());
-        AxisChoice axes = AxisChoice.of(cells, form, options);
+        AxisChoice axes = AxisChoice.of(cells, variables.fullShapeOf(variable), form, options);
+        takesStep |= axes.takesStep();
         if (!axes.doubt().isEmpty()) {
             notes.add(variable.name() + " " + axes.doubt() + ".");
         }

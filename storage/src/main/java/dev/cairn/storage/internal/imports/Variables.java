@@ -5,8 +5,10 @@ import dev.cairn.storage.internal.foreign.ForeignFile;
 import dev.cairn.storage.internal.foreign.Records;
 import dev.cairn.storage.internal.foreign.Tiled;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.SortedMap;
@@ -40,6 +42,7 @@ final class Variables {
     private final NavigableMap<String, Variable> fields = new TreeMap<>();
     private final Set<String> opened = new HashSet<>();
     private final boolean isNetcdf;
+    private final Map<Long, Long> dimensions = new HashMap<>();
 
     Variables(ForeignFile file, Path path) {
         this.file = file;
@@ -122,6 +125,29 @@ final class Variables {
             }
         }
         return null;
+    }
+
+    /** The shape as netCDF sees it: an unlimited axis is as long as in the variable that was written furthest. */
+    long[] fullShapeOf(Variable variable) {
+        long[] shape = variable.cells().get().grid().array().shape().clone();
+        if (isNetcdf && variable.dataset() != null) {
+            if (dimensions.isEmpty()) {
+                file.arrays().forEach(this::addDimensions);
+            }
+            long[] scales = file.scalesOf(variable.dataset());
+            for (int axis = 0; axis < scales.length; axis++) {
+                shape[axis] = scales[axis] < 0 ? shape[axis] : dimensions.getOrDefault(scales[axis], shape[axis]);
+            }
+        }
+        return shape;
+    }
+
+    private void addDimensions(String dataset) {
+        long[] scales = file.scalesOf(dataset);
+        long[] shape = file.array(dataset).shape();
+        for (int axis = 0; axis < scales.length; axis++) {
+            dimensions.merge(scales[axis], shape[axis], Math::max);
+        }
     }
 
     Conventions conventionsOf(Variable variable) {

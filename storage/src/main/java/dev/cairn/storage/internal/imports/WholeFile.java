@@ -9,6 +9,7 @@ import dev.cairn.api.internal.Wanted;
 import dev.cairn.storage.internal.foreign.ForeignFile;
 import dev.cairn.storage.internal.foreign.Tiled;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -65,6 +66,13 @@ public final class WholeFile extends Contents {
 
     private @Nullable Decoding decodingOf(Variables.Variable variable) {
         Conventions meant = variables.conventionsOf(variable);
+        long[] written = variable.cells().get().grid().array().shape();
+        long[] full = variables.fullShapeOf(variable);
+        if (!Arrays.equals(written, full)) {
+            meant.notes.add(variable.name() + " of " + variables.path + " was written only to the shape "
+                    + Arrays.toString(written) + " of " + Arrays.toString(full)
+                    + ", so its last index is not the file's last.");
+        }
         return meant.changesNumbers() || meant.mayLackCells() || !meant.notes.isEmpty()
                 ? new Decoding(meant, meant.typeWithNaN(), OptionalDouble.empty())
                 : null;
@@ -82,7 +90,8 @@ public final class WholeFile extends Contents {
             return;
         }
         try {
-            if (AxisChoice.of(cells, wanted, ImportOptions.defaults()).isAsStored()) {
+            if (AxisChoice.of(cells, array.grid.array().shape(), wanted, ImportOptions.defaults())
+                    .isAsStored()) {
                 return;
             }
         } catch (Unclear e) {
