@@ -116,6 +116,16 @@ class ParaViewTest {
         for (String run : List.of("one", "parts")) {
             assertThat(Run.cairn("series", directory.resolve(run)).exits(0).err())
                     .doesNotContain("series.xdmf");
+            // Cairn reads the joined components as HDF5 does.
+            Path components = directory.resolve(run + "/series.components.h5");
+            Path copy = directory.resolve(run + ".h5");
+            Judges.h5py("""
+                    import sys, h5py
+                    with h5py.File(sys.argv[1]) as views, h5py.File(sys.argv[2], 'w') as copy:
+                        for name in views:
+                            copy[name] = views[name][()]
+                    """, components, copy);
+            Run.cairn("diff", components, copy, "--no-attributes").exits(0);
         }
 
         String times = Judges.paraView("""

@@ -5,6 +5,7 @@ import dev.cairn.api.Compression;
 import dev.cairn.api.internal.ArrayDescription;
 import dev.cairn.api.internal.ArrayTraits;
 import dev.cairn.api.internal.ElementType;
+import dev.cairn.api.internal.Slab;
 import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Strided;
 import java.nio.ByteBuffer;
@@ -64,7 +65,9 @@ public final class ForeignArray implements Tiled {
     private @Nullable ForeignArray sample() {
         VirtualLayout virtual = dataset.layout().virtual();
         try {
-            return virtual == null || virtual.mappings().isEmpty()
+            return virtual == null
+                            || virtual.mappings().isEmpty()
+                            || virtual.mappings().get(0).component() != null
                     ? null
                     : sources.arrayOf(virtual.mappings().get(0));
         } catch (CairnException | Refusal e) {
@@ -211,13 +214,49 @@ public final class ForeignArray implements Tiled {
             ForeignArray other = null;
             for (int from = 0; from < mapping.corners().length; from += 2 * axes) {
                 Window shared = window.within(mapping.corners(), from, axes);
-                if (shared != null) {
+                if (shared != null && mapping.component() != null) {
+                    gatherComponent(sources.arrayOf(mapping), mapping.component(), shared);
+                } else if (shared != null) {
                     other = other == null ? sourceOf(mapping) : other;
                     other.gatherFor(
                             mapping.isLayer() ? shared.layer(dataset.number().width()) : shared);
                 }
             }
         }
+    }
+
+    /** Fills a window that has one index of the last axis. */
+    private void gatherComponent(ForeignArray other, VirtualLayout.Slice slice, Window window) {
+        int axes = window.size.length - (slice.axis() < 0 ? 1 : 0);
+        long[] origin = new long[axes];
+        int[] size = new int[axes];
+        for (int axis = 0, own = 0; axis < axes; axis++) {
+            origin[axis] = axis == slice.axis() ? slice.index() : window.origin[own];
+            size[axis] = axis == slice.axis() ? 1 : window.size[own++];
+        }
+        ElementType from = other.type();
+        long[] shape = other.shape();
+        if (shape.length != axes
+                || IntStream.range(0, axes).anyMatch(axis -> origin[axis] > shape[axis] - size[axis])
+                || !(from.fitsIn(type()) || type() == ElementType.DOUBLE || from == ElementType.BOOLEAN)
+                || width() != type().bytes()) {
+            throw Refusal.unusable("its source has another type or shape than it had; put the right file back");
+        }
+        int count = Strided.product(size, 0);
+        ByteBuffer stored = ByteBuffer.allocateDirect(count * from.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        other.gatherFor(new Window(
+                origin, size, new long[axes], IntStream.of(size).asLongStream().toArray(), stored));
+        other.dataset.number().convert(stored, count);
+        Slab read = new Slab(stored);
+        Slab cells = new Slab(window.cells);
+        Strided.boxAt(
+                        new long[window.size.length],
+                        IntStream.of(window.size).asLongStream().toArray())
+                .forEachRun(Strided.boxAt(window.at, window.shape), window.size, (at, to, length) -> {
+                    for (int i = 0; i < length; i++) {
+                        cells.setBits(type(), (int) to + i, from.widen(read.bits(from, (int) at + i), type()));
+                    }
+                });
     }
 
     private void gatherFor(Window window) {

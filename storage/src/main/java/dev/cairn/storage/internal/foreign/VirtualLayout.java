@@ -8,8 +8,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The mappings of a virtual dataset in one of the two forms that Cairn writes: the view of parts, and a series. */
+/** The mappings of a virtual dataset in one of the forms that Cairn writes: the view of parts, a series, and its components. */
 record VirtualLayout(List<Mapping> mappings) {
     private static final int HYPERSLAB = 2;
     private static final int ALL = 3;
@@ -22,7 +23,15 @@ record VirtualLayout(List<Mapping> mappings) {
      * @param corners for each box, its first cell and then its last
      * @param isLayer there is one box, an index of the first axis, which shows all of a source with one axis less. Otherwise cells have the same coordinates in both
      */
-    record Mapping(String file, String path, long[] corners, boolean isLayer) {}
+    record Mapping(
+            String file,
+            String path,
+            long[] corners,
+            boolean isLayer,
+            @Nullable Slice component) {}
+
+    /** What one index of the last axis shows: an index of an axis of the source, or with -1 the source's own cells. */
+    record Slice(int axis, long index) {}
 
     /** Takes the rest of a layout message. */
     static VirtualLayout parse(AddressSpace source, Cursor message, long[] shape) {
@@ -46,6 +55,16 @@ record VirtualLayout(List<Mapping> mappings) {
     private static Mapping mapping(Cursor in, long[] shape) {
         String file = name(in);
         String path = name(in);
+        if (in.copy().u32() == HYPERSLAB && in.copy().skip(Integer.BYTES).u32() == 2) {
+            Slice slice = slice(in, Arrays.copyOf(shape, shape.length - 1));
+            long[] here = boxes(in, shape, true);
+            int last = shape.length - 1;
+            require((file.equals(Mappings.SAME_FILE) || isCheckpoint(file))
+                    && here[last] == here[shape.length + last]
+                    && IntStream.range(0, last)
+                            .allMatch(axis -> here[axis] == 0 && here[shape.length + axis] == shape[axis] - 1));
+            return new Mapping(file, path, here, false, slice);
+        }
         boolean isLayer = in.copy().u32() == ALL;
         long[] there = isLayer ? new long[0] : boxes(in, shape, false);
         in.skip(isLayer ? 4 * Integer.BYTES : 0);
@@ -53,14 +72,37 @@ record VirtualLayout(List<Mapping> mappings) {
         Matcher part = PART.matcher(file);
         require(
                 isLayer
-                        ? isLayer(here, shape)
-                                && !file.startsWith("/")
-                                && CheckpointNames.sequenceOf(file.substring(file.lastIndexOf('/') + 1))
-                                        .isPresent()
+                        ? isLayer(here, shape) && isCheckpoint(file)
                         : Arrays.equals(there, here)
                                 && (file.equals(Mappings.SAME_FILE)
                                         || (part.matches() && CheckpointNames.isFolderOfParts(part.group(1)))));
-        return new Mapping(file, path, here, isLayer);
+        return new Mapping(file, path, here, isLayer, null);
+    }
+
+    private static boolean isCheckpoint(String file) {
+        return !file.startsWith("/")
+                && CheckpointNames.sequenceOf(file.substring(file.lastIndexOf('/') + 1))
+                        .isPresent();
+    }
+
+    /** Takes a selection that has these lengths from 0, and perhaps one index of a further axis. */
+    private static Slice slice(Cursor in, long[] cells) {
+        require(in.skip(2 * Integer.BYTES).u8() == REGULAR);
+        long axes = in.skip(Integer.BYTES).u32();
+        require(cells.length > 0 && (axes == cells.length || axes == cells.length + 1L));
+        Slice slice = new Slice(-1, 0);
+        for (int axis = 0, own = 0; axis < axes; axis++) {
+            long start = in.count(Long.BYTES);
+            require(in.skip(Long.BYTES).bits(Long.BYTES) == 1);
+            long length = in.bits(Long.BYTES);
+            if (own < cells.length && start == 0 && length == cells[own]) {
+                own++;
+            } else {
+                require(length == 1 && slice.axis() < 0 && axes > cells.length);
+                slice = new Slice(axis, start);
+            }
+        }
+        return slice;
     }
 
     private static boolean isLayer(long[] box, long[] shape) {
