@@ -127,7 +127,8 @@ class ClusterTest {
         String output = solve(before, run, 8, Form.PER_HOST).successfulOutput();
         assertThat(cluster.on(before.substring(0, 2), "sh", "-c", "ls " + run + "/checkpoint-000008.parts-*")
                         .lines())
-                .hasSize(Set.copyOf(List.of(before.split(","))).size());
+                // The field has few chunks, and a host that writes none has no part.
+                .hasSizeBetween(2, Set.copyOf(List.of(before.split(","))).size());
         output += solve(after, run, 12, Form.ONE_FILE).successfulOutput();
 
         assertThat(output).contains("resumes from 8", "Acknowledged 12").doesNotContain("WARN");

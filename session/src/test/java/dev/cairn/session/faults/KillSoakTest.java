@@ -83,7 +83,7 @@ class KillSoakTest {
                 Field field = Field.in(session, world);
                 // Something for incremental commits to reuse.
                 session.bind(
-                        "still",
+                        "still/cells",
                         Block.split(new long[] {STILL_CELLS}, world),
                         new double[Block.split(new long[] {STILL_CELLS}, world).arrayLength()]);
                 if (field.load(session) != Long.parseLong(args[2])) {
