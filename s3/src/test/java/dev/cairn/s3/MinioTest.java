@@ -93,12 +93,9 @@ class MinioTest extends ServerContract {
     void aListingThatIsTakenForAMissingObjectIsNoFirstRun() {
         proxy.faults =
                 request -> request.contains("list-type") ? FaultyProxy.Fault.NO_SUCH_KEY : FaultyProxy.Fault.NONE;
-        on(
-                1,
-                builder(),
-                (session, world) -> assertThatThrownBy(() -> Line.of(10, world).load(session))
-                        .isInstanceOf(StorageException.class)
-                        .hasMessageContaining("endpoint"));
+        assertThatThrownBy(() -> assertResumes(1, 10, 0))
+                .isInstanceOf(StorageException.class)
+                .hasMessageContaining("endpoint");
     }
 
     @Test

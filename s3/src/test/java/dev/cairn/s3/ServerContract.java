@@ -38,6 +38,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -294,7 +295,8 @@ abstract class ServerContract extends OnServer {
     @Test
     void passingFailuresOfAnyRequestAreOutlasted() {
         Random random = new Random(1);
-        FaultyProxy.Fault[] faults = FaultyProxy.Fault.values();
+        FaultyProxy.Fault[] faults =
+                EnumSet.complementOf(EnumSet.of(FaultyProxy.Fault.NO_SUCH_KEY)).toArray(FaultyProxy.Fault[]::new);
         proxy.faults =
                 request -> random.nextInt(3) == 0 ? faults[random.nextInt(faults.length)] : FaultyProxy.Fault.NONE;
         advance(2, builder().keepLast(2), 30L * MIB_OF_CELLS, 4);

@@ -1,7 +1,5 @@
 package dev.cairn.cli.support;
 
-
-
 import dev.cairn.api.CheckpointNames;
 import dev.cairn.api.ObjectStore;
 import dev.cairn.session.Cairn;
@@ -32,7 +30,7 @@ public final class RunFiles {
     }
 
     /** Lists a directory, or a folder in a bucket. */
-public static RunFiles in(Location run) {
+    public static RunFiles in(Location run) {
         RunFiles files = new RunFiles(run);
         Path directory = run.local();
         if (directory == null) {

@@ -10,7 +10,6 @@ import dev.cairn.storage.internal.store.Listing;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -144,11 +143,16 @@ final class Leftovers {
     /** A file that cannot be read may be a copy, so that failure is passed on, and the parts stay. */
     private boolean isCopy(String name, UUID id) {
         Path path = directory.resolve(name);
-        if (Files.exists(path) && !Files.isRegularFile(path)) {
-            return false;
-        }
+
         try (OpenFile file = OpenFile.toReadIfPresent(storage, path)) {
             return file != null && id.equals(Header.idOfTop(file));
+        } catch (StorageException unreadable) {
+            try {
+                storage.list(path);
+                return false;
+            } catch (IOException noDirectory) {
+                throw unreadable;
+            }
         }
     }
 

@@ -27,7 +27,7 @@ final class ViewWriter {
     /** Mappings up to this size are put together in memory, and larger ones in the file. */
     private static final int WINDOW_BYTES = Lookup3.ROUND_BYTES << 14;
 
-    private static final int STAGE_BYTES = 256 << 10;
+    private static final int STAGE_BYTES = 1 << 20;
 
     /** A list of boxes, which the object has twice: as the cells of the part, and as those of the view. */
     private static final class Mapping {
@@ -51,6 +51,7 @@ final class ViewWriter {
     private final @Nullable Mapping[] byPart;
 
     private final byte[][] fileNames;
+    private final int[] partNumbers;
     private final List<Mapping> mappings = new ArrayList<>();
     private ByteBuffer window = ByteBuffer.allocate(0);
     private ByteBuffer stages = ByteBuffer.allocate(0);
@@ -67,6 +68,7 @@ final class ViewWriter {
         end = start;
         byPart = new Mapping[parts.parts().size() + 1];
         fileNames = new byte[byPart.length][];
+        partNumbers = parts.parts().stream().mapToInt(Part::number).toArray();
         String folder = parts.folder() + "/";
         Arrays.setAll(
                 fileNames,
@@ -130,7 +132,7 @@ final class ViewWriter {
     }
 
     private Mapping mappingOf(int part) {
-        int index = part == ChunkScan.ABSENT ? byPart.length - 1 : parts.indexOf(part);
+        int index = part == ChunkScan.ABSENT ? byPart.length - 1 : Arrays.binarySearch(partNumbers, part);
         Mapping mapping = byPart[index];
         if (mapping == null) {
             mapping = new Mapping(index);
