@@ -42,7 +42,6 @@ final class ViewWriter {
         }
     }
 
-    private final PartList parts;
     private final ObjectTree objects;
     private final OpenFile file;
     private final CRC32C checksum = new CRC32C();
@@ -62,7 +61,6 @@ final class ViewWriter {
 
     /** Large mappings are written to the file from {@code start} on. */
     ViewWriter(PartList parts, ObjectTree objects, OpenFile file, long start) {
-        this.parts = parts;
         this.objects = objects;
         this.file = file;
         end = start;
