@@ -3,6 +3,7 @@ package dev.cairn.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cairn.api.CommitListener;
+import dev.cairn.api.ObjectStore;
 import dev.cairn.api.ProgressListener;
 import dev.cairn.api.RestartListener;
 import dev.cairn.api.WarningListener;
@@ -24,6 +25,7 @@ class PropertiesTest {
     /** The builder's methods that beans stand for. */
     private static final Set<Class<?>> BEANS = Set.of(
             StorageLayer.class,
+            ObjectStore.class,
             CommitListener.class,
             RestartListener.class,
             ProgressListener.class,
@@ -52,8 +54,10 @@ class PropertiesTest {
     @Test
     @SuppressWarnings("unchecked")
     void theDocumentedTableIsTheMetadata() throws IOException {
+        // JSON may escape a slash, which this parser of YAML does not know.
         Map<String, Object> metadata = new Yaml()
-                .load(Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json")));
+                .load(Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json"))
+                        .replace("\\/", "/"));
         List<String> rows = ((List<Map<String, Object>>) metadata.get("properties"))
                 .stream()
                         .filter(property -> property.get("name").toString().startsWith("cairn."))
