@@ -18,8 +18,9 @@ import java.util.Locale;
 public final class ColdStart implements RankTask {
     private final String[] args;
 
-    private ColdStart(String[] args) {
-        this.args = args;
+    /** Takes the arguments of {@link #main}. */
+    public ColdStart(String[] args) {
+        this.args = args.clone();
     }
 
     /** Runs on the engine that the first argument names. */
