@@ -27,6 +27,7 @@ final class FaultyProxy implements AutoCloseable {
         DROP_REQUEST,
         DROP_REPLY,
         CUT_REPLY,
+        CHANGE_BODY,
         NO_SUCH_KEY
     }
 
@@ -110,8 +111,14 @@ final class FaultyProxy implements AutoCloseable {
                     .write((head.replaceAll("(?im)^(connection|expect):.*\r\n", "")
                                             .stripTrailing() + "\r\nConnection: close\r\n\r\n")
                             .getBytes(StandardCharsets.ISO_8859_1));
-            copy(in, server.getOutputStream(), bodyBytes);
-            if (fault == Fault.NONE) {
+            long left = bodyBytes;
+            if (fault == Fault.CHANGE_BODY) {
+                copy(in, server.getOutputStream(), bodyBytes / 2);
+                server.getOutputStream().write(in.read() ^ 1);
+                left -= bodyBytes / 2 + 1;
+            }
+            copy(in, server.getOutputStream(), left);
+            if (fault == Fault.NONE || fault == Fault.CHANGE_BODY) {
                 copy(server.getInputStream(), out, Long.MAX_VALUE);
             } else {
                 byte[] reply = server.getInputStream().readAllBytes();

@@ -346,4 +346,16 @@ abstract class ServerContract extends OnServer {
             }
         }
     }
+
+    @Test
+    void aPartThatChangesOnItsWayIsSentAgain() {
+        AtomicInteger parts = new AtomicInteger();
+        proxy.faults = request ->
+                request.contains("/checkpoint-") && request.contains("partNumber") && parts.getAndIncrement() < 3
+                        ? FaultyProxy.Fault.CHANGE_BODY
+                        : FaultyProxy.Fault.NONE;
+        advance(2, builder(), 30L * MIB_OF_CELLS, 1);
+        assertThat(parts).hasValueGreaterThan(3);
+        assertResumes(3, 30L * MIB_OF_CELLS, 1);
+    }
 }

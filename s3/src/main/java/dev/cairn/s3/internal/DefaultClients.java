@@ -49,7 +49,8 @@ public final class DefaultClients implements ObjectClient.Provider {
                         .connectionTimeout(silence)
                         .socketTimeout(silence))
                 // Many servers know none of the newer checksums. The signature or TLS guards each request, and Cairn's
-                // own checksums the object.
+                // own checksums the object. Without TLS, turning off the chunked encoding would be faster, but then
+                // SeaweedFS takes a part that has changed on its way.
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .overrideConfiguration(settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry()));
