@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +28,7 @@ import software.amazon.awssdk.services.s3.S3AsyncClient;
 public final class Benchmark {
     private static final int BYTES = 512 << 20;
     private static final int WARM_UPS = 5;
-    private static final int REPEATS = 3;
+    private static final int REPEATS = 5;
 
     private Benchmark() {}
 
@@ -38,19 +39,18 @@ public final class Benchmark {
         for (S3Server.Kind kind : S3Server.Kind.values()) {
             try (S3Server server = Clients.start(kind, Path.of(args[0]));
                     FaultyProxy proxy = new FaultyProxy(server.endpoint())) {
-                double[] cairn = timeCairn(server.endpoint(), "direct", WARM_UPS);
-                double[] sdk = timeSdk(server.endpoint());
-                double[] prompt = timeCairn(proxy.endpoint(), "prompt", 0);
+                double[] direct = timeBesideSdk(server.endpoint());
+                double[] prompt = time(proxy.endpoint(), "prompt", 0, List.of());
                 proxy.delayMillis = 30;
-                double[] delayed = timeCairn(proxy.endpoint(), "delayed", 0);
+                double[] delayed = time(proxy.endpoint(), "delayed", 0, List.of());
                 System.out.printf(
                         Locale.ROOT,
                         "%s %.2f %.2f %.2f %.2f; %.2f %.2f %.2f %.2f%n",
                         kind,
-                        cairn[0],
-                        sdk[0],
-                        cairn[1],
-                        sdk[1],
+                        direct[0],
+                        direct[2],
+                        direct[1],
+                        direct[3],
                         prompt[0],
                         delayed[0],
                         prompt[1],
@@ -59,13 +59,14 @@ public final class Benchmark {
         }
     }
 
-    private static double[] timeCairn(URI endpoint, String run, int warmUps) {
+    /** The times of a commit, of a load and of each of the others. They take turns, since the server's speed drifts. */
+    private static double[] time(URI endpoint, String run, int warmUps, List<Runnable> others) {
         S3Server.properties(endpoint).forEach(System::setProperty);
         SessionFactory cairn = Cairn.builder()
                 .location(URI.create("s3://" + Clients.BUCKET + "/" + run))
                 .keepLast(1)
                 .build();
-        double[][] seconds = new double[2][warmUps + REPEATS];
+        double[][] seconds = new double[2 + others.size()][warmUps + REPEATS];
         Ranks.threads(2, world -> {
             Line line = Line.of(BYTES / Double.BYTES, world);
             try (Session session = cairn.openSession(world)) {
@@ -82,34 +83,30 @@ public final class Benchmark {
                         }
                     });
                     line.checkedStep();
+                    for (int other = 0; other < others.size(); other++) {
+                        seconds[2 + other][round] = timed(world, world.rank() == 0 ? others.get(other) : () -> {});
+                    }
                 }
             }
         });
         return medians(seconds);
     }
 
-    private static double[] timeSdk(URI endpoint) {
+    private static double[] timeBesideSdk(URI endpoint) {
+        S3Server.properties(endpoint).forEach(System::setProperty);
         byte[] bytes = new byte[BYTES];
         new Random(1).nextBytes(bytes);
-        double[][] seconds = new double[2][WARM_UPS + REPEATS];
+
         try (S3AsyncClient client = S3AsyncClient.builder()
                 .endpointOverride(endpoint)
                 .multipartEnabled(true)
                 .build()) {
-            Ranks.threads(1, world -> {
-                for (int round = 0; round < WARM_UPS + REPEATS; round++) {
-                    seconds[0][round] = timed(
-                            world,
-                            () -> client.putObject(
-                                            request -> request.bucket(Clients.BUCKET)
-                                                    .key("sdk"),
-                                            AsyncRequestBody.fromBytesUnsafe(bytes))
-                                    .join());
-                    seconds[1][round] = timed(world, () -> download(client, bytes.length));
-                }
-            });
+            Runnable upload = () -> client.putObject(
+                            request -> request.bucket(Clients.BUCKET).key("sdk"),
+                            AsyncRequestBody.fromBytesUnsafe(bytes))
+                    .join();
+            return time(endpoint, "direct", WARM_UPS, List.of(upload, () -> download(client, bytes.length)));
         }
-        return medians(seconds);
     }
 
     /** In ranges of 8 MiB, eight at a time, which does not depend on a server's knowing its parts. */
