@@ -11,8 +11,10 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -28,7 +30,9 @@ final class FaultyProxy implements AutoCloseable {
         DROP_REPLY,
         CUT_REPLY,
         CHANGE_BODY,
-        NO_SUCH_KEY
+        HIDE_CHECKSUM,
+        NO_SUCH_KEY,
+        NOT_IMPLEMENTED
     }
 
     private static final Map<Fault, Map.Entry<Integer, String>> REFUSALS = Map.of(
@@ -37,7 +41,9 @@ final class FaultyProxy implements AutoCloseable {
             Fault.SERVER_ERROR,
             Map.entry(500, "InternalError"),
             Fault.NO_SUCH_KEY,
-            Map.entry(404, "NoSuchKey"));
+            Map.entry(404, "NoSuchKey"),
+            Fault.NOT_IMPLEMENTED,
+            Map.entry(501, "NotImplemented"));
     private static final Pattern LENGTH = Pattern.compile("(?im)^content-length: *(\\d+)");
 
     private final ServerSocket listener = new ServerSocket(0, 256, InetAddress.getLoopbackAddress());
@@ -47,6 +53,9 @@ final class FaultyProxy implements AutoCloseable {
     volatile Function<String, Fault> faults = request -> Fault.NONE;
 
     volatile long delayMillis;
+
+    /** The first line and the headers of each request. */
+    final List<String> heads = new CopyOnWriteArrayList<>();
 
     FaultyProxy(URI server) throws IOException {
         serverPort = server.getPort();
@@ -78,6 +87,7 @@ final class FaultyProxy implements AutoCloseable {
             InputStream in = new BufferedInputStream(client.getInputStream());
             OutputStream out = client.getOutputStream();
             String head = readHead(in);
+            heads.add(head);
             Fault fault = faults.apply(head.lines().findFirst().orElseThrow());
             Thread.sleep(delayMillis);
             if (fault == Fault.DROP_REQUEST) {
@@ -120,6 +130,9 @@ final class FaultyProxy implements AutoCloseable {
             copy(in, server.getOutputStream(), left);
             if (fault == Fault.NONE || fault == Fault.CHANGE_BODY) {
                 copy(server.getInputStream(), out, Long.MAX_VALUE);
+            } else if (fault == Fault.HIDE_CHECKSUM) {
+                String reply = new String(server.getInputStream().readAllBytes(), StandardCharsets.ISO_8859_1);
+                out.write(reply.replaceAll("(?im)^x-amz-checksum.*\r\n", "").getBytes(StandardCharsets.ISO_8859_1));
             } else {
                 byte[] reply = server.getInputStream().readAllBytes();
                 out.write(reply, 0, fault == Fault.CUT_REPLY ? reply.length - 9 : 0);

@@ -15,6 +15,7 @@ import dev.cairn.testkit.S3Server;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.core.SdkRequest;
@@ -135,5 +136,47 @@ class MinioTest extends ServerContract {
                 assertThat(line.checkedStep()).isEqualTo(1);
             });
         }
+    }
+
+    @Test
+    void aPartGoesUnsignedOnlyWhileTheServerRepeatsItsChecksum() {
+        // Each timeout has a client of its own, which has yet to meet the server.
+        Cairn.Builder builder = builder().timeout(Duration.ofSeconds(71));
+        advance(1, builder, 10, 1);
+        assertThat(takeParts()).first().matches(MinioTest::isSigned);
+        advance(1, builder, 10, 1);
+        assertThat(takeParts()).isNotEmpty().noneMatch(MinioTest::isSigned);
+        proxy.faults = request -> FaultyProxy.Fault.HIDE_CHECKSUM;
+        advance(1, builder, 10, 1);
+        List<String> parts = takeParts();
+        assertThat(parts.get(0)).matches(head -> !isSigned(head));
+        assertThat(parts.get(1)).startsWith(parts.get(0).lines().findFirst().orElseThrow());
+        assertThat(parts.subList(1, parts.size())).allMatch(MinioTest::isSigned);
+        assertResumes(2, 10, 3);
+    }
+
+    @Test
+    void aServerThatRefusesChecksumsGetsPartsWithoutThem() {
+        AtomicInteger parts = new AtomicInteger();
+        proxy.faults = request -> request.contains("partNumber") && parts.getAndIncrement() == 0
+                ? FaultyProxy.Fault.NOT_IMPLEMENTED
+                : FaultyProxy.Fault.NONE;
+        advance(1, builder().timeout(Duration.ofSeconds(72)), 10, 1);
+        assertThat(takeParts())
+                .allMatch(MinioTest::isSigned)
+                .filteredOn(head -> head.contains("x-amz-checksum-crc32"))
+                .hasSize(1);
+        assertResumes(2, 10, 1);
+    }
+
+    private List<String> takeParts() {
+        List<String> parts =
+                proxy.heads.stream().filter(head -> head.contains("partNumber")).toList();
+        proxy.heads.clear();
+        return parts;
+    }
+
+    private static boolean isSigned(String head) {
+        return !head.contains("UNSIGNED-PAYLOAD");
     }
 }

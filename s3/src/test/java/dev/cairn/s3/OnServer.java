@@ -76,6 +76,7 @@ abstract class OnServer {
     void beginARun() {
         folder = "ensemble/run-" + ++runs;
         warnings.clear();
+        proxy.heads.clear();
         proxy.faults = request -> FaultyProxy.Fault.NONE;
     }
 

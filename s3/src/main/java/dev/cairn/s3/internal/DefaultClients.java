@@ -58,8 +58,10 @@ public final class DefaultClients implements ObjectClient.Provider {
         if (client.serviceClientConfiguration().endpointOverride().isEmpty()) {
             return client;
         }
-        // A server of one's own seldom has a host name for each bucket.
         client.close();
-        return builder.get().forcePathStyle(true).build();
+        // A server of one's own seldom has a host name for each bucket.
+        S3ClientBuilder own = builder.get().forcePathStyle(true);
+        PartChecksums.addTo(own);
+        return own.build();
     }
 }

@@ -20,7 +20,13 @@ final class Failures {
     private static final Pattern ADDRESS_SECRETS = Pattern.compile("(?<=//)[^/\\s]*@|\\?\\S*");
     private static final Set<Integer> PASSING_STATUSES = Set.of(408, 409, 429);
     private static final Set<String> PASSING_CODES = Set.of(
-            "InternalError", "SlowDown", "RequestTimeout", "IncompleteBody", "BadDigest", "XAmzContentSHA256Mismatch");
+            "InternalError",
+            "SlowDown",
+            "RequestTimeout",
+            "IncompleteBody",
+            "BadDigest",
+            "XAmzContentChecksumMismatch",
+            "XAmzContentSHA256Mismatch");
     private static final Set<String> WRONG_KEYS =
             Set.of("InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "InvalidToken");
     private static final int NOT_IMPLEMENTED = 501;
