@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,11 +12,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
@@ -24,6 +23,9 @@ import org.objectweb.asm.tree.MethodNode;
  */
 public final class Prelinker {
     private final Map<String, ClassNode> classes = new TreeMap<>();
+
+    /** By nest and interface. */
+    private final Map<List<Object>, LambdaClass> lambdas = new LinkedHashMap<>();
 
     private Prelinker() {}
 
@@ -47,6 +49,7 @@ public final class Prelinker {
             }
         }
         List.copyOf(prelinker.classes.values()).forEach(prelinker::link);
+        prelinker.lambdas.values().forEach(LambdaClass::finish);
         for (ClassNode type : prelinker.classes.values()) {
             ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
             type.accept(writer);
@@ -65,9 +68,7 @@ public final class Prelinker {
             for (AbstractInsnNode instruction : method.instructions.toArray()) {
                 if (instruction instanceof InvokeDynamicInsnNode site) {
                     if (LambdaClass.canStandFor(site)) {
-                        String name = addLambda(type, site);
-                        method.instructions.set(
-                                site, new MethodInsnNode(Opcodes.INVOKESTATIC, name, LambdaClass.FACTORY, site.desc));
+                        method.instructions.set(site, lambdaClassOf(type, site).add(site));
                     } else if (RecordMethods.canStandFor(site)) {
                         RecordMethods.rewrite(method, site);
                     }
@@ -77,13 +78,16 @@ public final class Prelinker {
     }
 
     /** The class joins the nest of its user, and so may call the private method that has the lambda's body. */
-    private String addLambda(ClassNode user, InvokeDynamicInsnNode site) {
+    private LambdaClass lambdaClassOf(ClassNode user, InvokeDynamicInsnNode site) {
         ClassNode host = user.nestHostClass == null ? user : Objects.requireNonNull(classes.get(user.nestHostClass));
-        List<String> members = new ArrayList<>(Objects.requireNonNullElse(host.nestMembers, List.of()));
-        String name = user.name + "$$Lambda" + members.size();
-        members.add(name);
-        host.nestMembers = members;
-        classes.put(name, LambdaClass.of(name, host, site));
-        return name;
+        return lambdas.computeIfAbsent(List.of(host.name, LambdaClass.keyOf(site)), key -> {
+            List<String> members = new ArrayList<>(Objects.requireNonNullElse(host.nestMembers, List.of()));
+            String name = host.name + "$$Lambda" + members.size();
+            members.add(name);
+            host.nestMembers = members;
+            LambdaClass lambda = new LambdaClass(name, host, site);
+            classes.put(name, lambda.type);
+            return lambda;
+        });
     }
 }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -59,5 +61,17 @@ class PrelinkerTest {
     @Test
     void classesOfAnEarlierBuildAreRemoved() {
         assertThat(linked.resolve("Stale.class")).doesNotExist();
+    }
+
+    @Test
+    void theLambdasOfANestShareOneClassForEachInterface() throws Exception {
+        List<String> interfaces = new ArrayList<>();
+        try (DirectoryStream<Path> files =
+                Files.newDirectoryStream(linked.resolve("dev/cairn/prelinker"), "Samples*Lambda*")) {
+            for (Path file : files) {
+                interfaces.addAll(List.of(new ClassReader(Files.readAllBytes(file)).getInterfaces()));
+            }
+        }
+        assertThat(interfaces).contains("java/util/function/Supplier").doesNotHaveDuplicates();
     }
 }
