@@ -10,7 +10,6 @@ import dev.cairn.session.Cairn;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -30,12 +29,18 @@ final class Variant {
 
     static Cairn.Builder builder() {
         Cairn.Builder builder = Cairn.builder().compression(Compression.of(System.getProperty(COMPRESSION, "none")));
-        Optional.ofNullable(Integer.getInteger("benchmark.threads")).ifPresent(builder::threads);
-        Optional.ofNullable(System.getProperty("benchmark.parts"))
-                .map(Parts::of)
-                .ifPresent(builder::parts);
-        Optional.ofNullable(Long.getLong("benchmark.delay"))
-                .ifPresent(millis -> builder.layer((below, rank) -> delayed(below, millis)));
+        Integer threads = Integer.getInteger("benchmark.threads");
+        String parts = System.getProperty("benchmark.parts");
+        Long delay = Long.getLong("benchmark.delay");
+        if (threads != null) {
+            builder.threads(threads);
+        }
+        if (parts != null) {
+            builder.parts(Parts.of(parts));
+        }
+        if (delay != null) {
+            builder.layer((below, rank) -> delayed(below, delay));
+        }
         return builder;
     }
 

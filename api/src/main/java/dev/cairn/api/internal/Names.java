@@ -4,6 +4,7 @@ import dev.cairn.api.LimitException;
 import dev.cairn.api.Limits;
 import dev.cairn.api.MappingException;
 import java.nio.charset.StandardCharsets;
+import java.util.function.IntPredicate;
 
 /** The rules for users' text. A name that passes is stored as it is, and can only mean itself. */
 public final class Names {
@@ -25,7 +26,7 @@ public final class Names {
                 || name.equals(".")
                 || name.equals("..")
                 || name.equals(RESERVED)
-                || name.chars().anyMatch(c -> c == '/' || Character.isISOControl(c))) {
+                || hasAny(name, c -> c == '/' || Character.isISOControl(c))) {
             throw new MappingException(
                     what + " " + quote(name) + " cannot be stored: choose one that is not empty, \".\", \"..\" or \""
                             + RESERVED + "\", and has no slash or control character");
@@ -55,12 +56,21 @@ public final class Names {
             throw new LimitException(
                     what + " " + quote(text) + " is longer than the limit of " + maxBytes + " bytes; shorten it");
         }
-        if (text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
+        if (hasAny(text, c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
             throw new MappingException(
                     what + " " + quote(text)
                             + " has a NUL or half a surrogate pair, which an HDF5 string cannot hold; remove it, or store bytes");
         }
         return text;
+    }
+
+    private static boolean hasAny(String text, IntPredicate codePoint) {
+        for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
+            if (codePoint.test(text.codePointAt(at))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A checkpoint's number as file names have it. A formatter would load the JDK's locales, which a restart should not wait for. */

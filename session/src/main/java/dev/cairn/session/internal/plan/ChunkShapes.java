@@ -7,12 +7,12 @@ import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the shape of an array's chunks. Equal blocks on a grid get chunks that divide them, so that no cell travels.
@@ -167,23 +167,33 @@ public final class ChunkShapes {
     private Choice search(Aim aim) {
         Collection<Choice> choices = List.of(new Choice(shape, cellBytes, 0));
         for (int axis = 0; axis <= rowAxis; axis++) {
-            Map<Long, Choice> bySize = new TreeMap<>();
+            @Nullable Choice[] bySize = new Choice[sizeOf(MAX_BYTES) + 1];
             for (long length : candidates(axis, aim == Aim.ALIGNED)) {
                 double cost = axisCost(axis, length) + (aim == Aim.ANY_TRAVEL ? 0 : travelCost(axis, length));
                 for (Choice choice : choices) {
                     long bytes = choice.bytes() * length;
-                    long size = (long) (Math.log((double) bytes) / Math.log(2) * STEPS_PER_DOUBLING + 1e-9);
-                    Choice rival = bySize.get(size);
-                    if (bytes <= MAX_BYTES && (rival == null || choice.cost() + cost < rival.cost())) {
+                    if (bytes > MAX_BYTES) {
+                        break;
+                    }
+                    int size = sizeOf(bytes);
+                    Choice rival = bySize[size];
+                    if (rival == null || choice.cost() + cost < rival.cost()) {
                         long[] lengths = choice.lengths().clone();
                         lengths[axis] = length;
-                        bySize.put(size, new Choice(lengths, bytes, choice.cost() + cost));
+                        bySize[size] = new Choice(lengths, bytes, choice.cost() + cost);
                     }
                 }
             }
-            choices = bySize.values();
+            choices = Stream.of(bySize).filter(Objects::nonNull).toList();
         }
-        return Collections.min(choices, Comparator.comparingDouble(choice -> choice.cost() + sizeCost(choice.bytes())));
+        return Collections.min(
+                choices,
+                (one, other) ->
+                        Double.compare(one.cost() + sizeCost(one.bytes()), other.cost() + sizeCost(other.bytes())));
+    }
+
+    private static int sizeOf(long bytes) {
+        return (int) (Math.log((double) bytes) / Math.log(2) * STEPS_PER_DOUBLING + 1e-9);
     }
 
     private Set<Long> candidates(int axis, boolean alignedOnly) {

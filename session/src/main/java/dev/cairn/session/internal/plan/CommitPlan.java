@@ -6,11 +6,10 @@ import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.storage.internal.catalog.IndexRanks;
 import dev.cairn.storage.internal.catalog.StoredArray;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** One rank's part in the plan of a commit. It holds for as long as the shapes of the pieces stay the same on every rank. */
 public record CommitPlan(
@@ -55,19 +54,21 @@ public record CommitPlan(
      * place in their tables, so that each run of objects is fetched from memory once.
      */
     public int[] writingOrder() {
-        IntStream.Builder arrays = IntStream.builder();
-        LongStream.Builder columns = LongStream.builder();
+        long[] keys = new long[assigned.size()];
+        int count = 0;
         for (int row = 0; row < assigned.size(); row = assigned.endOfChunk(row)) {
             ChunkGrid grid = grid(assigned.array(row));
-            if (grid.array().traits().form().isColumn()) {
-                long run = grid.coordinates(assigned.chunk(row), 0)[0] / CellForm.COLUMN_CHUNK_ROWS;
-                columns.add(Math.min(run, Integer.MAX_VALUE) << Integer.SIZE | row);
-            } else {
-                arrays.add(row);
-            }
+            long turn = grid.array().traits().form().isColumn()
+                    ? 1 + grid.coordinates(assigned.chunk(row), 0)[0] / CellForm.COLUMN_CHUNK_ROWS
+                    : 0;
+            keys[count++] = Math.min(turn, Integer.MAX_VALUE) << Integer.SIZE | row;
         }
-        return IntStream.concat(arrays.build(), columns.build().sorted().mapToInt(key -> (int) key))
-                .toArray();
+        Arrays.sort(keys, 0, count);
+        int[] order = new int[count];
+        for (int place = 0; place < count; place++) {
+            order[place] = (int) keys[place];
+        }
+        return order;
     }
 
     /** The sum of a measure over the chunks that this rank owns. */

@@ -12,6 +12,9 @@ import java.util.stream.IntStream;
 
 /** Checks that every cell has exactly one owner, or, in a sparse array, at most one. A chunk is given by its first assigned row. */
 public final class Coverage {
+    /** To compare each pair of so many boxes is quicker than to mark their rows. */
+    private static final int MAX_COMPARED_BOXES = 128;
+
     private Coverage() {}
 
     /** On an index rank: no chunk of a dense array is without a claim. */
@@ -34,7 +37,7 @@ public final class Coverage {
     /** On the owner of a chunk: its fragments tile it. */
     static void checkCells(Fragments assigned, int start, ChunkGrid grid) {
         long claimed = assigned.cellsOfChunk(start);
-        if (!isOneBox(assigned, start) && mask(assigned, start, grid).cardinality() < claimed) {
+        if (!isOneBox(assigned, start) && overlaps(assigned, start, grid)) {
             throw overlap(assigned, start, grid);
         }
         Selection inside = grid.inside(assigned.chunk(start));
@@ -43,6 +46,38 @@ public final class Coverage {
             missing.andNot(mask(assigned, start, grid));
             throw gap(grid, assigned.chunk(start), missing.nextSetBit(0));
         }
+    }
+
+    private static boolean overlaps(Fragments assigned, int start, ChunkGrid grid) {
+        int count = assigned.endOfChunk(start) - start;
+        Selection[] boxes = new Selection[count <= MAX_COMPARED_BOXES ? count : 0];
+        int compared = 0;
+        for (; compared < boxes.length && assigned.isBox(start + compared); compared++) {
+            boxes[compared] = assigned.selection(start + compared, grid);
+            if (meetsEarlier(boxes, compared)) {
+                return true;
+            }
+        }
+        return compared < count && mask(assigned, start, grid).cardinality() < assigned.cellsOfChunk(start);
+    }
+
+    private static boolean meetsEarlier(Selection[] boxes, int last) {
+        int[] offset = boxes[last].offset();
+        int[] size = boxes[last].size();
+        for (int other = 0; other < last; other++) {
+            int[] otherOffset = boxes[other].offset();
+            int[] otherSize = boxes[other].size();
+            int axis = 0;
+            while (axis < offset.length
+                    && offset[axis] < otherOffset[axis] + otherSize[axis]
+                    && otherOffset[axis] < offset[axis] + size[axis]) {
+                axis++;
+            }
+            if (axis == offset.length) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isOneBox(Fragments assigned, int start) {

@@ -1,13 +1,9 @@
 package dev.cairn.storage.internal.hdf5;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Bob Jenkins's lookup3 hash with a seed of 0, which HDF5 uses for checksums and to index names. */
 public final class Lookup3 {
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     public static final int ROUND_BYTES = 12;
 
     private final int[] state = new int[3];
@@ -27,9 +23,9 @@ public final class Lookup3 {
         int b = state[1];
         int c = state[2];
         for (int at = from; at < to; at += ROUND_BYTES) {
-            a += (int) WORD.get(bytes, at);
-            b += (int) WORD.get(bytes, at + 4);
-            c += (int) WORD.get(bytes, at + 8);
+            a += word(bytes, at);
+            b += word(bytes, at + 4);
+            c += word(bytes, at + 8);
             a = (a - c) ^ Integer.rotateLeft(c, 4);
             c += b;
             b = (b - a) ^ Integer.rotateLeft(a, 6);
@@ -77,5 +73,10 @@ public final class Lookup3 {
         a = (a ^ c) - Integer.rotateLeft(c, 4);
         b = (b ^ a) - Integer.rotateLeft(a, 14);
         return (c ^ b) - Integer.rotateLeft(b, 24);
+    }
+
+    /** A {@code VarHandle} would be slow until the JVM has compiled its caller. */
+    private static int word(byte[] bytes, int at) {
+        return (bytes[at] & 0xff) | (bytes[at + 1] & 0xff) << 8 | (bytes[at + 2] & 0xff) << 16 | bytes[at + 3] << 24;
     }
 }

@@ -60,8 +60,8 @@ final class NodeEncoder {
         if (known != null) {
             return known;
         }
-        long[] scales = node.scales.stream().mapToLong(this::encode).toArray();
-        long[] children = node.children.stream().mapToLong(this::encode).toArray();
+        long[] scales = encodeAll(node.scales);
+        long[] children = encodeAll(node.children);
         for (int i = 0; i < children.length; i++) {
             addHardLink(node.children.get(i).name, children[i]);
         }
@@ -77,6 +77,14 @@ final class NodeEncoder {
             addresses.put(node, address);
         }
         return address;
+    }
+
+    private long[] encodeAll(List<Node> nodes) {
+        long[] headers = new long[nodes.size()];
+        for (int i = 0; i < headers.length; i++) {
+            headers[i] = encode(nodes.get(i));
+        }
+        return headers;
     }
 
     private void addHardLink(byte[] name, long address) {

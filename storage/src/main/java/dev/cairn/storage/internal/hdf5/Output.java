@@ -1,8 +1,6 @@
 package dev.cairn.storage.internal.hdf5;
 
 import dev.cairn.api.LimitException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -12,7 +10,6 @@ final class Output {
     /** The address of something that does not exist. */
     static final long UNDEFINED = -1;
 
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int MAX_BYTES = Integer.MAX_VALUE - 64;
 
     private final long baseAddress;
@@ -56,9 +53,7 @@ final class Output {
 
     /** Appends the low {@code width} bytes of a number. */
     Output number(long value, int width) {
-        // One wide store serves every width, since its excess is zeros on top of zeros.
-        int at = skip(width);
-        LONG.set(bytes, at, value & (-1L >>> (Long.SIZE - 8 * width)));
+        set(skip(width), value, width);
         return this;
     }
 
@@ -86,7 +81,7 @@ final class Output {
 
     /** Appends zeros, and returns the position of the first. */
     int skip(long count) {
-        long needed = size + count + Long.BYTES;
+        long needed = size + count;
         if (needed > bytes.length) {
             grow(needed);
         }

@@ -10,7 +10,6 @@ import java.nio.file.WatchEvent;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ObjectPath(String bucket, String key) implements Path {
     private static final String SCHEME = "s3";
-    private static final Pattern BUCKET = Pattern.compile("[\\w.-]+");
+    private static final String BUCKET = "[\\w.-]+";
 
     /** The path of a {@code file:} or an {@code s3:} URI. No error repeats a URI that may hold a key or a signature. */
     public static Path of(URI uri) {
@@ -30,7 +29,7 @@ public record ObjectPath(String bucket, String key) implements Path {
             return Path.of(uri);
         }
         if (!SCHEME.equalsIgnoreCase(uri.getScheme())
-                || !BUCKET.matcher(Objects.toString(uri.getRawAuthority(), "")).matches()
+                || !Objects.toString(uri.getRawAuthority(), "").matches(BUCKET)
                 || uri.getRawQuery() != null
                 || uri.getRawFragment() != null) {
             throw new IllegalArgumentException(
