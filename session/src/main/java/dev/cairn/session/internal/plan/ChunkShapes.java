@@ -57,7 +57,10 @@ public final class ChunkShapes {
     private static final double CHUNK_COST_BYTES = 8192;
 
     private static final double ROW_COST_BYTES = 48;
-    private static final int SHORT_ROW_BYTES = 256;
+    /** The same for a jump within the memory of a piece, after which the processor has prefetched nothing. */
+private static final double JUMP_COST_BYTES = 256;
+
+private static final int SHORT_ROW_BYTES = 256;
     private static final int STEPS_PER_DOUBLING = 4;
 
     /** Among pieces that are much smaller than a chunk nearly all travels anyway, and large chunks are then cheaper. */
@@ -169,7 +172,7 @@ public final class ChunkShapes {
         for (int axis = 0; axis <= rowAxis; axis++) {
             @Nullable Choice[] bySize = new Choice[sizeOf(MAX_BYTES) + 1];
             for (long length : candidates(axis, aim == Aim.ALIGNED)) {
-                double cost = axisCost(axis, length) + (aim == Aim.ANY_TRAVEL ? 0 : travelCost(axis, length));
+                double cost = axisCost(axis, length) + (aim == Aim.ANY_TRAVEL ? cutCost(axis, length) : travelCost(axis, length));
                 for (Choice choice : choices) {
                     long bytes = choice.bytes() * length;
                     if (bytes > MAX_BYTES) {
@@ -230,7 +233,15 @@ public final class ChunkShapes {
         return cost;
     }
 
-    private double thicknessCost(int axis) {
+    /** A small piece is copied in one sweep unless chunks cut it, and a cut costs a jump for each position along the earlier axes. */
+private double cutCost(int axis, long length) {
+if (isAligned(axis, length) || footprint.cells / Math.max(1, footprint.pieces) > CACHED_BYTES / traits.type().bytes()) { return 0; }
+double bytes = (double) cellBytes;
+for (int later = axis + 1; later <= rowAxis; later++) { bytes *= footprint.extent(later); }
+return JUMP_COST_BYTES / bytes * (1.0 / length - 1.0 / shape[axis]);
+}
+
+private double thicknessCost(int axis) {
         return !incremental
                 ? RESTART_COST
                 : axis <= traits.firstCellAxis() ? SLOW_FRONT_COST : axis == rowAxis ? FAST_FRONT_COST : FRONT_COST;
