@@ -7,15 +7,18 @@ import java.util.function.Supplier;
  * chunks of a rank beats, so that only a rank that is stuck is silent.
  */
 public final class Heartbeat {
-    private static final ThreadLocal<Runnable> IN_CALL = new ThreadLocal<>();
+    private static final ThreadLocal<Life> IN_CALL = new ThreadLocal<>();
     private static final int STEPS_PER_BEAT = 1024;
 
-    private Heartbeat() {}
+    /** As a {@code Runnable} it would share a linked class with other work, which the compiler would copy into every loop that beats. */
+public interface Life { void show(); }
 
-    /** Sends the beats of this thread to {@code showLife} during a call. */
-    public static <T> T during(Runnable showLife, Supplier<T> call) {
-        Runnable outer = IN_CALL.get();
-        IN_CALL.set(showLife);
+private Heartbeat() {}
+
+    /** Sends the beats of this thread to {@code life} during a call. */
+    public static <T> T during(Life life, Supplier<T> call) {
+        Life outer = IN_CALL.get();
+        IN_CALL.set(life);
         try {
             return call.get();
         } finally {
@@ -25,10 +28,7 @@ public final class Heartbeat {
 
     /** For a step that may take long, such as one that runs the application's code. */
     public static void beat() {
-        Runnable showLife = IN_CALL.get();
-        if (showLife != null) {
-            showLife.run();
-        }
+        Life life = IN_CALL.get(); if (life != null) { life.show(); }
     }
 
     /** For a short step, by its number. */
