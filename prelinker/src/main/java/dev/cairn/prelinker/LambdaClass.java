@@ -72,10 +72,16 @@ final class LambdaClass {
         GeneratorAdapter factory = add(ACC_STATIC, new Method("of" + number, site.desc));
         if (capturesNothing(site)) {
             type.visitField(ACC_PRIVATE | ACC_STATIC | ACC_FINAL, instance(number), self.getDescriptor(), null, null);
+            // It is null while the interface's own constants are made, which comes before this class is initialised.
+            Label missing = new Label();
             factory.getStatic(self, instance(number), self);
-        } else {
-            construct(factory, number);
+            factory.ifNull(missing);
+            factory.getStatic(self, instance(number), self);
+            factory.returnValue();
+            factory.mark(missing);
+            factory.getDelegate().visitFrame(Opcodes.F_SAME, 0, null, 0, null);
         }
+        construct(factory, number);
         factory.returnValue();
         return new MethodInsnNode(Opcodes.INVOKESTATIC, type.name, factory.getName(), site.desc);
     }

@@ -41,6 +41,17 @@ public final class Samples implements Callable<List<Object>> {
         }
     }
 
+    /** Its default method makes it initialise before the classes that implement it. */
+    private interface Counter {
+        Counter NONE = () -> 0;
+
+        int count();
+
+        default int twice() {
+            return 2 * count();
+        }
+    }
+
     private final class Inner implements Greeter {
         Supplier<String> outer() {
             return Samples.this::secret;
@@ -85,6 +96,7 @@ public final class Samples implements Callable<List<Object>> {
         results.add(new Inner().greeting(2).get());
         results.add(new Inner().outer().get());
         results.add(constant() == constant());
+        results.add(((Counter) () -> 1).twice() + Counter.NONE.count());
         Object serializable = (Supplier<String> & Serializable) () -> "kept";
         results.add(serializable instanceof Serializable);
         try {
