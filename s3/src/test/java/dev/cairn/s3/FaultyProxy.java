@@ -32,7 +32,8 @@ final class FaultyProxy implements AutoCloseable {
         CHANGE_BODY,
         HIDE_CHECKSUM,
         NO_SUCH_KEY,
-        NOT_IMPLEMENTED
+        NOT_IMPLEMENTED,
+        DENY
     }
 
     private static final Map<Fault, Map.Entry<Integer, String>> REFUSALS = Map.of(
@@ -43,7 +44,9 @@ final class FaultyProxy implements AutoCloseable {
             Fault.NO_SUCH_KEY,
             Map.entry(404, "NoSuchKey"),
             Fault.NOT_IMPLEMENTED,
-            Map.entry(501, "NotImplemented"));
+            Map.entry(501, "NotImplemented"),
+            Fault.DENY,
+            Map.entry(403, "AccessDenied"));
     private static final Pattern LENGTH = Pattern.compile("(?im)^content-length: *(\\d+)");
 
     private final ServerSocket listener = new ServerSocket(0, 256, InetAddress.getLoopbackAddress());

@@ -169,6 +169,19 @@ class MinioTest extends ServerContract {
         assertResumes(2, 10, 1);
     }
 
+    @Test
+    void aServerThatForbidsUnsignedPartsGetsThemSigned() {
+        Cairn.Builder builder = builder().timeout(Duration.ofSeconds(73));
+        advance(1, builder, 10, 1);
+        takeParts();
+        proxy.faults = request -> isSigned(proxy.heads.get(proxy.heads.size() - 1)) || !request.contains("partNumber")
+                ? FaultyProxy.Fault.NONE
+                : FaultyProxy.Fault.DENY;
+        advance(1, builder, 10, 1);
+        assertThat(takeParts()).filteredOn(head -> !isSigned(head)).hasSize(1);
+        assertResumes(2, 10, 2);
+    }
+
     private List<String> takeParts() {
         List<String> parts =
                 proxy.heads.stream().filter(head -> head.contains("partNumber")).toList();

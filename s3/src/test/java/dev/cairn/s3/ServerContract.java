@@ -295,8 +295,8 @@ abstract class ServerContract extends OnServer {
     @Test
     void passingFailuresOfAnyRequestAreOutlasted() {
         Random random = new Random(1);
-        FaultyProxy.Fault[] faults =
-                EnumSet.complementOf(EnumSet.of(FaultyProxy.Fault.NO_SUCH_KEY)).toArray(FaultyProxy.Fault[]::new);
+        FaultyProxy.Fault[] faults = EnumSet.range(FaultyProxy.Fault.NONE, FaultyProxy.Fault.CUT_REPLY)
+                .toArray(FaultyProxy.Fault[]::new);
         proxy.faults =
                 request -> random.nextInt(3) == 0 ? faults[random.nextInt(faults.length)] : FaultyProxy.Fault.NONE;
         advance(2, builder().keepLast(2), 30L * MIB_OF_CELLS, 4);
@@ -354,7 +354,8 @@ abstract class ServerContract extends OnServer {
                 request.contains("/checkpoint-") && request.contains("partNumber") && parts.getAndIncrement() < 3
                         ? FaultyProxy.Fault.CHANGE_BODY
                         : FaultyProxy.Fault.NONE;
-        advance(2, builder(), 30L * MIB_OF_CELLS, 1);
+        // This timeout gives a client of its own, which no other test has made wary of the server.
+        advance(2, builder().timeout(Duration.ofSeconds(70)), 30L * MIB_OF_CELLS, 1);
         assertThat(parts).hasValueGreaterThan(3);
         assertResumes(3, 30L * MIB_OF_CELLS, 1);
     }

@@ -35,7 +35,7 @@ import software.amazon.awssdk.services.s3.S3ClientBuilder;
  */
 final class PartChecksums implements AwsV4HttpSigner, ExecutionInterceptor {
     private static final String CHECKSUM = "x-amz-checksum-crc32";
-    private static final Set<Integer> MAY_REFUSE_THE_HEADER = Set.of(400, 501);
+    private static final Set<Integer> MAY_REFUSE_THIS_FORM = Set.of(400, 403, 501);
 
     private enum Server {
         UNTRIED,
@@ -127,7 +127,7 @@ final class PartChecksums implements AwsV4HttpSigner, ExecutionInterceptor {
             if (!isSigned) {
                 throw SdkClientException.create("the server has not checked a part");
             }
-        } else if (isSigned && MAY_REFUSE_THE_HEADER.contains(answer.statusCode())) {
+        } else if (MAY_REFUSE_THIS_FORM.contains(answer.statusCode())) {
             server = Server.DOES_NOT_CHECK;
             throw SdkClientException.create("the server answers " + answer.statusCode() + " to a part with a checksum");
         }
