@@ -69,4 +69,15 @@ class BenchmarkTest {
                 .resideInAPackage("dev.cairn..internal..")
                 .check(new ClassFileImporter().importPackages("dev.cairn.benchmarks"));
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"one", "each"})
+    void theBareLoopGetsItsValuesBackAndLeavesNoFile(String files) {
+        assertThat(Job.of(Engine.THREADS, 2, BareLoop.class)
+                        .arguments(2, 5_000_000, files, directory, 1, 1)
+                        .run()
+                        .successfulOutput())
+                .containsPattern("commit=\\S+ load=");
+        assertThat(directory).isEmptyDirectory();
+    }
 }
