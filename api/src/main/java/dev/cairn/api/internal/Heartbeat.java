@@ -11,9 +11,11 @@ public final class Heartbeat {
     private static final int STEPS_PER_BEAT = 1024;
 
     /** As a {@code Runnable} it would share a linked class with other work, which the compiler would copy into every loop that beats. */
-public interface Life { void show(); }
+    public interface Life {
+        void show();
+    }
 
-private Heartbeat() {}
+    private Heartbeat() {}
 
     /** Sends the beats of this thread to {@code life} during a call. */
     public static <T> T during(Life life, Supplier<T> call) {
@@ -28,7 +30,10 @@ private Heartbeat() {}
 
     /** For a step that may take long, such as one that runs the application's code. */
     public static void beat() {
-        Life life = IN_CALL.get(); if (life != null) { life.show(); }
+        Life life = IN_CALL.get();
+        if (life != null) {
+            life.show();
+        }
     }
 
     /** For a short step, by its number. */

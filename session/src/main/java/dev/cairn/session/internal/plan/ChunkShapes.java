@@ -58,9 +58,9 @@ public final class ChunkShapes {
 
     private static final double ROW_COST_BYTES = 48;
     /** The same for a jump within the memory of a piece, after which the processor has prefetched nothing. */
-private static final double JUMP_COST_BYTES = 256;
+    private static final double JUMP_COST_BYTES = 256;
 
-private static final int SHORT_ROW_BYTES = 256;
+    private static final int SHORT_ROW_BYTES = 256;
     private static final int STEPS_PER_DOUBLING = 4;
 
     /** Among pieces that are much smaller than a chunk nearly all travels anyway, and large chunks are then cheaper. */
@@ -172,7 +172,8 @@ private static final int SHORT_ROW_BYTES = 256;
         for (int axis = 0; axis <= rowAxis; axis++) {
             @Nullable Choice[] bySize = new Choice[sizeOf(MAX_BYTES) + 1];
             for (long length : candidates(axis, aim == Aim.ALIGNED)) {
-                double cost = axisCost(axis, length) + (aim == Aim.ANY_TRAVEL ? cutCost(axis, length) : travelCost(axis, length));
+                double cost = axisCost(axis, length)
+                        + (aim == Aim.ANY_TRAVEL ? cutCost(axis, length) : travelCost(axis, length));
                 for (Choice choice : choices) {
                     long bytes = choice.bytes() * length;
                     if (bytes > MAX_BYTES) {
@@ -234,14 +235,20 @@ private static final int SHORT_ROW_BYTES = 256;
     }
 
     /** A small piece is copied in one sweep unless chunks cut it, and a cut costs a jump for each position along the earlier axes. */
-private double cutCost(int axis, long length) {
-if (isAligned(axis, length) || footprint.cells / Math.max(1, footprint.pieces) > CACHED_BYTES / traits.type().bytes()) { return 0; }
-double bytes = (double) cellBytes;
-for (int later = axis + 1; later <= rowAxis; later++) { bytes *= footprint.extent(later); }
-return JUMP_COST_BYTES / bytes * (1.0 / length - 1.0 / shape[axis]);
-}
+    private double cutCost(int axis, long length) {
+        if (footprint.cells / Math.max(1, footprint.pieces)
+                > CACHED_BYTES / traits.type().bytes()) {
+            return 0;
+        }
+        double bytes = (double) cellBytes;
+        for (int later = axis + 1; later <= rowAxis; later++) {
+            bytes *= footprint.extent(later);
+        }
+        double betweenPieces = 1 / (isAligned(axis, length) ? footprint.extent(axis) : (double) shape[axis]);
+        return JUMP_COST_BYTES / bytes * Math.max(0, 1.0 / length - betweenPieces);
+    }
 
-private double thicknessCost(int axis) {
+    private double thicknessCost(int axis) {
         return !incremental
                 ? RESTART_COST
                 : axis <= traits.firstCellAxis() ? SLOW_FRONT_COST : axis == rowAxis ? FAST_FRONT_COST : FRONT_COST;
@@ -263,7 +270,7 @@ private double thicknessCost(int axis) {
                 : TRAVEL_COST * Math.min(1, straddling(axis, length));
     }
 
-    /** The cost of a dense array's chunks, in which no cell travels twice. */
+    /** The cost of a dense array's chunks, in which no cell travels twice. It leaves out the cuts, which must not be a reason to travel. */
     private double wholeCost(Choice choice) {
         double cost = sizeCost(choice.bytes());
         double staying = 1;

@@ -15,8 +15,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -85,5 +87,23 @@ class ChunkShapesTest {
                         Block.of(shape, new long[3], new long[] {255, 255, cut}),
                         Block.of(shape, new long[] {0, 0, cut}, new long[] {255, 255, 255 - cut})));
         assertThat(chunk[2]).isGreaterThanOrEqualTo(32);
+    }
+
+    @Test
+    void smallUnevenBlocksAreCutMostlyAlongTheSlowestAxis() {
+        long[] shape = {220, 220, 220};
+        List<Block> blocks = IntStream.range(0, 8000)
+                .mapToObj(i -> {
+                    long[] place = {i / 400, i / 20 % 20, i % 20};
+                    return Block.of(
+                            shape,
+                            LongStream.of(place).map(n -> 11 * n + 2 * (n % 2)).toArray(),
+                            LongStream.of(place).map(n -> n % 2 == 0 ? 13 : 9).toArray());
+                })
+                .toList();
+
+        assertThat(choose(ArrayTraits.plain(ElementType.DOUBLE), blocks))
+                .isSorted()
+                .endsWith(220);
     }
 }

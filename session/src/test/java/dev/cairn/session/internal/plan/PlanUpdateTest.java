@@ -16,6 +16,7 @@ import dev.cairn.api.internal.geometry.ChunkGrid;
 import dev.cairn.api.internal.geometry.Placement;
 import dev.cairn.api.internal.geometry.Selection;
 import dev.cairn.api.internal.geometry.Strided;
+import dev.cairn.session.Boxes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -28,6 +29,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class PlanUpdateTest {
@@ -197,5 +200,28 @@ class PlanUpdateTest {
         long firstChunks = 2 * plans.get(0).grid(0).chunk()[0];
         assertThat(lists.stream().mapToLong(list -> list.length).sum())
                 .isBetween(2L * rows.size(), 2L * rows.size() + firstChunks);
+    }
+
+    /** The cells still add up, so only the search for an overlap finds this. A chunk has from a few boxes to hundreds. */
+    @Property(tries = 60, seed = "5")
+    void aBoxThatHasMovedByOneCellIsAnOverlap(@ForAll long seed) {
+        Random random = new Random(seed);
+        long[] shape = {9, 11, 13};
+        List<Block> boxes =
+                new ArrayList<>(Boxes.partition(shape, 2 + random.nextInt(1 << random.nextInt(11)), random));
+        first(List.of(boxes.stream().map(box -> shape("/a", box)).toList()));
+        Block moved = boxes.remove(random.nextInt(boxes.size()));
+        long[] offset = moved.offset();
+        int axis = IntStream.range(0, 3)
+                .filter(each -> moved.size()[each] < shape[each])
+                .findFirst()
+                .orElseThrow();
+        offset[axis] += offset[axis] == 0 ? 1 : -1;
+        boxes.add(Block.of(shape, offset, moved.size()));
+
+        assertThatThrownBy(() -> first(
+                        List.of(boxes.stream().map(box -> shape("/a", box)).toList())))
+                .isInstanceOf(LayoutException.class)
+                .hasMessageContaining("overlap");
     }
 }

@@ -35,7 +35,11 @@ final class Output {
         return Math.addExact(baseAddress, size);
     }
 
-    Output u8(int value) { int at = skip(1); bytes[at] = (byte) value; return this; }
+    Output u8(int value) {
+        int at = skip(1);
+        bytes[at] = (byte) value;
+        return this;
+    }
 
     Output u16(int value) {
         return number(value, 2);
