@@ -29,36 +29,53 @@ public final class Requests {
     final Buckets buckets;
     final Environment environment;
     private final long patienceNanos;
+
+    /** A try that takes longer counts only as this: the job may have been suspended, and lost its connections for that reason. */
+    private final long longestTryNanos;
+
     private final Consumer<String> warnings;
     private final CompletableFuture<?> givenUp;
 
     /** It gives up in time for its error, and not the other ranks' {@code timeout}, to name the cause. */
     public Requests(Buckets buckets, Environment environment, Duration timeout, Consumer<String> warnings) {
-        this(buckets, environment, TimeUnit.NANOSECONDS.convert(timeout) / 4 * 3, warnings, new CompletableFuture<>());
+        this(
+                buckets,
+                environment,
+                TimeUnit.NANOSECONDS.convert(timeout) / 4 * 3,
+                TimeUnit.NANOSECONDS.convert(timeout) / 4,
+                warnings,
+                new CompletableFuture<>());
     }
 
     private Requests(
             Buckets buckets,
             Environment environment,
             long patienceNanos,
+            long longestTryNanos,
             Consumer<String> warnings,
             CompletableFuture<?> givenUp) {
         this.buckets = buckets;
         this.environment = environment;
         this.patienceNanos = patienceNanos;
+        this.longestTryNanos = longestTryNanos;
         this.warnings = warnings;
         this.givenUp = givenUp;
     }
 
     /** The same, but nothing is tried again once a future is done. */
     Requests until(CompletableFuture<?> end) {
-        return new Requests(buckets, environment, patienceNanos, warnings, end);
+        return new Requests(buckets, environment, patienceNanos, longestTryNanos, warnings, end);
     }
 
     /** For cleaning up, which must not hold an error back for long. */
     Requests briefly() {
         return new Requests(
-                buckets, environment, Math.min(patienceNanos / 8, FIRST_CONTACT_NANOS / 4), warnings, givenUp);
+                buckets,
+                environment,
+                Math.min(patienceNanos / 8, FIRST_CONTACT_NANOS / 4),
+                longestTryNanos,
+                warnings,
+                givenUp);
     }
 
     <T> T get(String verb, ObjectPath path, Request<T> request) {
@@ -74,7 +91,9 @@ public final class Requests {
 
     /** An object that does not exist gives a {@link NoSuchFileException}, as a file does. */
     <T> T make(ObjectPath path, Request<T> request) throws IOException {
-        long start = environment.nanoTime();
+        long lastFailure = environment.nanoTime();
+        long spent = 0;
+        long paused = 0;
         boolean hasWarned = false;
         for (long pause = FIRST_PAUSE_NANOS, tries = 1; ; pause = Math.min(LONGEST_PAUSE_NANOS, 2 * pause), tries++) {
             try {
@@ -88,7 +107,9 @@ public final class Requests {
                             ? new NoSuchFileException(path.toString(), null, "no such object")
                             : failure;
                 }
-                long spent = environment.nanoTime() - start;
+                long now = environment.nanoTime();
+                spent += Math.min(now - lastFailure, paused + longestTryNanos);
+                lastFailure = now;
                 long left =
                         (buckets.hasAnswered ? patienceNanos : Math.min(patienceNanos, FIRST_CONTACT_NANOS)) - spent;
                 if (spent > WARNING_NANOS && left > 0 && !hasWarned) {
@@ -98,7 +119,8 @@ public final class Requests {
                 }
                 // Ranks that were throttled together must not come back together.
                 long scattered = pause / 2 + Math.floorMod(environment.newId().getLeastSignificantBits(), pause / 2);
-                if (left <= 0 || environment.await(givenUp, Math.min(left, scattered))) {
+                paused = Math.min(left, scattered);
+                if (left <= 0 || environment.await(givenUp, paused)) {
                     throw new RequestFailure(
                             RequestFailure.Kind.PASSING,
                             failure.getMessage() + ", in " + tries + " tries over "
