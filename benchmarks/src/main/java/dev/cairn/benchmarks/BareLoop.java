@@ -30,13 +30,15 @@ import java.util.zip.CRC32C;
  */
 public final class BareLoop {
     private static final int STEP = 1 << 17;
+    private static final int PAGE = 4096;
 
     private final Path path;
     private final long start;
     private final double[] cells;
     private final long[] checksums;
-    private final ByteBuffer bytes =
-            ByteBuffer.allocateDirect(STEP * Double.BYTES).order(ByteOrder.nativeOrder());
+    private final ByteBuffer bytes = ByteBuffer.allocateDirect(STEP * Double.BYTES + 2 * PAGE)
+            .alignedSlice(PAGE)
+            .order(ByteOrder.nativeOrder());
     private final DoubleBuffer doubles = bytes.asDoubleBuffer();
 
     private BareLoop(Path path, long start, int count) {

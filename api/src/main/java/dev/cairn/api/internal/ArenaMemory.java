@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
  * not count an arena against {@code -XX:MaxDirectMemorySize}, so this class keeps to that limit itself.
  */
 final class ArenaMemory {
-    private static final long ALIGNMENT_BYTES = 16;
+
     private static final int CLEANER_NAPS = 50;
     private static final long CLEANER_NAP_NANOS = 10_000_000;
 
@@ -34,7 +34,8 @@ final class ArenaMemory {
         reserve(bytes);
         try {
             Object arena = OF_SHARED.invoke();
-            ByteBuffer buffer = (ByteBuffer) AS_BUFFER.invoke(ALLOCATE.invoke(arena, (long) bytes, ALIGNMENT_BYTES));
+            ByteBuffer buffer = (ByteBuffer)
+                    AS_BUFFER.invoke(ALLOCATE.invoke(arena, (long) bytes, (long) DirectMemory.ALIGNMENT_BYTES));
             // Every view of a direct buffer refers to it, so the cleaner waits for them too.
             return new DirectMemory(buffer, CLEANER.register(buffer, () -> close(arena, bytes))::clean);
         } catch (Throwable e) {

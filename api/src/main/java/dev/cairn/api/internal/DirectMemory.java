@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param free may run more than once
  */
 record DirectMemory(ByteBuffer buffer, Runnable free) {
+    /** A cache line. Some of AMD's processors read a file at a third of their speed into memory that starts just after a page, as the system's does. */
+    static final int ALIGNMENT_BYTES = 64;
+
     private static final int JDK = Runtime.version().feature();
 
     /** Before this release, the JDK's checksums and codecs refuse the buffers of a shared arena. */
@@ -32,8 +35,9 @@ record DirectMemory(ByteBuffer buffer, Runnable free) {
         if (JDK >= FIRST_JDK_WITH_ARENAS) {
             return ArenaMemory.allocate(bytes);
         }
-        ByteBuffer buffer = ByteBuffer.allocateDirect(bytes);
-        return new DirectMemory(buffer, () -> clean(buffer));
+        ByteBuffer whole = ByteBuffer.allocateDirect(Math.addExact(bytes, ALIGNMENT_BYTES));
+        return new DirectMemory(
+                whole.slice(ALIGNMENT_BYTES - whole.alignmentOffset(0, ALIGNMENT_BYTES), bytes), () -> clean(whole));
     }
 
     private static void clean(ByteBuffer buffer) {

@@ -34,4 +34,14 @@ class SlabPoolTest {
         pool.give(slab);
         assertThat(pool.take(4 << 20)).isNotSameAs(slab);
     }
+
+    @Test
+    void aSlabStartsOnACacheLineAndHasItsSize() {
+        for (int bytes : new int[] {1, 100, 4096, 1 << 20, 40 << 20}) {
+            Slab slab = Slab.allocateDirect(bytes);
+            assertThat(slab.slice(0, bytes).alignmentOffset(0, 64)).isZero();
+            assertThat(slab.capacity()).isEqualTo(bytes);
+            slab.free();
+        }
+    }
 }
