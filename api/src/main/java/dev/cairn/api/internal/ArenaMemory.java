@@ -14,7 +14,6 @@ import java.util.concurrent.locks.LockSupport;
  * not count an arena against {@code -XX:MaxDirectMemorySize}, so this class keeps to that limit itself.
  */
 final class ArenaMemory {
-
     private static final int CLEANER_NAPS = 50;
     private static final long CLEANER_NAP_NANOS = 10_000_000;
 

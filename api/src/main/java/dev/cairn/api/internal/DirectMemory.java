@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param free may run more than once
  */
 record DirectMemory(ByteBuffer buffer, Runnable free) {
-    /** A cache line. Some of AMD's processors read a file at a third of their speed into memory that starts just after a page, as the system's does. */
+    /** A cache line. Some of AMD's processors read a file at a third of their speed into memory that starts a few bytes into a page, as a large block from malloc does. */
     static final int ALIGNMENT_BYTES = 64;
 
     private static final int JDK = Runtime.version().feature();

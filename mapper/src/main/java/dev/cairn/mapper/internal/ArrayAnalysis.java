@@ -131,9 +131,7 @@ final class ArrayAnalysis {
     }
 
     private ArrayTraits traits(Member member, ElementType element, FieldArray options) {
-        List<Integer> shape = options.componentShape().length == 0
-                ? List.of()
-                : IntStream.of(options.componentShape()).boxed().toList();
+        List<Integer> shape = IntStream.of(options.componentShape()).boxed().toList();
         return new ArrayTraits(
                 element,
                 shape.isEmpty()

@@ -7,6 +7,7 @@ import dev.cairn.api.internal.geometry.Strided;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -190,10 +191,7 @@ public final class ChunkShapes {
             }
             choices = Stream.of(bySize).filter(Objects::nonNull).toList();
         }
-        return Collections.min(
-                choices,
-                (one, other) ->
-                        Double.compare(one.cost() + sizeCost(one.bytes()), other.cost() + sizeCost(other.bytes())));
+        return Collections.min(choices, Comparator.comparingDouble(choice -> choice.cost() + sizeCost(choice.bytes())));
     }
 
     private static int sizeOf(long bytes) {
