@@ -14,11 +14,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("slow")
 class LaunchTest {
     private static final List<String> AWKWARD =
             List.of(":", "--mca", "a b", "", "@file", "-np", "\"q\" 'r' \\n #s", "two\nlines", "$HOME;*");
